@@ -1,0 +1,24 @@
+# What the tests, the linters and the benchmarks add to environment.yml. ./dev installs it.
+name: tieout
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gtest=1.18
+  - clang-tools=22.1.0
+  - clang-22=22.1.0 # clang-tidy takes its built-in headers from here.
+  - shellcheck=0.11
+  - python=3.12
+  - pyarrow=25.0
+  - numpy=2.5
+  - polars=1.44
+  - python-duckdb=1.5
+  - pyyaml=6.0
+  - types-pyyaml=6.0
+  - pytest=9.1
+  - pytest-xdist=3.8
+  - ruff=0.16
+  - mypy=1.20
+  # Spark is the oracle for expressions.
+  - pyspark=4.1
+  - openjdk=17.0

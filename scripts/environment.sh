@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# Installs and activates the one environment that every ./dev command shares.
+# Sourced by ./dev, which sets $root and $cache and defines say and die.
+: "${root:?}" "${cache:?}"
+
+prefix=$cache/env
+
+# Prints the package specs of an environment file, one a line. Unlike the file, specs on the command line mean the same
+# to micromamba, mamba and conda.
+specs_of() {
+  sed -n '/^dependencies:/,$ s/^ *- *\([^ #]*\).*/\1/p' "$root/$1"
+}
+
+# A stamp is a copy of the file that was installed, so the check needs no other program.
+is_installed() {
+  local file
+  for file; do
+    [[ -f $prefix/.$file && $(<"$prefix/.$file") == "$(<"$root/$file")" ]] || return 1
+  done
+}
+
+find_installer() {
+  local name
+  for name in micromamba mamba conda; do
+    type -P "$name" && return
+  done
+  [[ -x $cache/bin/micromamba ]] || "$root/scripts/fetch-micromamba" "$cache/bin/micromamba" >&2 || return
+  echo "$cache/bin/micromamba"
+}
+
+install_files() {
+  local installer file action=install specs=()
+  installer=$(find_installer) || die "found no micromamba, mamba or conda; install one of them and try again"
+  for file; do
+    mapfile -t -O "${#specs[@]}" specs < <(specs_of "$file")
+  done
+  # Without a stamp, whatever lies there is left over from an interrupted first install.
+  if [[ ! -f $prefix/.environment.yml ]]; then
+    rm -rf "$prefix"
+    action=create
+  fi
+  say "installing $* into $prefix (a few minutes the first time)"
+  "$installer" "$action" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${specs[@]}" \
+    </dev/null >&2 || die "$installer could not install $*"
+  for file; do
+    cp "$root/$file" "$prefix/.$file"
+  done
+}
+
+activate() {
+  local script
+  export CONDA_PREFIX=$prefix PATH=$prefix/bin:$PATH
+  set +eu # The packages' scripts are not written for strict mode.
+  for script in "$prefix"/etc/conda/activate.d/*.sh; do
+    # shellcheck source=/dev/null
+    source "$script" >&2
+  done
+  set -eu
+  # These hold -march=nocona -O2; the presets choose the flags.
+  unset CFLAGS CPPFLAGS CXXFLAGS
+
+  export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_DIR=$cache/ccache
+  # Paths relative to the checkout, so that checkouts in different folders share their objects.
+  export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_COMPILERCHECK=content
+  export RUFF_CACHE_DIR=$cache/ruff MYPY_CACHE_DIR=$cache/mypy PYTHONNOUSERSITE=1
+}
+
+# use_environment FILE...: brings the environment up to date with the files, and activates it.
+use_environment() {
+  [[ $OSTYPE == linux* && $HOSTTYPE == x86_64 ]] || die "the pinned environment is for Linux on x86-64"
+  if ! is_installed "$@"; then
+    with_lock "$cache/env.lock" install_if_stale "$@"
+  fi
+  activate
+}
+
+install_if_stale() {
+  is_installed "$@" || install_files "$@"
+}
