@@ -5,6 +5,11 @@
 
 prefix=$cache/env
 
+# Linux on x86-64 is the one platform that environment.yml covers. TIEOUT_MICROMAMBA_URL names a mirror of the same file.
+micromamba_releases=https://github.com/mamba-org/micromamba-releases/releases/download
+micromamba_url=${TIEOUT_MICROMAMBA_URL:-$micromamba_releases/2.9.0-0/micromamba-linux-64}
+micromamba_sha256=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3
+
 # Prints the package specs of an environment file, one a line. Unlike the file, specs on the command line mean the same
 # to micromamba, mamba and conda.
 specs_of() {
@@ -24,13 +29,18 @@ find_installer() {
   for name in micromamba mamba conda; do
     type -P "$name" && return
   done
-  [[ -x $cache/bin/micromamba ]] || "$root/scripts/fetch-micromamba" "$cache/bin/micromamba" >&2 || return
+  if [[ ! -x $cache/bin/micromamba ]]; then
+    say "fetching $micromamba_url"
+    "$root/scripts/fetch-program" "$micromamba_url" "$micromamba_sha256" "$cache/bin/micromamba" || return
+  fi
   echo "$cache/bin/micromamba"
 }
 
 install_files() {
   local installer file action=install specs=()
-  installer=$(find_installer) || die "found no micromamba, mamba or conda; install one of them and try again"
+  installer=$(find_installer) || die "could not fetch micromamba; put micromamba, mamba or conda on PATH and try again"
+  # A micromamba of our own keeps its packages in our cache too.
+  [[ $installer != "$cache"/* ]] || export MAMBA_ROOT_PREFIX=$cache/mamba
   for file; do
     mapfile -t -O "${#specs[@]}" specs < <(specs_of "$file")
   done
@@ -69,7 +79,7 @@ activate() {
 use_environment() {
   [[ $OSTYPE == linux* && $HOSTTYPE == x86_64 ]] || die "the pinned environment is for Linux on x86-64"
   if ! is_installed "$@"; then
-    with_lock "$cache/env.lock" install_if_stale "$@"
+    with_lock "$cache/env.lock" install_if_stale "$@" || exit
   fi
   activate
 }
