@@ -21,9 +21,9 @@ def objection(layer: str, header: str, quoted: bool) -> str | None:
     """Says what is wrong with a file of `layer` including `header`, if anything."""
     parts = header.split("/")
     target = parts[0]
-    if ".." in parts or (quoted and target not in (*LAYERS, PUBLIC_FOLDER)):
+    if ".." in parts or (quoted and (len(parts) == 1 or target not in (*LAYERS, PUBLIC_FOLDER))):
         return 'write a header of the project as "layer/file.h", and that of a library as <file.h>'
-    if target not in LAYERS:
+    if target not in LAYERS or len(parts) == 1:  # <compare> is the standard library's.
         return None
     if LAYERS.index(target) > LAYERS.index(layer):
         return f"{layer} may not include {target}, which is a higher layer"
