@@ -1,0 +1,13 @@
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness.binary import Tieout  # noqa: E402
+
+
+@pytest.fixture
+def tieout(tmp_path: Path) -> Tieout:
+    """The binary under test, run in the test's own folder."""
+    return Tieout(tmp_path)

@@ -1,0 +1,84 @@
+"""The ways to run one diff, which must all give one answer.
+
+TIEOUT_TUNING pushes tiny inputs down the paths that only huge ones would take, and forces each shortcut on or off.
+"""
+
+import functools
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from harness.binary import Outcome, Tieout
+
+
+@dataclass(frozen=True)
+class Mode:
+    tuning: str = ""
+    flags: str = ""
+
+    def run(self, tieout: Tieout, arguments: list[str]) -> Outcome:
+        return tieout.run(*arguments, *self.flags.split(), tuning=self.tuning)
+
+    def __str__(self) -> str:
+        return f"TIEOUT_TUNING={self.tuning} {self.flags}".strip()
+
+
+@functools.cache
+def simd_kernels() -> list[str]:
+    version = Tieout(Path.cwd()).run("--version").stdout
+    listed = re.search(r"^SIMD kernels: (.+)$", version, re.MULTILINE)
+    assert listed, f"--version lists no SIMD kernels: {version!r}"
+    return listed[1].split()
+
+
+def every_mode(*, large: bool) -> list[Mode]:
+    """The default comes first. On a `large` input, tiny pieces and weak hashes would take minutes."""
+    batches, splits = ("batch_rows=1000", "split_size=30000") if large else ("batch_rows=1", "split_size=16")
+    # A cheaper proof would settle most rows before the shortcut under test saw them.
+    past_bytes = "same_bytes=off"
+    past_lock_step = "same_bytes=off,lock_step=off"
+    modes = [
+        Mode(),
+        Mode(flags="--verify"),
+        Mode(flags="--threads 1"),
+        Mode(splits, "--threads 5"),
+        Mode(batches),
+        Mode(f"{batches},{splits}", "--verify --threads 5"),
+        *(Mode(f"simd={kernel}") for kernel in simd_kernels()),
+        Mode(f"spill=on,{splits}"),
+        Mode("spill=on", "--verify"),
+        Mode(past_bytes),
+        Mode(f"{past_bytes},lock_step=on"),
+        Mode("lock_step=off"),
+        Mode(f"{past_lock_step},raw_records=on"),
+        Mode("raw_records=off"),
+        Mode(f"{past_lock_step},raw_records=off,fingerprints=on"),
+        Mode("fingerprints=off"),
+        Mode(f"{past_lock_step},resident_join=on"),
+        Mode(f"{past_lock_step},resident_join=off"),
+        Mode("page_kernels=off"),
+    ]
+    if not large:
+        modes += [Mode("hash_bits=0"), Mode("hash_bits=3", "--verify"), Mode("hash_bits=0,spill=on", "--verify")]
+    return modes
+
+
+def draw_mode(rng: Random) -> Mode:
+    """Any mixture of the switches, for a small input."""
+    switches = {
+        "batch_rows": [1, 3, 64],
+        "split_size": [16, 100, 1000],
+        "simd": simd_kernels(),
+        "hash_bits": [0, 3],
+        "spill": ["on"],
+        "same_bytes": ["off"],
+        "lock_step": ["on", "off"],
+        "raw_records": ["on", "off"],
+        "fingerprints": ["on", "off"],
+        "resident_join": ["on", "off"],
+        "page_kernels": ["off"],
+    }
+    tuning = [f"{name}={rng.choice(values)}" for name, values in switches.items() if rng.random() < 0.35]
+    flags = rng.choice(["", "", "", "--verify "]) + rng.choice(["", "--threads 1", "--threads 5"])
+    return Mode(",".join(tuning), flags)
