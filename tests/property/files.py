@@ -1,0 +1,99 @@
+"""Writes a table as CSV, TSV or Parquet, in any of the ways that must make no difference."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from property.meaning import family
+
+
+@dataclass(frozen=True)
+class Table:
+    file_name: str
+    kinds: dict[str, pa.DataType]
+    cells: dict[str, list[Any]]  # In the file's column order.
+    # Two tables with one seed and one schema are laid out alike.
+    layout_seed: int
+
+    @property
+    def untyped(self) -> bool:
+        return not self.file_name.endswith(".parquet")
+
+    def write(self, folder: Path) -> None:
+        writer = _write_text if self.untyped else _write_parquet
+        writer(self, folder / self.file_name, Random(self.layout_seed))
+
+
+def _write_text(table: Table, path: Path, rng: Random) -> None:
+    separator = "\t" if path.suffix == ".tsv" else ","
+    line_end = rng.choice(["\n", "\n", "\r\n"])
+    quoting = rng.choice(["usual", "usual", "all", "least"])
+    needs_quotes = {separator, "\r", "\n"} | (set() if quoting == "least" else {'"'})
+
+    def field(text: str | None) -> str:
+        text = text or ""
+        if quoting == "all" or text.startswith('"') or not needs_quotes.isdisjoint(text):
+            return '"' + text.replace('"', '""') + '"'
+        return text
+
+    def line(row: tuple[str | None, ...]) -> str:
+        return separator.join(map(field, row)) if any(row) else separator * (len(row) - 1)
+
+    lines = [line(tuple(table.cells)), *map(line, zip(*table.cells.values(), strict=True))]
+    path.write_bytes((line_end.join(lines) + rng.choice([line_end, line_end, ""])).encode())
+
+
+def _encodings(kind: pa.DataType, *, int96: bool) -> list[str]:
+    """Those besides the dictionary that Parquet allows for a type."""
+    if int96 and pa.types.is_timestamp(kind):
+        return ["PLAIN"]
+    if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        return ["PLAIN", "BYTE_STREAM_SPLIT"]
+    if pa.types.is_fixed_size_binary(kind):
+        return ["PLAIN", "BYTE_STREAM_SPLIT", "DELTA_BYTE_ARRAY"]
+    match family(kind):
+        case "boolean":
+            return ["PLAIN", "RLE"]
+        case "text" | "bytes":
+            return ["PLAIN", "DELTA_LENGTH_BYTE_ARRAY", "DELTA_BYTE_ARRAY"]
+        case "number" | "instant" | "time" | "duration":
+            return ["PLAIN", "DELTA_BINARY_PACKED", "BYTE_STREAM_SPLIT"]
+    return []
+
+
+def _write_parquet(table: Table, path: Path, rng: Random) -> None:
+    int96, all_dictionaries, may_require = rng.random() < 0.1, rng.random() < 0.35, rng.random() < 0.4
+    fields, arrays, encodings = [], [], {}
+    for name, cells in table.cells.items():
+        array = pa.array(cells, table.kinds[name])
+        choices = _encodings(array.type, int96=int96)
+        if choices and not all_dictionaries and rng.random() < 0.7:
+            encodings[name] = rng.choice(["PLAIN", *choices])
+        elif array.type == pa.string() and rng.random() < 0.2:
+            array = array.dictionary_encode()
+        fields.append(pa.field(name, array.type, nullable=array.null_count > 0 or not may_require))
+        arrays.append(array)
+    # Asked for pages of one byte, Arrow gives nested columns empty pages, at which its own reader stops.
+    smallest_page = 200 if any(pa.types.is_nested(field.type) for field in fields) else 1
+    pq.write_table(
+        pa.table(arrays, schema=pa.schema(fields)),
+        path,
+        use_dictionary=[name for name in table.cells if name not in encodings] if encodings else True,
+        column_encoding=encodings or None,
+        # A small dictionary overflows, and the rest of the chunk falls back to plain pages.
+        dictionary_pagesize_limit=rng.choice([64, 1 << 20, 1 << 20]),
+        data_page_version=rng.choice(["1.0", "2.0"]),
+        data_page_size=rng.choice([smallest_page, 200, 1 << 20]),
+        write_batch_size=rng.choice([3, 16, 1024]),
+        row_group_size=rng.choice([7, 50, 300, 1 << 20, 1 << 20]),
+        compression=rng.choice(["none", "snappy", "snappy", "zstd", "gzip", "lz4", "brotli"]),
+        store_decimal_as_integer=rng.random() < 0.5,
+        use_deprecated_int96_timestamps=int96,
+        write_statistics=rng.random() < 0.7,
+        write_page_index=rng.random() < 0.5,
+        write_page_checksum=rng.random() < 0.3,
+    )

@@ -1,0 +1,71 @@
+"""Holds the samples of a result against the rows that the naive diff found."""
+
+from collections import Counter
+from typing import Any
+
+from property.meaning import NULL, Meaning
+from property.naive_diff import STATUSES, Difference, NaiveDiff
+from property.scenario import Scenario
+
+# The families whose printed form can be read back, and whose order is documented.
+READABLE = ("number", "instant", "time", "boolean", "text")
+SIDES = ("left", "right")
+
+
+def _readable(scenario: Scenario, names: list[str]) -> list[str]:
+    return [name for name in names if scenario.columns[name].family in READABLE]
+
+
+def _read(scenario: Scenario, printed: dict[str, str | None], names: list[str], side: int) -> tuple[Meaning, ...]:
+    leniency = scenario.rules.leniency
+    return tuple(leniency[name].relax(scenario.read_text(printed[name], name, side)) for name in names)
+
+
+def _expected_entry(scenario: Scenario, difference: Difference) -> tuple[Any, ...]:
+    rules, row = scenario.rules, difference.left or difference.right
+    place = row.number if rules.pairing == "position" else rules.relaxed(row, _readable(scenario, rules.key))
+    shown = _readable(scenario, rules.compared)
+    return (place, difference.changed, *(row and rules.relaxed(row, shown) for row in difference[:2]))
+
+
+def _actual_entry(scenario: Scenario, sample: dict[str, Any]) -> tuple[Any, ...]:
+    rules = scenario.rules
+    assert list(sample["key"]) == rules.key
+    for side in SIDES:
+        assert sample[side] is None or sorted(sample[side]) == sorted(rules.compared + scenario.passthrough)
+    if rules.pairing == "position":
+        place = sample["row"]
+    else:
+        place = _read(scenario, sample["key"], _readable(scenario, rules.key), side=sample["status"] == "added")
+    shown = _readable(scenario, rules.compared)
+    values = (sample[name] and _read(scenario, sample[name], shown, side) for side, name in enumerate(SIDES))
+    return (place, tuple(sample["changed"]), *values)
+
+
+def _rank(place: int | tuple[Meaning, ...]) -> Any:
+    """NULL first, numbers by value, text by bytes: UTF-8 sorts as its code points do."""
+    return place if isinstance(place, int) else [(0, 0) if part == NULL else (1, part[1]) for part in place]
+
+
+def _order_is_documented(scenario: Scenario, expected: list[tuple[Any, ...]]) -> bool:
+    rules = scenario.rules
+    if rules.pairing == "position":
+        return True
+    plain = _readable(scenario, rules.key) == rules.key and not any(rules.leniency[name].text for name in rules.key)
+    return plain and all(kind != "not finite" for entry in expected for kind, _ in entry[0])
+
+
+def assert_samples(scenario: Scenario, naive: NaiveDiff, samples: list[dict[str, Any]]) -> None:
+    statuses = [sample["status"] for sample in samples]
+    assert statuses == sorted(statuses, key=STATUSES.index)
+    for status in STATUSES:
+        expected = [_expected_entry(scenario, difference) for difference in naive.differences[status]]
+        actual = [_actual_entry(scenario, sample) for sample in samples if sample["status"] == status]
+        assert not Counter(actual) - Counter(expected), f"these samples are no {status} rows"
+        if status not in scenario.rules.only:
+            assert not actual or naive.flagged_as_changed(), f"{status} is not flagged"
+            continue
+        assert len(actual) == min(scenario.samples, len(expected)), status
+        if _order_is_documented(scenario, expected):
+            smallest = sorted((entry[0] for entry in expected), key=_rank)[: scenario.samples]
+            assert [entry[0] for entry in actual] == smallest, status
