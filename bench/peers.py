@@ -1,0 +1,115 @@
+#!/usr/bin/env python3
+"""Diff a make_data.py pair the way a skilled user of another tool would, and print the measurement as JSON.
+
+The clock covers the work alone, without starting Python or importing the library.
+Peers get a head start: none looks for duplicate keys or keeps example rows.
+"""
+
+import argparse
+import json
+import resource
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from workloads import STATUSES, Pair
+
+# Each peer imports its library, then returns the work to be timed, which gives the rows by status.
+Work = Callable[[], dict[str, int]]
+
+
+def with_duckdb(pair: Pair) -> Work:
+    import duckdb
+
+    def run() -> dict[str, int]:
+        db, key = duckdb.connect(), pair.key
+        db.execute("set enable_progress_bar = false")
+        db.execute(f"create view l as from '{pair.left}'; create view r as from '{pair.right}'")
+        if key:
+            paired = f"l.{key[0]} is not null and r.{key[0]} is not null"
+            differs = [f"l.{c} is distinct from r.{c}" for c in db.sql("from l").columns if c not in key]
+            query = (
+                f"select count_if(l.{key[0]} is null), count_if(r.{key[0]} is null),"
+                f" count_if({paired} and ({' or '.join(differs)})),"
+                f" {', '.join(f'count_if({paired} and {d})' for d in differs)}"
+                f" from l full join r on {' and '.join(f'l.{k} = r.{k}' for k in key)}"
+            )
+        else:
+            query = (
+                "select sum(greatest(-n, 0)), sum(greatest(n, 0)), 0 from (select columns(* exclude side), sum(side) n"
+                " from (select *, 1 side from l union all select *, -1 from r) group by all)"
+            )
+        return dict(zip(STATUSES, db.sql(query).fetchall()[0], strict=False))
+
+    return run
+
+
+def with_polars(pair: Pair, engine: Literal["in-memory", "streaming"]) -> Work:
+    import polars as pl
+
+    def scan(path: Path, other: Path) -> pl.LazyFrame:
+        if path.suffix == ".parquet":
+            return pl.scan_parquet(path)
+        # Against a typed table, the text has to be read in its types.
+        return pl.scan_csv(path, schema=pl.read_parquet_schema(other) if other.suffix == ".parquet" else None)
+
+    def run() -> dict[str, int]:
+        left, right, key = scan(pair.left, pair.right), scan(pair.right, pair.left), pair.key
+        names = [c for c in left.collect_schema().names() if c not in key]
+        if key:
+            added, removed = pl.col(key[0]).is_null(), pl.col(f"{key[0]}_right").is_null()
+            differs = {c: ~added & ~removed & pl.col(c).ne_missing(pl.col(f"{c}_right")) for c in names}
+            counts = left.join(right, on=key, how="full").select(
+                added=added.sum(),
+                removed=removed.sum(),
+                changed=pl.any_horizontal(differs.values()).sum(),
+                **{c: d.sum() for c, d in differs.items()},
+            )
+        else:
+            both, n = pl.concat([left.with_columns(side=1), right.with_columns(side=-1)]), pl.col("side")
+            counts = both.group_by(names).agg(n.sum()).select(added=(-n).clip(0).sum(), removed=n.clip(0).sum())
+        found = counts.collect(engine=engine).row(0, named=True)
+        return {status: found.get(status, 0) for status in STATUSES}
+
+    return run
+
+
+def read_only(pair: Pair) -> Work:
+    """Not a diff: Arrow decodes both inputs and drops them, the floor for an engine that decodes every cell."""
+    import pyarrow.dataset as ds
+
+    def run() -> dict[str, int]:
+        for path in (pair.left, pair.right):
+            for _ in ds.dataset(path, format=path.suffix[1:]).to_batches():
+                pass
+        return {}
+
+    return run
+
+
+PEERS: dict[str, Callable[[Pair], Work]] = {
+    "duckdb": with_duckdb,
+    "polars": partial(with_polars, engine="in-memory"),
+    "polars-streaming": partial(with_polars, engine="streaming"),
+    "read-only": read_only,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("peer", choices=PEERS)
+    parser.add_argument("dir", type=Path)
+    args = parser.parse_args()
+    pair = Pair.load(args.dir)
+    run = PEERS[args.peer](pair)
+    start = time.perf_counter()
+    counts = run()
+    seconds = time.perf_counter() - start
+    peak_mib = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    print(json.dumps({"seconds": seconds, "peak_mib": peak_mib, "correct": counts == pair.rows if counts else None}))
+
+
+if __name__ == "__main__":
+    main()
