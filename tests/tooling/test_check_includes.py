@@ -1,0 +1,49 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness.binary import ROOT
+
+
+def check(root: Path, file: str, header: str) -> subprocess.CompletedProcess[str]:
+    path = root / "src" / file
+    path.parent.mkdir(parents=True)
+    path.write_text(f"#pragma once\n#include {header}\n")
+    command = [sys.executable, ROOT / "scripts/check_includes.py", root]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.parametrize(
+    ("file", "header"),
+    [
+        ("match/a.h", '"match/b.h"'),
+        ("match/a.h", '"base/b.h"'),
+        ("base/a.h", "<arrow/api.h>"),
+        ("base/a.h", "<compare>"),
+        ("engine/a.h", '"sources/source.h"'),
+        ("sources/a.cc", '"sources/csv/b.h"'),
+        ("report/a.cc", '"sources/csv/b.h"'),
+    ],
+)
+def test_allowed(tmp_path: Path, file: str, header: str) -> None:
+    outcome = check(tmp_path, file, header)
+    assert (outcome.returncode, outcome.stdout) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("file", "header", "message"),
+    [
+        ("match/a.h", '"sieve/b.h"', "src/match/a.h:2: sieve/b.h: match may not include sieve"),
+        ("base/a.cc", "<cli/b.h>", "base may not include cli"),
+        ("engine/a.cc", '"sources/csv/b.h"', "engine may not name the format csv"),
+        ("base/a.cc", '"base/../cli/b.h"', "layer/file.h"),
+        ("base/a.cc", '"b.h"', "layer/file.h"),
+        ("extras/a.cc", "<vector>", "is in no layer"),
+    ],
+)
+def test_refused(tmp_path: Path, file: str, header: str, message: str) -> None:
+    outcome = check(tmp_path, file, header)
+    assert outcome.returncode == 1
+    assert message in outcome.stdout
