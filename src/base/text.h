@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tieout {
+
+constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool IsAsciiSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr char AsciiLower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c; }
+
+std::string AsciiLower(std::string_view text);
+bool EqualsIgnoringAsciiCase(std::string_view a, std::string_view b);
+std::string_view Trim(std::string_view text);
+std::vector<std::string> Split(std::string_view text, char separator);
+std::string Join(std::span<const std::string> parts, std::string_view separator = ", ");
+
+/// The whole text as a number without a sign.
+std::optional<uint64_t> ParseCount(std::string_view text);
+/// "1,234,567".
+std::string WithCommas(uint64_t count);
+/// "1 row", "1,200 rows".
+std::string Counted(uint64_t count, std::string_view noun);
+/// "256MB", "1.5 GiB" or plain bytes. KB, MB, GB and TB are powers of 1,000; K, M, G, T and the KiB forms of 1,024.
+std::optional<uint64_t> ParseSize(std::string_view text);
+std::string PrintSize(uint64_t bytes);
+
+/// Insertions, deletions and replacements of whole characters; of bytes where the text is not UTF-8.
+size_t EditDistance(std::string_view a, std::string_view b);
+
+/// The end of an error about a mistyped name: `did you mean "x"?`, or the choices when none is near.
+std::string Suggest(std::string_view typed, std::span<const std::string> choices);
+
+}  // namespace tieout

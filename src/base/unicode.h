@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace tieout {
+
+// Text need not be valid UTF-8. Every function here keeps a stray byte as it is, so distinct texts stay distinct.
+
+/// Stands for the stray byte `c - kStrayByte`; above every code point.
+inline constexpr char32_t kStrayByte = 0x110000;
+
+bool IsAscii(std::string_view text);
+bool IsValidUtf8(std::string_view text);
+
+/// Removes the first character of `text`, which is not empty.
+char32_t TakeCodePoint(std::string_view& text);
+void AppendCodePoint(std::string& text, char32_t c);
+std::u32string CodePoints(std::string_view text);
+
+/// Trims both ends and squeezes each inner run of Unicode white space to one space.
+std::string SqueezeWhitespace(std::string_view text);
+/// Full Unicode case folding.
+std::string FoldCase(std::string_view text);
+std::string ToNfc(std::string_view text);
+
+/// Columns that the text takes on a terminal.
+size_t DisplayWidth(std::string_view text);
+/// Writes control, invisible and stray characters as escapes, so that a terminal shows them and obeys none.
+std::string MakeVisible(std::string_view text);
+/// Writes stray bytes as `\xNN`, for outputs that must be UTF-8.
+std::string MakeValidUtf8(std::string_view text);
+
+}  // namespace tieout
