@@ -1,0 +1,268 @@
+#include "values/cell.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <vector>
+
+#include "base/text.h"
+#include "values/calendar.h"
+#include "values/floats.h"
+#include "values/json_value.h"
+#include "values/nested.h"
+
+namespace tieout {
+namespace {
+
+using Kind = Value::Kind;
+
+Decimal ReadScaled(const Type& type, std::string_view cell) {
+  const bool is_signed = type.id != TypeId::kUnsigned;
+  switch (type.width) {
+    case 4: return Decimal(is_signed ? Int128{Load<int32_t>(cell.data())} : Load<uint32_t>(cell.data()), -type.scale);
+    case 8: return Decimal(is_signed ? Int128{Load<int64_t>(cell.data())} : Load<uint64_t>(cell.data()), -type.scale);
+    case 16: return Decimal(Load<Int128>(cell.data()), -type.scale);
+    default: return Decimal::FromBytes(cell, -type.scale);
+  }
+}
+
+bool StoreInteger(const Type& type, Int128 integer, char* cell) {
+  if (type.width < sizeof(Int128)) {
+    const Int128 range = Int128{1} << (8 * type.width);
+    const Int128 least = type.id == TypeId::kUnsigned ? 0 : -range / 2;
+    if (integer < least || integer >= least + range) return false;
+  }
+  if (type.width == 4) Store(cell, static_cast<uint32_t>(integer));
+  if (type.width == 8) Store(cell, static_cast<uint64_t>(integer));
+  if (type.width == 16) Store(cell, integer);
+  return true;
+}
+
+bool StoreScaled(const Type& type, const Decimal& number, char* cell) {
+  if (type.width > sizeof(Int128)) return number.StoreScaled(type.scale, cell, type.width);
+  const std::optional<Int128> scaled = number.Scaled(type.scale);
+  return scaled && StoreInteger(type, *scaled, cell);
+}
+
+/// A clock time that the zone skipped is no instant. As text it equals only the same reading.
+Value InstantOf(Decimal local, const TimeZone& zone) {
+  if (zone.is_utc()) return {Kind::kInstant, std::move(local)};
+  std::optional<Decimal> instant = zone.ToInstant(local);
+  return instant ? Value(Kind::kInstant, std::move(*instant)) : Value::Holding(Kind::kText, PrintTimestamp(local));
+}
+
+/// Months have no fixed length, so an interval that has some is no duration.
+Value ReadInterval(std::string_view cell) {
+  const auto months = Load<int32_t>(cell.data());
+  const Decimal seconds =
+      Decimal(Int128{Load<int32_t>(cell.data() + 4)} * kSecondsPerDay) + Decimal(Load<int64_t>(cell.data() + 8), -9);
+  if (months == 0) return {Kind::kDuration, seconds};
+  return Value::Holding(Kind::kText, fmt::format("{} months {}", months, PrintClock(seconds)));
+}
+
+Value ReadNested(const Type& type, std::string_view cell, const TimeZone& zone) {
+  std::vector<Value> items;
+  ForEachChild(type, cell, [&](size_t child, std::optional<std::string_view> bytes) {
+    const Field& field = type.children[child];
+    if (type.id == TypeId::kStruct) items.push_back(Value::Viewing(Kind::kText, field.name));
+    items.push_back(bytes ? ReadCell(field.type, *bytes, zone) : Value());
+  });
+  return type.id == TypeId::kList ? Value::List(std::move(items)) : Value::Object(std::move(items));
+}
+
+std::string PrintNested(const Type& type, std::string_view cell) {
+  std::string json(1, type.id == TypeId::kList ? '[' : '{');
+  ForEachChild(type, cell, [&](size_t child, std::optional<std::string_view> bytes) {
+    const Type& child_type = type.children[child].type;
+    const bool is_map_key = type.id == TypeId::kMap && child == 0;
+    if (json.size() > 1) json += type.id == TypeId::kMap && child == 1 ? ": " : ", ";
+    if (type.id == TypeId::kStruct) {
+      AppendJsonString(json, type.children[child].name);
+      json += ": ";
+    }
+    const std::string printed = bytes ? PrintCell(child_type, *bytes) : "null";
+    const bool bare = !bytes || child_type.id == TypeId::kBoolean || child_type.is_numeric() || child_type.is_nested();
+    if (bare && !is_map_key) {
+      json += printed;
+    } else {
+      AppendJsonString(json, printed);
+    }
+  });
+  return json + (type.id == TypeId::kList ? ']' : '}');
+}
+
+std::string PrintUuid(std::string_view cell) {
+  std::string text = PrintBytes(cell).substr(2);
+  for (const size_t dash : {8, 13, 18, 23}) text.insert(dash, 1, '-');
+  return text;
+}
+
+std::optional<Value> ParseUuid(std::string_view text) {
+  if (text.size() != 36) return std::nullopt;
+  std::string bytes;
+  for (size_t at = 0; at < text.size(); at += 2) {
+    if ((at == 8 || at == 13 || at == 18 || at == 23) && text[at++] != '-') return std::nullopt;
+    unsigned char byte = 0;
+    if (std::from_chars(&text[at], &text[at] + 2, byte, 16).ptr != &text[at] + 2) return std::nullopt;
+    bytes += static_cast<char>(byte);
+  }
+  return Value::Holding(Kind::kBytes, std::move(bytes));
+}
+
+std::optional<Value> ParseBoolean(std::string_view text) {
+  for (const std::string_view word : {"true", "t", "1"}) {
+    if (EqualsIgnoringAsciiCase(text, word)) return Value::Boolean(true);
+  }
+  for (const std::string_view word : {"false", "f", "0"}) {
+    if (EqualsIgnoringAsciiCase(text, word)) return Value::Boolean(false);
+  }
+  return std::nullopt;
+}
+
+std::optional<Value> ParseNumber(const Type& type, std::string_view text) {
+  const size_t first = text.starts_with('-') || text.starts_with('+') ? 1 : 0;
+  if (text.size() > first + 1 && text[first] == '0' && IsDigit(text[first + 1])) return std::nullopt;
+  std::optional<Decimal> number = Decimal::Parse(text);
+  if (!number) {
+    // Booleans equal 1 and 0, as flags kept in an integer column do. Between two untyped files words stay words.
+    const std::optional<Value> truth = type.id <= TypeId::kUnsigned ? ParseBoolean(text) : std::nullopt;
+    return truth ? std::optional(Value::Number(truth->number())) : std::nullopt;
+  }
+  // Up to 15 characters without an exponent, text that reads back as a double is what that double stands for.
+  const bool surely_shortest =
+      type.width == 8 && text.size() <= 15 && number->exponent() <= 0 && number->exponent() > -15;
+  if (type.id == TypeId::kFloat && !surely_shortest) {
+    if (const std::optional<Float> written = Float::WrittenAs(*number, type.width))
+      return Value::Number(written->Meaning());
+  }
+  return Value::Number(std::move(*number));
+}
+
+std::optional<Value> OfKind(Kind kind, std::optional<Decimal> seconds) {
+  return seconds ? std::optional(Value(kind, std::move(*seconds))) : std::nullopt;
+}
+
+Value CoerceItems(const Value& value, const Type& other, const TimeZone& zone) {
+  const bool is_list = value.kind() == Kind::kList;
+  if (is_list != (other.id == TypeId::kList)) return value;
+  std::vector<Value> items(value.items().begin(), value.items().end());
+  for (size_t i = 0; i < items.size(); ++i) {
+    if (other.id != TypeId::kStruct) {
+      items[i] = Coerce(std::move(items[i]), other.children[i % other.children.size()].type, zone);
+    } else if (i % 2 == 1) {
+      const auto member = std::ranges::find(other.children, items[i - 1].bytes(), &Field::name);
+      if (member != other.children.end()) items[i] = Coerce(std::move(items[i]), member->type, zone);
+    }
+  }
+  return is_list ? Value::List(std::move(items)) : Value::Object(std::move(items));
+}
+
+}  // namespace
+
+Value ReadCell(const Type& type, std::string_view cell, const TimeZone& zone) {
+  switch (type.id) {
+    case TypeId::kNull: return {};
+    case TypeId::kBoolean: return Value::Boolean(cell[0] != 0);
+    case TypeId::kInteger:
+    case TypeId::kUnsigned:
+    case TypeId::kDecimal: return Value::Number(ReadScaled(type, cell));
+    case TypeId::kFloat: return Value::Number(Float::FromBytes(cell).Meaning());
+    case TypeId::kDate: return InstantOf(Decimal(Int128{Load<int32_t>(cell.data())} * kSecondsPerDay), zone);
+    case TypeId::kTimestamp:
+      return type.zoned ? Value(Kind::kInstant, ReadScaled(type, cell)) : InstantOf(ReadScaled(type, cell), zone);
+    case TypeId::kTime: return {Kind::kTime, ReadScaled(type, cell)};
+    case TypeId::kDuration: return {Kind::kDuration, ReadScaled(type, cell)};
+    case TypeId::kInterval: return ReadInterval(cell);
+    case TypeId::kUuid:
+    case TypeId::kBytes: return Value::Viewing(Kind::kBytes, cell);
+    case TypeId::kText: return Value::Viewing(Kind::kText, cell);
+    case TypeId::kJson: return Coerce(Value::Viewing(Kind::kText, cell), type, zone);
+    case TypeId::kList:
+    case TypeId::kStruct:
+    case TypeId::kMap: break;
+  }
+  return ReadNested(type, cell, zone);
+}
+
+bool StoreCell(const Type& type, const Value& value, char* cell) {
+  switch (type.id) {
+    case TypeId::kBoolean: *cell = static_cast<char>(value.number().sign()); return value.kind() == Kind::kBoolean;
+    case TypeId::kInteger:
+    case TypeId::kUnsigned:
+    case TypeId::kDecimal: return value.kind() == Kind::kNumber && StoreScaled(type, value.number(), cell);
+    case TypeId::kFloat: {
+      if (value.kind() != Kind::kNumber) return false;
+      const std::optional<Float> exact = Float::StandingFor(value.number(), type.width);
+      if (exact) exact->StoreTo(cell);
+      return exact.has_value();
+    }
+    case TypeId::kDate: {
+      const std::optional<Int128> seconds = value.kind() == Kind::kInstant ? value.number().Scaled(0) : std::nullopt;
+      if (!seconds || *seconds != static_cast<int64_t>(*seconds)) return false;
+      const auto narrow = static_cast<int64_t>(*seconds);
+      return narrow % kSecondsPerDay == 0 && StoreInteger(type, narrow / kSecondsPerDay, cell);
+    }
+    case TypeId::kTimestamp: return value.kind() == Kind::kInstant && StoreScaled(type, value.number(), cell);
+    case TypeId::kTime: return value.kind() == Kind::kTime && StoreScaled(type, value.number(), cell);
+    case TypeId::kDuration: return value.kind() == Kind::kDuration && StoreScaled(type, value.number(), cell);
+    case TypeId::kUuid:
+      return value.kind() == Kind::kBytes && value.bytes().size() == type.width &&
+             value.bytes().copy(cell, type.width) > 0;
+    default: return false;
+  }
+}
+
+std::string PrintCell(const Type& type, std::string_view cell) {
+  if (type.is_nested()) return PrintNested(type, cell);
+  switch (type.id) {
+    case TypeId::kText:
+    case TypeId::kJson: return std::string(cell);
+    case TypeId::kFloat: return Float::FromBytes(cell).ToString();
+    case TypeId::kDate: return PrintDate(Load<int32_t>(cell.data()));
+    case TypeId::kTimestamp: return PrintTimestamp(ReadScaled(type, cell)) + (type.zoned ? "Z" : "");
+    case TypeId::kUuid: return PrintUuid(cell);
+    default: return ReadCell(type, cell, TimeZone()).ToString();
+  }
+}
+
+std::optional<Value> ParseAs(const Type& type, std::string_view text, const TimeZone& zone) {
+  if (type.is_numeric()) return ParseNumber(type, text);
+  switch (type.id) {
+    case TypeId::kNull:
+    case TypeId::kText: return std::nullopt;
+    case TypeId::kBoolean: return ParseBoolean(text);
+    case TypeId::kDate:
+    case TypeId::kTimestamp: {
+      std::optional<ParsedTimestamp> parsed = ParseTimestamp(text);
+      if (!parsed) return std::nullopt;
+      if (parsed->has_zone) return Value(Kind::kInstant, std::move(parsed->seconds));
+      return InstantOf(std::move(parsed->seconds), zone);
+    }
+    case TypeId::kTime: return OfKind(Kind::kTime, ParseTimeOfDay(text));
+    case TypeId::kDuration:
+    case TypeId::kInterval: return OfKind(Kind::kDuration, ParseDuration(text));
+    case TypeId::kUuid: return ParseUuid(text);
+    case TypeId::kBytes: return Value::Viewing(Kind::kBytes, text);
+    default: break;
+  }
+  const std::optional<Value> json = ParseJson(text);
+  // A JSON string or null is wrapped, under a name that no object has, or it would equal the bare word or NULL.
+  if (json && (json->is_null() || json->has_bytes())) return Value::Object({Value(), *json});
+  return json && json->has_items() && type.is_nested() ? CoerceItems(*json, type, zone) : json;
+}
+
+Value Coerce(Value value, const Type& other, const TimeZone& zone) {
+  if (value.kind() == Kind::kText) {
+    // Bytes view the text, which the value may own.
+    if (other.id == TypeId::kBytes) return Value::Holding(Kind::kBytes, std::string(value.bytes()));
+    std::optional<Value> parsed = ParseAs(other, value.bytes(), zone);
+    return parsed ? std::move(*parsed) : std::move(value);
+  }
+  if (value.kind() == Kind::kBoolean && other.is_numeric()) return Value::Number(value.number());
+  if (value.has_items() && other.is_nested()) return CoerceItems(value, other, zone);
+  return value;
+}
+
+}  // namespace tieout

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "values/cell.h"
+#include "values/column.h"
+
+namespace tieout {
+
+/// Reads the cells of one side's column in the light of the other side's.
+struct CellReader {
+  Type stored;
+  /// What text is parsed as; see `Coerce`.
+  Type read_as;
+  TimeZone zone;
+
+  /// For a column that has no partner.
+  static CellReader Alone(const Field& field, const TimeZone& zone) {
+    return {.stored = field.type, .read_as = field.apparent_type(), .zone = zone};
+  }
+
+  /// The type that the values come out as, where they fit.
+  const Type& value_type() const {
+    return stored.id == TypeId::kText && read_as.id != TypeId::kNull ? read_as : stored;
+  }
+
+  /// The value may view the column's memory and this reader's.
+  Value Read(const Column& column, size_t row) const {
+    if (column.IsNull(row)) return {};
+    if (stored.id == TypeId::kText) {
+      const std::string_view text = column.views()[row];
+      std::optional<Value> parsed = ParseAs(read_as, text, zone);
+      return parsed ? std::move(*parsed) : Value::Viewing(Value::Kind::kText, text);
+    }
+    if (stored.id != TypeId::kBoolean && stored.id < TypeId::kJson) return ReadCell(stored, column.Cell(row), zone);
+    return Coerce(ReadCell(stored, column.Cell(row), zone), read_as, zone);
+  }
+
+  std::optional<std::string> Print(const Column& column, size_t row) const {
+    return column.IsNull(row) ? std::nullopt : std::optional(PrintCell(stored, column.Cell(row)));
+  }
+};
+
+}  // namespace tieout

@@ -1,0 +1,121 @@
+#include "values/conform.h"
+
+#include <cstdint>
+#include <optional>
+
+#include "base/text.h"
+
+namespace tieout {
+namespace {
+
+bool HasOneFormPerValue(const Type& type) { return type.id != TypeId::kInterval && type.id < TypeId::kJson; }
+
+template <typename Bits>
+void UnifyZerosAndNans(const Column& from, Column& to, Bits infinity) {
+  constexpr auto kMagnitude = static_cast<Bits>(static_cast<Bits>(~Bits{0}) >> 1);
+  const Bits* in = from.values.as<Bits>();
+  Bits* out = to.values.as<Bits>();
+  for (size_t row = 0, rows = from.rows; row < rows; ++row) {
+    const Bits magnitude = in[row] & kMagnitude;
+    out[row] = magnitude == 0 ? 0 : (magnitude > infinity ? kMagnitude : in[row]);
+  }
+}
+
+Column UnifyZerosAndNans(const Column& column) {
+  Column unified(column.rows, column.width);
+  unified.valid = column.valid;
+  if (column.width == 8) UnifyZerosAndNans<uint64_t>(column, unified, uint64_t{0x7FF} << 52);
+  if (column.width == 4) UnifyZerosAndNans<uint32_t>(column, unified, uint32_t{0xFF} << 23);
+  if (column.width == 2) UnifyZerosAndNans<uint16_t>(column, unified, uint16_t{0x1F} << 10);
+  return unified;
+}
+
+bool IsSignedExact(const Type& type) { return type.id == TypeId::kInteger || type.id == TypeId::kDecimal; }
+
+/// The factor that takes one narrow integer storage to another, if that is all it takes.
+std::optional<int64_t> WideningFactor(const Type& storage, const CellReader& reader) {
+  const Type& from = reader.stored;
+  const bool same_unit_family = from.id == storage.id && from.is_temporal() && from.width == 8 && reader.zone.is_utc();
+  const int shift = storage.scale - from.scale;
+  if ((!same_unit_family && !(IsSignedExact(from) && IsSignedExact(storage))) || from.width > 8 ||
+      (storage.width != 8 && storage.width != 16) || shift < 0 || shift > 18) {
+    return std::nullopt;
+  }
+  return static_cast<int64_t>(PowerOfTen(shift));
+}
+
+bool StoreWhole(Int128 whole, uint32_t width, char* cell) {
+  if (width == 16) Store(cell, whole);
+  if (width == 8) Store(cell, static_cast<int64_t>(whole));
+  if (width == 4) Store(cell, static_cast<int32_t>(whole));
+  return width == 16 || (width == 8 && whole == static_cast<int64_t>(whole)) ||
+         (width == 4 && whole == static_cast<int32_t>(whole));
+}
+
+/// Digits and a point, as most numbers in files are written, times 10^scale. Anything else takes the general way.
+std::optional<int64_t> PlainNumber(std::string_view text, int scale) {
+  if (text.empty() || text.size() + static_cast<size_t>(scale) > 18) return std::nullopt;
+  if (!IsDigit(text[0]) || (text[0] == '0' && text.size() > 1 && text[1] != '.')) return std::nullopt;
+  int64_t number = 0;
+  size_t at = 0;
+  for (; at < text.size() && IsDigit(text[at]); ++at) number = number * 10 + (text[at] - '0');
+  if (at < text.size() && text[at++] != '.') return std::nullopt;
+  for (int place = 0; place < scale; ++place, ++at) {
+    if (at < text.size() && !IsDigit(text[at])) return std::nullopt;
+    number = number * 10 + (at < text.size() ? text[at] - '0' : 0);
+  }
+  return at >= text.size() ? std::optional(number) : std::nullopt;
+}
+
+/// `quick(row, cell)` stores the usual cases; the rest go through their values.
+template <typename Quick>
+Conformed Convert(const Type& storage, const CellReader& reader, const Column& column, const Quick& quick) {
+  Conformed conformed{.column = Column(column.rows, storage.width), .misfits = {}};
+  char* cell = conformed.column.values.data();
+  for (size_t row = 0; row < column.rows; ++row, cell += storage.width) {
+    if (column.IsNull(row)) {
+      conformed.column.SetNull(row);
+    } else if (!quick(row, cell) && !StoreCell(storage, reader.Read(column, row), cell)) {
+      conformed.column.SetNull(row);
+      conformed.misfits.push_back(static_cast<uint32_t>(row));
+    }
+  }
+  if (storage.id == TypeId::kFloat) conformed.column = UnifyZerosAndNans(conformed.column);
+  return conformed;
+}
+
+}  // namespace
+
+bool IsConformed(const Type& storage, const CellReader& reader) {
+  if (!HasOneFormPerValue(storage)) return false;
+  if (storage.width == 0) return reader.value_type().id == storage.id;
+  return reader.stored.StoredLike(storage) && reader.zone.is_utc();
+}
+
+Conformed ConformTo(const Type& storage, const CellReader& reader, const Column& column) {
+  if (IsConformed(storage, reader)) {
+    return {.column = storage.id == TypeId::kFloat ? UnifyZerosAndNans(column) : column, .misfits = {}};
+  }
+  if (storage.width == 0 || !HasOneFormPerValue(storage)) {
+    Conformed none{.column = Column::Nulls(column.rows, storage.width), .misfits = {}};
+    for (size_t row = 0; row < column.rows; ++row) {
+      if (!column.IsNull(row)) none.misfits.push_back(static_cast<uint32_t>(row));
+    }
+    return none;
+  }
+  if (const std::optional<int64_t> factor = WideningFactor(storage, reader)) {
+    return Convert(storage, reader, column, [&, by = *factor](size_t row, char* cell) {
+      const int64_t narrow = column.width == 4 ? column.values.as<int32_t>()[row] : column.values.as<int64_t>()[row];
+      return StoreWhole(Int128{narrow} * by, storage.width, cell);
+    });
+  }
+  if (reader.stored.id == TypeId::kText && IsSignedExact(storage) && storage.scale >= 0) {
+    return Convert(storage, reader, column, [&](size_t row, char* cell) {
+      const std::optional<int64_t> number = PlainNumber(column.views()[row], storage.scale);
+      return number && StoreWhole(*number, storage.width, cell);
+    });
+  }
+  return Convert(storage, reader, column, [](size_t /*row*/, char* /*cell*/) { return false; });
+}
+
+}  // namespace tieout
