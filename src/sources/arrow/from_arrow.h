@@ -1,0 +1,19 @@
+#pragma once
+
+#include <arrow/type_fwd.h>
+
+#include <cstdint>
+#include <string>
+
+#include "values/type.h"
+
+namespace tieout {
+
+/// Types that differ only in layout (dictionaries, views, large offsets) come out the same.
+/// Throws `ArrowFailure` for one that has no counterpart.
+Type TypeFromArrow(const arrow::DataType& type);
+
+/// Appends a cell in the storage of `type`, which is what `TypeFromArrow` gave. False for NULL.
+bool AppendArrowCell(const arrow::ArrayData& array, int64_t row, const Type& type, std::string& to);
+
+}  // namespace tieout

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace tieout {
+
+/// CSV bytes that begin with a record.
+struct ScanInput {
+  /// Followed by 64 bytes that may be read.
+  std::string_view bytes;
+  /// Only records that begin before this offset are wanted. The last may run on past it.
+  size_t limit = 0;
+  bool ends_file = false;
+  char separator = ',';
+};
+
+/// Where the records and fields of a `ScanInput` lie.
+struct RecordIndex {
+  struct Record {
+    uint32_t begin;
+    /// Before the line break.
+    uint32_t end;
+    uint32_t separators;
+  };
+  enum class Outcome : uint8_t {
+    kComplete,
+    /// The bytes ended inside a wanted record.
+    kNeedsMoreBytes,
+    /// A quoted field of the record at `next` runs to the end of the file, or over a line break to a stray quote.
+    kUnclosedQuote,
+  };
+
+  std::vector<Record> records;
+  /// A bit for each byte, set at the separators that end a field.
+  std::vector<uint64_t> separator_bits;
+  /// Where the record after the last of `records` begins.
+  size_t next = 0;
+  Outcome outcome = Outcome::kComplete;
+  /// Whether every field that begins with a quote is just its text between two quotes.
+  bool simple_quotes = true;
+
+  /// Ends the record at `next` with the line break at `at`. False if the bytes end too soon to tell CR from CRLF.
+  bool EndRecord(const ScanInput& input, size_t at, uint32_t separators) {
+    const bool is_return = at < input.bytes.size() && input.bytes[at] == '\r';
+    if (is_return && at + 1 == input.bytes.size() && !input.ends_file) return false;
+    records.push_back({static_cast<uint32_t>(next), static_cast<uint32_t>(at), separators});
+    next = at + (is_return && at + 1 < input.bytes.size() && input.bytes[at + 1] == '\n' ? 2 : 1);
+    return true;
+  }
+
+  /// Settles the outcome once the bytes are used up before the limit was reached.
+  void EndBytes(const ScanInput& input, bool in_quotes, uint32_t separators) {
+    if (!input.ends_file) {
+      outcome = Outcome::kNeedsMoreBytes;
+    } else if (in_quotes) {
+      outcome = Outcome::kUnclosedQuote;
+    } else if (next < input.bytes.size()) {
+      EndRecord(input, input.bytes.size(), separators);
+    }
+  }
+};
+
+/// Walks the fields of one record.
+class FieldCursor {
+ public:
+  FieldCursor(const RecordIndex& index, const RecordIndex::Record& record, const char* bytes)
+      : bytes_(bytes),
+        words_(index.separator_bits.data()),
+        word_(record.begin / 64),
+        bits_(words_[word_] & (~uint64_t{0} << (record.begin % 64))),
+        begin_(record.begin),
+        end_(record.end),
+        separators_left_(record.separators) {}
+
+  /// With its quotes, if it has any.
+  std::string_view Next() {
+    size_t end = end_;
+    if (separators_left_ > 0) {
+      --separators_left_;
+      while (bits_ == 0) bits_ = words_[++word_];
+      end = word_ * 64 + static_cast<size_t>(std::countr_zero(bits_));
+      bits_ &= bits_ - 1;
+    }
+    const std::string_view field(bytes_ + begin_, end - begin_);
+    begin_ = end + 1;
+    return field;
+  }
+
+ private:
+  const char* bytes_;
+  const uint64_t* words_;
+  size_t word_;
+  uint64_t bits_;
+  size_t begin_;
+  size_t end_;
+  uint32_t separators_left_;
+};
+
+}  // namespace tieout

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sources/csv/record_index.h"
+#include "sources/csv/simd_scan.h"
+
+namespace tieout {
+
+/// Finds CSV records and fields. LF, CRLF and CR all end a record. A quote is special only where it begins a field.
+class RecordScanner {
+ public:
+  /// The names of the kernels that this processor can run, best first. All give the same index.
+  static std::vector<std::string> Kernels();
+
+  /// An empty name picks the best.
+  explicit RecordScanner(const std::string& kernel);
+
+  RecordIndex Scan(const ScanInput& input) const;
+
+ private:
+  /// Null for the scalar kernel.
+  SimdScan simd_ = nullptr;
+};
+
+/// The text of a field that begins with a quote. One with more after its closing quote (`"5" nail`) is
+/// taken as written. The result is part of `field` or, where quotes were doubled, all of `scratch`.
+std::string_view Unquote(std::string_view field, std::string& scratch);
+
+}  // namespace tieout
