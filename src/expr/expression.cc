@@ -1,0 +1,124 @@
+#include "expr/expression.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/unicode.h"
+#include "expr/binder.h"
+#include "expr/cells.h"
+#include "expr/parser.h"
+
+namespace tieout {
+namespace {
+
+/// At most so many bytes, without cutting a character.
+size_t WholeCharacters(std::string_view text, size_t bytes) {
+  if (bytes >= text.size()) return text.size();
+  while (bytes > 0 && (text[bytes] & 0xC0) == 0x80) --bytes;
+  return bytes;
+}
+
+constexpr size_t kShownBytes = 70;
+
+std::string Shortened(std::string_view text) {
+  const size_t size = WholeCharacters(text, kShownBytes);
+  return MakeVisible(text.substr(0, size)) + (size < text.size() ? "…" : "");
+}
+
+/// Two lines: the expression around a place, and a caret under that.
+std::string PointAt(std::string text, size_t offset) {
+  std::ranges::replace_if(text, IsAsciiSpace, ' ');
+  const size_t begin = offset > kShownBytes ? WholeCharacters(text, offset - kShownBytes / 2) : 0;
+  const std::string before = (begin > 0 ? "…" : "") + MakeVisible(text.substr(begin, offset - begin));
+  return fmt::format("  {}{}\n  {}^", before, Shortened(text.substr(offset)), std::string(DisplayWidth(before), ' '));
+}
+
+bool Overlap(const std::vector<int>& a, const std::vector<int>& b) {
+  return std::ranges::find_first_of(a, b) != a.end();
+}
+
+}  // namespace
+
+Expression::Expression(Use use, std::string flag, std::string text, const ExpressionScope& scope)
+    : flag_(std::move(flag)), text_(std::move(text)), scope_(&scope) {
+  try {
+    const expr::Syntax syntax = expr::Parse(text_);
+    const expr::Binding binding{.zone = scope.zone, .now = scope.now};
+    root_ = expr::Bind(syntax, scope.fields, binding);
+    if (use == Use::kFilter) {
+      if (root_->inferred() || root_->type().id == TypeId::kNull) root_ = binding.Cast(root_, expr::kBoolean);
+      if (root_->type().id == TypeId::kBoolean) return;
+      expr::FailAt(0, "a filter is true or false, but this is {}; compare it with something",
+                   expr::SqlName(root_->type()));
+    }
+    is_copy_ = syntax.kind == expr::Syntax::Kind::kName && !columns().empty();
+    field_ = is_copy_ ? scope.fields[static_cast<size_t>(columns()[0])] : expr::FieldFor(root_->type());
+    field_.name.clear();
+    // Text made from untyped text is untyped too, unless it was cast: with its commas replaced, it may be a number.
+    const auto is_untyped = [&](int column) { return scope.fields[static_cast<size_t>(column)].inferred.has_value(); };
+    if (root_->type().id == TypeId::kText && syntax.kind != expr::Syntax::Kind::kCast &&
+        std::ranges::any_of(columns(), is_untyped)) {
+      field_.inferred = root_->inferred().value_or(Type());
+    }
+  } catch (const expr::Fault& fault) {
+    Report(fault);
+  }
+}
+
+const std::vector<int>& Expression::columns() const { return root_->columns(); }
+
+bool Expression::reads_masked() const { return Overlap(columns(), scope_->masked); }
+
+void Expression::Narrow(const ExpressionInput& input, RowList& rows) const {
+  expr::Truths truths(input.rows);
+  try {
+    root_->Test(input, rows, truths);
+  } catch (const expr::Fault& fault) {
+    Report(fault);
+  }
+  size_t kept = 0;
+  for (const uint32_t row : rows) {
+    rows[kept] = row;
+    kept += static_cast<size_t>(truths[row] == expr::Truth::kTrue);
+  }
+  rows.resize(kept);
+}
+
+bool Expression::MayHold(const BoundsOfColumn& bounds) const {
+  return (root_->Possible(bounds) & expr::Only(expr::Truth::kTrue)) != 0;
+}
+
+Column Expression::Compute(const ExpressionInput& input) const {
+  if (is_copy_) return *input.columns[static_cast<size_t>(columns()[0])];
+  RowList rows(input.rows);
+  std::iota(rows.begin(), rows.end(), 0U);
+  expr::Scalars values(input.rows);
+  try {
+    root_->Evaluate(input, rows, values);
+    return expr::StoreScalars(root_->type(), values);
+  } catch (const expr::Fault& fault) {
+    Report(fault);
+  }
+}
+
+void Expression::Report(const expr::Fault& fault) const {
+  std::string place = scope_->table;
+  if (!fault.columns.empty()) {
+    std::vector<std::string> names;
+    names.reserve(fault.columns.size());
+    for (const int column : fault.columns)
+      names.push_back(fmt::format("\"{}\"", scope_->fields[static_cast<size_t>(column)].name));
+    place += fmt::format(", column{} {}", names.size() > 1 ? "s" : "", Join(names));
+  }
+  std::string subject;
+  if (fault.value) {
+    subject =
+        Overlap(fault.columns, scope_->masked) ? "a masked value " : fmt::format("\"{}\" ", Shortened(*fault.value));
+  }
+  Fail("{} on {}: {}{}\n{}", flag_, place, subject, MakeVisible(fault.what()), PointAt(text_, fault.offset));
+}
+
+}  // namespace tieout

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "expr/scalar.h"
+#include "values/time_zone.h"
+#include "values/type.h"
+
+namespace tieout::expr {
+
+// Values as Spark's casts read and write them. Spark reads more than a comparison does: ` 007 ` is 7, and
+// `2031-4` a date.
+
+std::optional<int64_t> ReadInteger(std::string_view text);
+std::optional<Decimal> ReadNumber(std::string_view text);
+std::optional<double> ReadFloat(std::string_view text, size_t width);
+std::optional<bool> ReadBoolean(std::string_view text);
+/// In days. Whatever follows the day after a space or a `T` is passed over.
+std::optional<int64_t> ReadDate(std::string_view text);
+
+struct WrittenTimestamp {
+  Decimal local;
+  std::optional<TimeZone> zone;
+};
+std::optional<WrittenTimestamp> ReadTimestamp(std::string_view text);
+/// An offset or an IANA name.
+std::optional<TimeZone> ReadZone(std::string_view text);
+
+/// Removes at most so many digits from the front of the text. Nothing if there are fewer than `least`.
+std::optional<int64_t> TakeDigits(std::string_view& text, size_t least, size_t most);
+bool TakePrefix(std::string_view& text, std::string_view prefix);
+
+/// For a value that is neither NULL nor nested.
+std::string Spell(const Type& type, const Scalar& value, const TimeZone& zone);
+
+}  // namespace tieout::expr
