@@ -8,9 +8,8 @@
 namespace tieout {
 namespace {
 
-void SplitOnBits(Context& context, Bucket bucket, size_t (*size_of)(const char*), int shift,
+void SplitOnBits(Context& context, Bucket bucket, size_t (*size_of)(const char*), int shift, uint64_t limit,
                  const std::function<void(Bucket)>& visit) {
-  const uint64_t limit = context.partition_limit();
   if (bucket.bytes() <= limit || shift >= 64) {
     if (bucket.bytes() > 0) visit(std::move(bucket));
     return;
@@ -34,7 +33,8 @@ void SplitOnBits(Context& context, Bucket bucket, size_t (*size_of)(const char*)
   // Bits on which all records agree would split nothing; with none left, this is one hot key.
   const int used = shift + std::countr_zero(pieces);
   const int next_shift = used >= 64 ? 64 : used + std::countr_zero((bits_in_all ^ bits_in_any) >> used);
-  for (size_t piece = 0; piece < pieces; ++piece) SplitOnBits(context, writer.Take(piece), size_of, next_shift, visit);
+  for (size_t piece = 0; piece < pieces; ++piece)
+    SplitOnBits(context, writer.Take(piece), size_of, next_shift, limit, visit);
 }
 
 }  // namespace
@@ -130,8 +130,9 @@ Bucket Partitions::Take(size_t partition) {
 }
 
 void SplitToFit(Context& context, Bucket partition, size_t (*size_of)(const char*),
-                const std::function<void(Bucket)>& visit) {
-  SplitOnBits(context, std::move(partition), size_of, std::countr_zero(Context::kMaxPartitions), visit);
+                const std::function<void(Bucket)>& visit, uint64_t overhead) {
+  SplitOnBits(context, std::move(partition), size_of, std::countr_zero(Context::kMaxPartitions),
+              context.partition_limit() / overhead, visit);
 }
 
 }  // namespace tieout

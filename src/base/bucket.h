@@ -35,6 +35,15 @@ class Bucket {
   /// All blocks at once. They stay valid while the bucket lives and `scratch` is left alone.
   std::vector<std::string_view> Load(Buffer& scratch) const;
 
+  /// For records that are all one plain value.
+  template <typename T>
+  std::vector<T> Values() const {
+    std::vector<T> values(bytes_ / sizeof(T));
+    char* next = reinterpret_cast<char*>(values.data());
+    ForEachBlock([&](std::string_view block) { next += block.copy(next, block.size()); });
+    return values;
+  }
+
  private:
   std::vector<Block> blocks_;
   uint64_t bytes_ = 0;
@@ -95,7 +104,8 @@ class Partitions {
 
 /// Calls `visit(piece)` for pieces of a partition, each under the partition limit unless all its hashes are equal.
 /// Records begin with their 64-bit hash, whose lowest byte is taken to be used up; `size_of` measures one.
+/// Pieces are `overhead` times smaller, for a visitor that needs so much more memory.
 void SplitToFit(Context& context, Bucket partition, size_t (*size_of)(const char* record),
-                const std::function<void(Bucket)>& visit);
+                const std::function<void(Bucket)>& visit, uint64_t overhead = 1);
 
 }  // namespace tieout

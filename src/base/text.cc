@@ -8,6 +8,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/error.h"
 #include "base/unicode.h"
 
 namespace tieout {
@@ -107,6 +108,8 @@ size_t EditDistance(std::string_view a, std::string_view b) {
   return Levenshtein(CodePoints(a), CodePoints(b));
 }
 
+size_t EditDistanceOfBytes(std::string_view a, std::string_view b) { return Levenshtein(a, b); }
+
 std::string Suggest(std::string_view typed, std::span<const std::string> choices) {
   const std::string lower = AsciiLower(typed);
   const std::string* nearest = nullptr;
@@ -122,6 +125,15 @@ std::string Suggest(std::string_view typed, std::span<const std::string> choices
   constexpr size_t kListed = 20;
   const size_t listed = std::min(choices.size(), kListed);
   return fmt::format("choose from {}{}", Join(choices.first(listed)), listed < choices.size() ? ", …" : "");
+}
+
+size_t Choose(std::string_view flag, const std::string& word, const std::vector<std::string>& choices) {
+  const auto found = std::ranges::find(choices, word);
+  if (found == choices.end()) {
+    const std::string hint = Suggest(word, choices);
+    Fail("{}: \"{}\" is none of {}{}", flag, word, Join(choices), hint.ends_with('?') ? "; " + hint : "");
+  }
+  return static_cast<size_t>(found - choices.begin());
 }
 
 }  // namespace tieout

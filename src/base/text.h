@@ -32,8 +32,12 @@ std::string PrintSize(uint64_t bytes);
 
 /// Insertions, deletions and replacements of whole characters; of bytes where the text is not UTF-8.
 size_t EditDistance(std::string_view a, std::string_view b);
+size_t EditDistanceOfBytes(std::string_view a, std::string_view b);
 
 /// The end of an error about a mistyped name: `did you mean "x"?`, or the choices when none is near.
 std::string Suggest(std::string_view typed, std::span<const std::string> choices);
+
+/// The place of `word` among the choices, or an error that names the flag.
+size_t Choose(std::string_view flag, const std::string& word, const std::vector<std::string>& choices);
 
 }  // namespace tieout

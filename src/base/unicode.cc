@@ -122,6 +122,18 @@ size_t DisplayWidth(std::string_view text) {
   return width;
 }
 
+std::string Clip(std::string_view text, size_t width) {
+  if (DisplayWidth(text) <= width) return std::string(text);
+  std::string_view rest = text;
+  size_t kept = 0;
+  for (size_t used = 0; !rest.empty(); kept = text.size() - rest.size()) {
+    TakeCodePoint(rest);
+    used += DisplayWidth(text.substr(kept, text.size() - rest.size() - kept));
+    if (used + 1 > width) break;
+  }
+  return std::string(text.substr(0, kept)) + "…";
+}
+
 std::string MakeVisible(std::string_view text) {
   std::string visible;
   while (!text.empty()) {
@@ -130,8 +142,8 @@ std::string MakeVisible(std::string_view text) {
       visible += c == '\n' ? "\\n" : (c == '\r' ? "\\r" : "\\t");
     } else if (c >= kStrayByte || c < ' ' || c == 0x7F) {
       visible += EscapedByte(c & 0xFF);
-    } else if (c >= 0x80 &&
-               (IsSpace(c) || CategoryOf(c) == UTF8PROC_CATEGORY_CC || CategoryOf(c) == UTF8PROC_CATEGORY_CF)) {
+    } else if (c >= 0x80 && (IsSpace(c) || CategoryOf(c) == UTF8PROC_CATEGORY_CC ||
+                             CategoryOf(c) == UTF8PROC_CATEGORY_CF || c == 0xFFFE || c == 0xFFFF)) {
       visible += fmt::format("\\u{:04x}", static_cast<uint32_t>(c));
     } else {
       AppendCodePoint(visible, c);

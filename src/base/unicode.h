@@ -27,6 +27,8 @@ std::string ToNfc(std::string_view text);
 
 /// Columns that the text takes on a terminal.
 size_t DisplayWidth(std::string_view text);
+/// Cuts to `width` columns, with an ellipsis.
+std::string Clip(std::string_view text, size_t width);
 /// Writes control, invisible and stray characters as escapes, so that a terminal shows them and obeys none.
 std::string MakeVisible(std::string_view text);
 /// Writes stray bytes as `\xNN`, for outputs that must be UTF-8.

@@ -21,11 +21,13 @@ class Census {
     static const Type kBoolean = Type::Of(TypeId::kBoolean);
     static const TimeZone kUtc;
     ++cells_;
-    if (ParseAs(kNumber, text, kUtc)) {
+    if (const std::optional<Value> number = ParseAs(kNumber, text, kUtc)) {
       ++numbers_;
+      places_ = std::max(places_, -number->number().exponent());
       zeros_and_ones_ += static_cast<size_t>(text == "0" || text == "1");
     } else if (const std::optional<ParsedTimestamp> time = ParseTimestamp(text)) {
       ++(time->has_time ? timestamps_ : dates_);
+      zoned_ += static_cast<size_t>(time->has_zone);
     } else if (ParseAs(kBoolean, text, kUtc)) {
       ++truth_words_;
     }
@@ -37,9 +39,17 @@ class Census {
     if (truth_words_ > 0 && most(truth_words_ + zeros_and_ones_) && truth_words_ + zeros_and_ones_ >= numbers_) {
       return Type::ForText("boolean");
     }
-    if (most(numbers_)) return Type::ForText("number");
-    if (most(dates_ + timestamps_)) return Type::ForText(timestamps_ > 0 ? "timestamp" : "date");
-    return Type::ForText("text");
+    if (most(numbers_)) {
+      // Any number is still read exactly. The places only choose the storage that most fit.
+      constexpr int32_t kMostPlaces = 6;
+      Type number = Type::AnyNumber();
+      number.scale = std::min(places_, kMostPlaces);
+      return number;
+    }
+    if (!most(dates_ + timestamps_)) return Type::ForText("text");
+    Type time = Type::ForText(timestamps_ > 0 ? "timestamp" : "date");
+    time.zoned = most(zoned_);
+    return time;
   }
 
  private:
@@ -49,6 +59,8 @@ class Census {
   size_t truth_words_ = 0;
   size_t dates_ = 0;
   size_t timestamps_ = 0;
+  size_t zoned_ = 0;
+  int32_t places_ = 0;
 };
 
 void Survey(Source& source, std::vector<Census>& censuses) {

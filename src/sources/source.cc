@@ -37,6 +37,12 @@ std::unique_ptr<BatchReader> EditBatches(std::unique_ptr<BatchReader> reader, st
   return std::make_unique<EditingReader>(std::move(reader), std::move(edit), std::move(at_end));
 }
 
+SourceBatch SourceBatch::Pick(std::span<const uint32_t> picked) const {
+  SourceBatch batch{Take(picked), RowList(picked.size())};
+  for (size_t i = 0; i < picked.size(); ++i) batch.positions[i] = positions[picked[i]];
+  return batch;
+}
+
 std::vector<SourceBatch> ReadHead(Source& source, const std::vector<int>& columns, size_t rows) {
   std::vector<SourceBatch> head;
   for (size_t split = 0; split < source.split_count() && rows > 0; ++split) {
@@ -54,8 +60,7 @@ std::vector<SourceBatch> ReadHead(Source& source, const std::vector<int>& column
       if (batch->rows > rows) {
         RowList kept(rows);
         std::iota(kept.begin(), kept.end(), 0U);
-        static_cast<Batch&>(*batch) = batch->Take(kept);
-        batch->positions.resize(rows);
+        batch = batch->Pick(kept);
       }
       rows -= batch->rows;
       head.push_back(std::move(*batch));

@@ -20,6 +20,9 @@ namespace tieout {
 /// what else they mean is the source's own affair.
 struct SourceBatch : Batch {
   RowList positions;
+
+  /// `Take`, with the positions.
+  SourceBatch Pick(std::span<const uint32_t> picked) const;
 };
 
 /// For one thread. Batches stay valid after the next is read.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "base/unicode.h"
 #include "values/calendar.h"
 #include "values/floats.h"
 #include "values/json_value.h"
@@ -75,19 +76,16 @@ Value ReadNested(const Type& type, std::string_view cell, const TimeZone& zone) 
 std::string PrintNested(const Type& type, std::string_view cell) {
   std::string json(1, type.id == TypeId::kList ? '[' : '{');
   ForEachChild(type, cell, [&](size_t child, std::optional<std::string_view> bytes) {
-    const Type& child_type = type.children[child].type;
-    const bool is_map_key = type.id == TypeId::kMap && child == 0;
+    const Field& field = type.children[child];
     if (json.size() > 1) json += type.id == TypeId::kMap && child == 1 ? ": " : ", ";
     if (type.id == TypeId::kStruct) {
-      AppendJsonString(json, type.children[child].name);
+      AppendJsonString(json, MakeValidUtf8(field.name));
       json += ": ";
     }
-    const std::string printed = bytes ? PrintCell(child_type, *bytes) : "null";
-    const bool bare = !bytes || child_type.id == TypeId::kBoolean || child_type.is_numeric() || child_type.is_nested();
-    if (bare && !is_map_key) {
-      json += printed;
+    if (type.id == TypeId::kMap && child == 0) {
+      AppendJsonString(json, bytes ? MakeValidUtf8(PrintCell(field.type, *bytes)) : "null");
     } else {
-      AppendJsonString(json, printed);
+      AppendCellAsJson(field.type, bytes, json);
     }
   });
   return json + (type.id == TypeId::kList ? ']' : '}');
@@ -224,6 +222,29 @@ std::string PrintCell(const Type& type, std::string_view cell) {
     case TypeId::kTimestamp: return PrintTimestamp(ReadScaled(type, cell)) + (type.zoned ? "Z" : "");
     case TypeId::kUuid: return PrintUuid(cell);
     default: return ReadCell(type, cell, TimeZone()).ToString();
+  }
+}
+
+std::string PrintAs(const Type& type, const Value& value) {
+  if (value.kind() == Value::Kind::kNumber) {
+    const Decimal shortest = value.number().Normalized();
+    const bool has_scale = type.id == TypeId::kDecimal && type.precision > 0 && -shortest.exponent() <= type.scale;
+    return (has_scale ? shortest.Rounded(type.scale, Rounding::kTowardZero) : shortest).ToString();
+  }
+  std::string text = value.ToString();
+  if (value.kind() != Value::Kind::kInstant) return text;
+  constexpr std::string_view kMidnight = " 00:00:00";
+  if (type.id == TypeId::kDate && text.ends_with(kMidnight)) text.resize(text.size() - kMidnight.size());
+  return type.zoned ? text + "Z" : text;
+}
+
+void AppendCellAsJson(const Type& type, std::optional<std::string_view> cell, std::string& to) {
+  const std::string printed = cell ? PrintCell(type, *cell) : "null";
+  // JSON has no NaN and no infinity, so those go in quotes.
+  if (!cell || type.id == TypeId::kBoolean || type.is_nested() || (type.is_numeric() && IsDigit(printed.back()))) {
+    to += printed;
+  } else {
+    AppendJsonString(to, MakeValidUtf8(printed));
   }
 }
 

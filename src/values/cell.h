@@ -20,6 +20,10 @@ bool StoreCell(const Type& type, const Value& value, char* cell);
 
 /// Exact: distinct values print differently. Text is as written, and nested cells are JSON.
 std::string PrintCell(const Type& type, std::string_view cell);
+void AppendCellAsJson(const Type& type, std::optional<std::string_view> cell, std::string& to);
+
+/// One spelling for all equal values of a column of that type.
+std::string PrintAs(const Type& type, const Value& value);
 
 /// Reads text as `type` without rounding, or gives nothing.
 std::optional<Value> ParseAs(const Type& type, std::string_view text, const TimeZone& zone);

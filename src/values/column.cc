@@ -48,8 +48,9 @@ void Column::Compact() {
   *this = std::move(compact);
 }
 
-void ColumnBuilder::Append(std::string_view cell) {
-  bytes_ += cell;
+void ColumnBuilder::Append(std::optional<std::string_view> cell) {
+  if (!cell) return AppendNull();
+  bytes_ += *cell;
   ends_.push_back(bytes_.size());
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -43,6 +44,9 @@ struct Column {
   std::string_view Cell(size_t row) const {
     return width == 0 ? views()[row] : std::string_view(values.data() + row * width, width);
   }
+  std::optional<std::string_view> CellOrNull(size_t row) const {
+    return IsNull(row) ? std::nullopt : std::optional(Cell(row));
+  }
 
   /// Only for a column that is being filled, and that no copy shares.
   void SetNull(size_t row);
@@ -64,7 +68,8 @@ class ColumnBuilder {
  public:
   explicit ColumnBuilder(uint32_t width) : width_(width) {}
 
-  void Append(std::string_view cell);
+  /// Nothing is NULL.
+  void Append(std::optional<std::string_view> cell);
   void AppendNull();
   Column Finish() const;
 

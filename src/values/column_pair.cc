@@ -165,7 +165,7 @@ Value ColumnPair::Relaxed(Side side, const Value& value) const {
 void ColumnPair::AppendLikeness(Likeness likeness, Side side, const Column& column, size_t row, std::string& to) const {
   const bool relaxed = likeness == Likeness::kRelaxed && relaxations_.relaxes_text();
   if (stored_alike_ && (likeness == Likeness::kIdentical || unlike_is_changed())) {
-    AppendChild(to, readers_[side].stored, column.IsNull(row) ? std::nullopt : std::optional(column.Cell(row)));
+    AppendChild(to, readers_[side].stored, column.CellOrNull(row));
   } else if (relaxed) {
     Relaxed(side, readers_[side].Read(column, row)).AppendCanonical(to);
   } else {

@@ -40,13 +40,6 @@ std::string_view FixedCell(const arrow::ArrayData& array, int64_t row, int64_t w
   return {array.GetValues<char>(1, 0) + (array.offset + row) * width, static_cast<size_t>(width)};
 }
 
-/// Extends or cuts a little-endian integer to `width` bytes.
-void AppendResized(std::string_view integer, bool is_signed, size_t width, std::string& to) {
-  to += integer.substr(0, width);
-  const bool negative = is_signed && static_cast<signed char>(integer.back()) < 0;
-  if (width > integer.size()) to.append(width - integer.size(), negative ? '\xFF' : '\0');
-}
-
 template <typename Offset>
 std::pair<int64_t, int64_t> RangeOf(const arrow::ArrayData& array, int64_t row) {
   return {array.GetValues<Offset>(1)[row], array.GetValues<Offset>(1)[row + 1]};
@@ -86,6 +79,12 @@ std::pair<int64_t, int64_t> ViewedRangeOf(const arrow::ArrayData& array, int64_t
 }
 
 }  // namespace
+
+void AppendResized(std::string_view integer, bool is_signed, size_t width, std::string& to) {
+  to += integer.substr(0, width);
+  const bool negative = is_signed && static_cast<signed char>(integer.back()) < 0;
+  if (width > integer.size()) to.append(width - integer.size(), negative ? '\xFF' : '\0');
+}
 
 Type TypeFromArrow(const arrow::DataType& type) {
   const ArrowId::type id = type.id();

@@ -16,4 +16,7 @@ Type TypeFromArrow(const arrow::DataType& type);
 /// Appends a cell in the storage of `type`, which is what `TypeFromArrow` gave. False for NULL.
 bool AppendArrowCell(const arrow::ArrayData& array, int64_t row, const Type& type, std::string& to);
 
+/// Extends or cuts a little-endian integer to `width` bytes.
+void AppendResized(std::string_view integer, bool is_signed, size_t width, std::string& to);
+
 }  // namespace tieout

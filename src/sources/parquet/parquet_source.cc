@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "sources/arrow/arrow_status.h"
+#include "sources/parquet/chunk_bounds.h"
 #include "sources/parquet/column_reader.h"
 #include "sources/parquet/same_pages.h"
 
@@ -153,6 +154,13 @@ class ParquetSource final : public Source {
       return std::nullopt;
     }
     return unlike;
+  }
+
+  ColumnBounds BoundsOf(ColumnOfSplit column) const override {
+    ColumnBounds bounds;
+    file_.Explaining([] { return "the statistics in the footer"; },
+                     [&] { bounds = BoundsOfChunk(file_, slices_[column.split].row_group, column.column); });
+    return bounds;
   }
 
   std::vector<Note> Finish() override {

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <utility>
+#include <vector>
+
+namespace tieout {
+
+/// Keeps the first `capacity` items by `Before`, whatever order they come in.
+template <typename T, typename Before = std::less<>>
+class TopK {
+ public:
+  explicit TopK(size_t capacity) : capacity_(capacity) {}
+
+  bool full() const { return heap_.size() >= capacity_; }
+  bool empty() const { return heap_.empty(); }
+  /// The item that the next would have to come before. Not when empty.
+  const T& last() const { return heap_.front(); }
+
+  void Add(T item) {
+    if (full()) {
+      if (heap_.empty() || !Before()(item, last())) return;
+      std::pop_heap(heap_.begin(), heap_.end(), Before());
+      heap_.pop_back();
+    }
+    heap_.push_back(std::move(item));
+    std::push_heap(heap_.begin(), heap_.end(), Before());
+  }
+
+  void Merge(TopK other) {
+    for (T& item : other.heap_) Add(std::move(item));
+  }
+
+  std::vector<T> Sorted() const {
+    std::vector<T> sorted = heap_;
+    std::sort_heap(sorted.begin(), sorted.end(), Before());
+    return sorted;
+  }
+
+ private:
+  size_t capacity_;
+  std::vector<T> heap_;
+};
+
+}  // namespace tieout

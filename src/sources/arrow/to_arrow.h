@@ -1,0 +1,18 @@
+#pragma once
+
+#include <arrow/type_fwd.h>
+
+#include <memory>
+
+#include "values/column.h"
+#include "values/type.h"
+
+namespace tieout {
+
+/// A type that Parquet can store. Where none holds every value (intervals, timestamps of 16 bytes), it is text.
+std::shared_ptr<arrow::DataType> TypeToArrow(const Type& type);
+
+/// Copies the cells.
+std::shared_ptr<arrow::ArrayData> ColumnToArrow(const Type& type, const Column& column);
+
+}  // namespace tieout

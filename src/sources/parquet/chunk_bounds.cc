@@ -1,0 +1,54 @@
+#include "sources/parquet/chunk_bounds.h"
+
+#include <parquet/metadata.h>
+#include <parquet/schema.h>
+#include <parquet/statistics.h>
+
+#include <cmath>
+
+#include "sources/parquet/plain_values.h"
+#include "values/column.h"
+#include "values/floats.h"
+
+namespace tieout {
+namespace {
+
+/// A statistic is a PLAIN value without the length that a byte array would have.
+std::string DecodeBound(const parquet::ColumnDescriptor& leaf, const Type& type, const std::string& encoded) {
+  if (type.width == 0) return encoded;
+  std::string plain;
+  if (leaf.physical_type() == parquet::Type::BYTE_ARRAY) AppendRaw(plain, static_cast<uint32_t>(encoded.size()));
+  const Buffer page = Buffer::CopyOf(plain + encoded);
+  PlainValues values(leaf, type);
+  values.Start(parquet::Encoding::PLAIN, page, page.view(), 1);
+  const Column cell(1, type.width);
+  values.Read(1, cell.values.data());
+  return std::string(cell.Cell(0));
+}
+
+}  // namespace
+
+ColumnBounds BoundsOfChunk(const ParquetFile& file, int row_group, int column) {
+  const ParquetFile::Layout& layout = file.layout(column);
+  if (!layout.is_flat || layout.has_legacy_time) return {};
+  const std::unique_ptr<parquet::ColumnChunkMetaData> chunk =
+      file.metadata().RowGroup(row_group)->ColumnChunk(layout.leaves[0]);
+  const std::shared_ptr<parquet::Statistics> statistics = chunk->is_stats_set() ? chunk->statistics() : nullptr;
+  if (!statistics) return {};
+
+  ColumnBounds bounds;
+  if (statistics->HasNullCount()) {
+    bounds.may_hold_nulls = statistics->null_count() != 0;
+    bounds.may_hold_values = statistics->null_count() != chunk->num_values();
+  }
+  const Type& type = file.fields()[static_cast<size_t>(column)].type;
+  if (!statistics->HasMinMax() || type.id == TypeId::kJson) return bounds;
+  const parquet::ColumnDescriptor& leaf = *file.metadata().schema()->Column(layout.leaves[0]);
+  std::string least = DecodeBound(leaf, type, statistics->EncodeMin());
+  // Statistics leave NaN out, or are spoiled by it.
+  if (type.id != TypeId::kFloat) bounds.greatest = DecodeBound(leaf, type, statistics->EncodeMax());
+  if (type.id != TypeId::kFloat || !std::isnan(Float::FromBytes(least).value)) bounds.least = std::move(least);
+  return bounds;
+}
+
+}  // namespace tieout
