@@ -1,0 +1,83 @@
+#include "result/breakdown.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/top_k.h"
+
+namespace tieout {
+namespace {
+
+// The counts are those of the statuses, then of equal rows. Unsigned sums wrap, so adding this takes one off.
+constexpr size_t kEqual = 3;
+constexpr uint64_t kMinusOne = ~uint64_t{0};
+
+struct Ranked {
+  Breakdown::Group group;
+  std::string label;
+
+  /// Most differing rows first, then the higher share of them.
+  bool operator<(const Ranked& other) const {
+    return std::tuple(other.group.differing(), group.equal, std::string_view(label)) <
+           std::tuple(group.differing(), other.group.equal, std::string_view(other.label));
+  }
+};
+
+}  // namespace
+
+void BreakdownCounter::Add(size_t worker, Side side, const Column& values, const SpillingCounter::Counts& change) {
+  const CellReader& reader = pairing_->pairs[pair_].reader(side);
+  const Type& type = pairing_->pairs[pair_].reader(kLeft).value_type();
+  std::string label;
+  for (size_t row = 0; row < values.rows; ++row) {
+    // The value's kind, then one spelling for all cells that are equal.
+    const Value value = reader.Read(values, row);
+    label.assign(1, static_cast<char>(value.kind()));
+    label += value.kind() == Value::Kind::kText ? value.bytes() : std::string_view(PrintAs(type, value));
+    SpillingCounter::Counts& counts = counter_.At(worker, label);
+    std::ranges::transform(counts, change, counts.begin(), std::plus());
+  }
+}
+
+void BreakdownCounter::AddLeftRows(size_t worker, const Column& values) { Add(worker, kLeft, values, {0, 0, 0, 1}); }
+
+void BreakdownCounter::AddIgnoredLeftRows(size_t worker, const Column& values) {
+  Add(worker, kLeft, values, {0, 0, 0, kMinusOne});
+}
+
+void BreakdownCounter::AddDiffering(size_t worker, Status status, const Column& values) {
+  SpillingCounter::Counts change{};
+  change[static_cast<size_t>(status)] = 1;
+  if (status != Status::kAdded) change[kEqual] = kMinusOne;
+  Add(worker, status == Status::kAdded ? kRight : kLeft, values, change);
+}
+
+Breakdown BreakdownCounter::Finish() {
+  constexpr size_t kListed = 1000;
+  Breakdown breakdown;
+  breakdown.column = pairing_->name(pair_);
+  TopK<Ranked> worst(kListed);
+  counter_.Drain([&](std::string_view label, const SpillingCounter::Counts& counts) {
+    if (counts == SpillingCounter::Counts{}) return;
+    const Breakdown::Group group{
+        .value = {}, .equal = counts[kEqual], .changed = counts[0], .removed = counts[1], .added = counts[2]};
+    breakdown.remainder.Add(group);
+    ++breakdown.unlisted;
+    worst.Add({.group = group, .label = std::string(label)});
+  });
+  const bool masked = pairing_->masked(pair_);
+  for (Ranked& ranked : worst.Sorted()) {
+    const auto kind = static_cast<Value::Kind>(ranked.label[0]);
+    NamedValue& value = ranked.group.value;
+    value = {.name = breakdown.column,
+             .text = masked ? kMaskedValue : ranked.label.substr(1),
+             .is_text = !masked && kind == Value::Kind::kText};
+    if (!masked && kind == Value::Kind::kNull) value.text.reset();
+    breakdown.remainder.Add(ranked.group, kMinusOne);
+    --breakdown.unlisted;
+    breakdown.groups.push_back(std::move(ranked.group));
+  }
+  return breakdown;
+}
+
+}  // namespace tieout

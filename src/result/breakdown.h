@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/spilling_counter.h"
+#include "compare/pairing.h"
+#include "result/diff_result.h"
+
+namespace tieout {
+
+/// Counts the statuses by the value of one column. All workers share one.
+///
+/// The sieve never shows the equal rows, so they are what remains of all left rows once the others are taken off.
+class BreakdownCounter {
+ public:
+  BreakdownCounter(const Pairing& pairing, size_t pair, Context& context)
+      : pairing_(&pairing), pair_(pair), counter_(context) {}
+
+  size_t pair() const { return pair_; }
+
+  /// Every left row passes through here once.
+  void AddLeftRows(size_t worker, const Column& values);
+  void AddIgnoredLeftRows(size_t worker, const Column& values);
+  void AddDiffering(size_t worker, Status status, const Column& values);
+  Breakdown Finish();
+
+ private:
+  void Add(size_t worker, Side side, const Column& values, const SpillingCounter::Counts& change);
+
+  const Pairing* pairing_;
+  size_t pair_;
+  SpillingCounter counter_;
+};
+
+}  // namespace tieout

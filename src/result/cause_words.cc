@@ -1,0 +1,149 @@
+#include "result/cause_words.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <vector>
+
+#include "base/text.h"
+
+namespace tieout {
+namespace {
+
+bool IsWordCharacter(char c) { return IsDigit(c) || c == '_' || (AsciiLower(c) >= 'a' && AsciiLower(c) <= 'z'); }
+
+std::string ReplaceAll(const std::string& text, char from, std::string_view to) { return Join(Split(text, from), to); }
+
+std::string SqlName(const std::string& column) {
+  const bool is_plain = !column.empty() && !IsDigit(column[0]) && std::ranges::all_of(column, IsWordCharacter);
+  return is_plain ? column : "`" + ReplaceAll(column, '`', "``") + "`";
+}
+
+/// The least of 1, 5, 10, 50 and so on, at any power of ten, that is not below the gap.
+Decimal RoundUp(const Decimal& gap) {
+  const int32_t magnitude = gap.digits() + gap.exponent() - 1;
+  for (const int step : {1, 5}) {
+    if (Decimal(step, magnitude) >= gap) return Decimal(step, magnitude);
+  }
+  return Decimal(1, magnitude + 1);
+}
+
+std::string TimeTolerance(const Decimal& gap) {
+  if (gap > Decimal(60)) return "1d";
+  if (gap > Decimal(1)) return "1m";
+  const Decimal seconds = RoundUp(gap);
+  if (seconds >= Decimal(1)) return "1s";
+  return seconds >= Decimal(1, -3) ? seconds.TimesPowerOfTen(3).ToString() + "ms"
+                                   : seconds.TimesPowerOfTen(6).ToString() + "us";
+}
+
+std::string TellShift(int32_t seconds) {
+  const int minutes = std::abs(seconds) / 60;
+  std::vector<std::string> parts;
+  if (minutes >= 60) parts.push_back(fmt::format("{} h", minutes / 60));
+  if (minutes % 60 != 0) parts.push_back(fmt::format("{} min", minutes % 60));
+  return Join(parts, " ") + (seconds > 0 ? " later" : " earlier");
+}
+
+std::string TellPrecision(int32_t kept) {
+  if (kept == Diagnosis::kWholeDays) return "the time of day was dropped";
+  if (kept == Diagnosis::kWholeMinutes) return "cut to whole minutes";
+  if (kept == 0) return "fractions of a second were lost";
+  return kept <= 3 ? "precision reduced to milliseconds" : "precision reduced to microseconds";
+}
+
+/// A zone moves only a side whose timestamps name none.
+std::string ZoneFlag(const ColumnPair& pair, int32_t right_later_by) {
+  for (const Side side : {kRight, kLeft}) {
+    const CellReader& reader = pair.reader(side);
+    if (reader.stored.zoned || reader.value_type().id != TypeId::kTimestamp || !reader.zone.is_utc()) continue;
+    if (reader.stored.id == TypeId::kText && pair.both_untyped() && reader.read_as.zoned) continue;
+    const int offset = (side == kRight ? right_later_by : -right_later_by) / 60;
+    return fmt::format("--{}-timezone={}{:02}:{:02}", NameOf(side), offset < 0 ? '-' : '+', std::abs(offset) / 60,
+                       std::abs(offset) % 60);
+  }
+  return {};
+}
+
+}  // namespace
+
+void CauseTally::Add(const Diagnosis& diagnosis, uint64_t count) {
+  cells[diagnosis.amount] += count;
+  if (diagnosis.gap && (!widest_gap || *diagnosis.gap > *widest_gap)) widest_gap = diagnosis.gap;
+}
+
+std::string ShellQuoted(const std::string& word) {
+  const auto is_safe = [](char c) {
+    return IsWordCharacter(c) || std::string_view("-+=.,:%/@").find(c) != std::string_view::npos;
+  };
+  return !word.empty() && std::ranges::all_of(word, is_safe) ? word : "'" + ReplaceAll(word, '\'', "'\\''") + "'";
+}
+
+CauseResult ExplainCause(Cause cause, const CauseTally& tally, const std::string& column, const ColumnPair& pair) {
+  CauseResult result{.cause = cause, .cells = 0, .words = {}, .flag = {}};
+  for (const auto& [amount, cells] : tally.cells) result.cells += cells;
+  const int32_t commonest =
+      std::ranges::max_element(tally.cells, {}, [](const auto& entry) { return entry.second; })->first;
+  // A rounded value may end in zeros by chance, so the most places seen are the ones that were kept.
+  const int32_t most = tally.cells.rbegin()->first;
+  const std::string mostly = tally.cells.size() > 1 ? "most often " : "";
+  const auto tell = [&](std::string words, std::string flag = "") {
+    result.words = std::move(words);
+    result.flag = std::move(flag);
+    return result;
+  };
+  const auto ignore = [&](std::string_view what) {
+    return fmt::format("--ignore-{}={}", what, ShellQuoted(ReplaceAll(column, ',', "\\,")));
+  };
+  const auto tolerate = [&](const std::string& amount) { return "--tolerance " + ShellQuoted(column + "=" + amount); };
+  const auto set = [&](Side side, const std::string& expression) {
+    // An expression works on whole cells, not on their leaves.
+    return pair.reader(side).value_type().id >= TypeId::kJson
+               ? ""
+               : fmt::format("--{}-set {}", NameOf(side), ShellQuoted(column + "=" + expression));
+  };
+  const auto set_both = [&](const std::string& expression) {
+    return std::string(Trim(set(kLeft, expression) + " " + set(kRight, expression)));
+  };
+  const std::string name = SqlName(column);
+
+  switch (cause) {
+    case Cause::kNullVsEmpty:
+      return tell("NULL on one side, empty on the other", set_both("nullif(" + name + ", \"\")"));
+    case Cause::kBecameNull: return tell("became NULL");
+    case Cause::kWasNull: return tell("was NULL, now filled");
+    case Cause::kWhitespace: return tell("only white space differs", ignore("whitespace"));
+    case Cause::kCase: return tell("only letter case differs", ignore("case"));
+    case Cause::kUnicodeForm: return tell("the same letters in another Unicode form", ignore("unicode-form"));
+    case Cause::kEncoding: return tell("UTF-8 was read as a code page (é became Ã©)");
+    case Cause::kLeadingZeros:
+      return tell("leading zeros were lost or added", set_both("cast(" + name + " as decimal(38))"));
+    case Cause::kFloatNoise:
+      return tell("float noise in the last digits", tolerate(tally.cells.contains(4) ? "0.0001%" : "1e-12%"));
+    case Cause::kRounding:
+      return tell(
+          most == 0 ? "rounded to whole numbers" : "rounded to " + Counted(static_cast<uint64_t>(most), "place"),
+          tolerate(RoundUp(tally.widest_gap.value_or(Decimal())).ToString()));
+    case Cause::kTruncation:
+      if (tally.widest_gap)
+        return tell("cut off after " + Counted(static_cast<uint64_t>(most), "place"),
+                    tolerate(RoundUp(*tally.widest_gap).ToString()));
+      return tell(mostly + "cut off after " + Counted(static_cast<uint64_t>(commonest), "character"),
+                  set_both(fmt::format("left({}, {})", name, tally.cells.begin()->first)));
+    case Cause::kSign: return tell("the sign is flipped", set(kLeft, "-" + name));
+    case Cause::kScale: {
+      const std::string factor = Decimal(1, std::abs(commonest)).ToString();
+      // Multiplying the smaller side is exact where dividing the larger may not be.
+      return tell(fmt::format("{}{} times {}", mostly, factor, commonest > 0 ? "larger" : "smaller"),
+                  set(commonest > 0 ? kLeft : kRight, name + " * " + factor));
+    }
+    case Cause::kTimePrecision:
+      return tell(TellPrecision(most), tolerate(TimeTolerance(tally.widest_gap.value_or(Decimal()))));
+    case Cause::kTimeShift: return tell(mostly + TellShift(commonest) + ": a time zone?", ZoneFlag(pair, commonest));
+    case Cause::kDayMonthSwap: break;
+  }
+  return tell("day and month are swapped");
+}
+
+}  // namespace tieout

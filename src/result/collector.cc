@@ -1,0 +1,138 @@
+#include "result/collector.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "result/profiler.h"
+#include "values/column_hash.h"
+
+namespace tieout {
+
+Collector::Collector(const Pairing& pairing, CollectOptions options, Context& context)
+    : pairing_(&pairing), options_(std::move(options)), tallies_(context.threads()), change_sets_(context) {
+  for (Tally& tally : tallies_) {
+    tally.columns.resize(pairing.compared_end);
+    tally.samples.assign(kStatuses.size(), SampleKeeper(pairing, options_.samples));
+  }
+  if (options_.by) breakdown_.emplace(pairing, *options_.by, context);
+  if (options_.profile) profiler_ = std::make_unique<Profiler>(pairing, context);
+  for (RowObserver* observer : options_.observers) observer->Begin(pairing, context);
+}
+
+Collector::~Collector() = default;
+
+bool Collector::IsFlagged(Status status) const { return std::ranges::count(options_.flagged_statuses, status) > 0; }
+
+std::vector<uint64_t> Collector::TicketsOf(const Batch& left) const {
+  std::vector<Hash128> sums(left.rows);
+  for (size_t key = 0; key < pairing_->keys; ++key) AddByteHashes(left.columns[key], ColumnSeed(0, key), sums);
+  std::vector<uint64_t> tickets(left.rows);
+  std::ranges::transform(sums, tickets.begin(), &Hash128::high);
+  return tickets;
+}
+
+void Collector::AddPairs(size_t worker, const Both<Batch>& rows, const Comparison& comparison) {
+  Tally& tally = tallies_[worker];
+  const RowList changed = comparison.RowsChangedBefore(pairing_->compared_end);
+  tally.changed += changed.size();
+  tally.equal += rows[kLeft].rows - changed.size();
+  const std::vector<uint64_t> tickets = changed.empty() ? std::vector<uint64_t>() : TicketsOf(rows[kLeft]);
+  for (size_t i = 0; i < tally.columns.size(); ++i)
+    tally.columns[i].Add(*pairing_, i, rows, comparison.columns[i], tickets);
+
+  const ChangeMasks masks(comparison, changed.empty() ? 0 : rows[kLeft].rows);
+  if (profiler_) profiler_->AddPairs(worker, rows, masks, changed);
+  if (changed.empty()) return;
+  change_sets_.Add(worker, masks, changed);
+  if (breakdown_)
+    breakdown_->AddDiffering(worker, Status::kChanged, rows[kLeft].columns[breakdown_->pair()].Take(changed));
+  if (!IsFlagged(Status::kChanged)) return;
+  tally.flagged += changed.size();
+  tally.samples[static_cast<size_t>(Status::kChanged)].OfferChanged(rows, comparison, changed);
+  for (RowObserver* observer : options_.observers) observer->OnChanged(worker, rows, masks, changed);
+}
+
+void Collector::AddUnpaired(size_t worker, Side side, const Batch& rows, bool contested) {
+  Tally& tally = tallies_[worker];
+  tally.sides[side].unpaired += rows.rows;
+  if (profiler_) profiler_->AddUnpaired(worker, side, rows);
+  if (breakdown_) breakdown_->AddDiffering(worker, OnlyOn(side), rows.columns[breakdown_->pair()]);
+  if (!IsFlagged(OnlyOn(side)) && !(contested && IsFlagged(Status::kChanged))) return;
+  tally.flagged += rows.rows;
+  tally.samples[static_cast<size_t>(OnlyOn(side))].OfferUnpaired(side, rows);
+  for (RowObserver* observer : options_.observers) observer->OnUnpaired(worker, side, rows);
+}
+
+void Collector::AddIgnored(size_t worker, Side side, const Batch& rows) {
+  tallies_[worker].sides[side].ignored += rows.rows;
+  if (breakdown_ && side == kLeft) breakdown_->AddIgnoredLeftRows(worker, rows.columns[breakdown_->pair()]);
+}
+
+void Collector::AddRepeatedKeys(size_t worker, Side side, const Batch& keys, uint64_t rows) {
+  SideTally& tally = tallies_[worker].sides[side];
+  tally.repeated_keys += keys.rows;
+  tally.repeated_key_rows += rows;
+  const std::vector<Slot>& slots = pairing_->slots[side];
+  for (size_t row = 0; row < keys.rows; ++row) {
+    RowOrder order = RowOrder::Of(slots, keys, row);
+    if (tally.least_repeated_key.full() && order >= tally.least_repeated_key.last().order) continue;
+    tally.least_repeated_key.Add({.order = std::move(order), .printed = PrintRow(slots, keys, row, 0, pairing_->keys)});
+  }
+}
+
+void Collector::Tally::Merge(Tally other) {
+  equal += other.equal;
+  changed += other.changed;
+  flagged += other.flagged;
+  for (const Side side : kSides) {
+    sides[side].unpaired += other.sides[side].unpaired;
+    sides[side].ignored += other.sides[side].ignored;
+    sides[side].repeated_keys += other.sides[side].repeated_keys;
+    sides[side].repeated_key_rows += other.sides[side].repeated_key_rows;
+    sides[side].least_repeated_key.Merge(std::move(other.sides[side].least_repeated_key));
+  }
+  for (size_t i = 0; i < columns.size(); ++i) columns[i].Merge(std::move(other.columns[i]));
+  for (size_t i = 0; i < samples.size(); ++i) samples[i].Merge(std::move(other.samples[i]));
+}
+
+void Collector::FinishColumns(const Tally& total, DiffResult& result) const {
+  for (size_t i = 0; i < pairing_->compared_end; ++i) {
+    ColumnResult column = total.columns[i].Finish(*pairing_, i, total.equal + total.changed);
+    if (i < pairing_->identity_end() && !column.relaxed_by.empty()) {
+      result.notes.push_back(
+          {"relaxed_matching", fmt::format("rows were matched on \"{}\" under {}, which absorbed {}", column.name,
+                                           column.relaxed_by, Counted(column.tolerated, "cell"))});
+    }
+    if (i >= pairing_->keys) result.columns.push_back(std::move(column));
+  }
+}
+
+void Collector::Finish(DiffResult& result) {
+  Tally& total = tallies_[0];
+  for (size_t worker = 1; worker < tallies_.size(); ++worker) total.Merge(std::move(tallies_[worker]));
+  result.rows = {.equal = total.equal,
+                 .changed = total.changed,
+                 .removed = total.sides[kLeft].unpaired,
+                 .added = total.sides[kRight].unpaired,
+                 .ignored = total.sides[kLeft].ignored + total.sides[kRight].ignored,
+                 .flagged = total.flagged};
+  for (const Side side : kSides) {
+    const SideTally& tally = total.sides[side];
+    SideResult& out = result.sides[side];
+    out.rows = total.equal + total.changed + tally.unpaired + tally.ignored;
+    out.duplicate_keys = tally.repeated_keys;
+    out.duplicate_key_rows = tally.repeated_key_rows;
+    if (tally.repeated_keys > 0) out.repeated_key = tally.least_repeated_key.last().printed;
+  }
+  FinishColumns(total, result);
+  for (const SampleKeeper& keeper : total.samples)
+    std::ranges::move(keeper.Finish(), std::back_inserter(result.samples));
+  ChangeSetCounter::Ranked ranked = change_sets_.Finish(*pairing_);
+  if (profiler_) result.profile = profiler_->Finish(ranked);
+  result.change_sets = std::move(ranked.sets);
+  if (breakdown_) result.breakdown = breakdown_->Finish();
+}
+
+}  // namespace tieout

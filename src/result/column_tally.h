@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+
+#include "compare/comparison.h"
+#include "result/cause_words.h"
+#include "result/commonest.h"
+
+namespace tieout {
+
+/// What became of one column's cells in paired rows, and why.
+class ColumnTally {
+ public:
+  /// `tickets` has one for each row; see `Commonest`.
+  void Add(const Pairing& pairing, size_t pair, const Both<Batch>& rows, const Comparison::OfColumn& outcome,
+           std::span<const uint64_t> tickets);
+  void Merge(ColumnTally other);
+  ColumnResult Finish(const Pairing& pairing, size_t pair, uint64_t paired_rows) const;
+
+ private:
+  uint64_t changed_ = 0;
+  uint64_t tolerated_ = 0;
+  uint64_t respelled_ = 0;
+  std::map<Cause, CauseTally> causes_;
+  Commonest changes_;
+  Commonest paths_;
+};
+
+}  // namespace tieout

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "result/profile.h"
+#include "result/sketches.h"
+#include "values/type.h"
+#include "values/value.h"
+
+namespace tieout {
+
+/// Describes any number of values in bounded memory. Merging is associative.
+///
+/// It counts each distinct value, and so is exact, until there are more than 512. From then on it keeps the
+/// commonest (by Misra and Gries' method), and sketches the rest.
+class Describer {
+ public:
+  struct Counted {
+    Value value;
+    uint64_t count = 0;
+  };
+
+  void Add(const Value& value, uint64_t count = 1);
+  void Merge(Describer other);
+
+  /// `type` is what the values are printed as.
+  Description Finish(const Type& type, bool masked) const;
+  /// Commonest first. An estimate is listed only if it is above `TopError()`, the most that it can fall short by.
+  std::vector<Counted> Top() const;
+  uint64_t TopError() const { return is_exact_ ? 0 : (count_ - nulls_) / (kMostEntries / 2 + 1); }
+
+ private:
+  static constexpr size_t kMostEntries = 512;
+
+  struct Entry {
+    Value value;
+    uint64_t hash = 0;
+    uint64_t count = 0;
+    /// How many of them the totals have not seen yet. A value that repeats is added to those only now and then.
+    uint64_t pending = 0;
+  };
+
+  /// Over all values, whatever was dropped from the entries.
+  struct Totals {
+    Value min;
+    Value max;
+    /// Of the finite numbers or times.
+    uint64_t measured = 0;
+    Value least_measured;
+    Value greatest_measured;
+    Decimal sum;
+    uint64_t sized = 0;
+    uint64_t length_sum = 0;
+    uint64_t shortest = UINT64_MAX;
+    uint64_t longest = 0;
+    DistinctSketch distinct;
+    RangeSketch ranges;
+
+    void Add(const Entry& entry);
+    void Merge(const Totals& other);
+  };
+
+  Entry& EntryFor(const Value& value, uint64_t hash);
+  void FlushPending();
+  void DropRareEntries();
+  void Reindex();
+  void DescribeSpread(const Totals& totals, const Type& type, Description& description) const;
+
+  uint64_t count_ = 0;
+  uint64_t nulls_ = 0;
+  bool is_exact_ = true;
+  std::vector<Entry> entries_;
+  /// Places in `entries_` from 1, by hash.
+  std::vector<uint16_t> slots_;
+  Totals totals_;
+};
+
+}  // namespace tieout

@@ -1,0 +1,175 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/note.h"
+#include "base/side.h"
+#include "compare/causes.h"
+#include "compare/pairing.h"
+#include "result/profile.h"
+
+namespace tieout {
+
+// Plain data, from which every report is made. Masked values are already replaced.
+
+/// In the order of the samples.
+enum class Status : uint8_t { kChanged, kRemoved, kAdded };
+
+inline constexpr std::array kStatuses = {Status::kChanged, Status::kRemoved, Status::kAdded};
+
+constexpr std::string_view NameOf(Status status) {
+  return status == Status::kChanged ? "changed" : (status == Status::kRemoved ? "removed" : "added");
+}
+constexpr Status OnlyOn(Side side) { return side == kLeft ? Status::kRemoved : Status::kAdded; }
+
+struct NamedValue {
+  std::string name;
+  /// Exact; nothing for NULL.
+  std::optional<std::string> text;
+  /// Whether a person should see it in quotes, as text rather than a number or a time.
+  bool is_text = false;
+};
+using PrintedRow = std::vector<NamedValue>;
+
+struct SideResult {
+  struct TypedColumn {
+    std::string name;
+    std::string type;
+  };
+
+  std::string name;
+  uint64_t rows = 0;
+  uint64_t filtered = 0;
+  uint64_t duplicate_key_rows = 0;
+  uint64_t duplicate_keys = 0;
+  /// The least key that repeats; empty if none does.
+  PrintedRow repeated_key;
+  std::vector<TypedColumn> columns;
+  std::vector<PrintedRow> preview;
+};
+
+struct SchemaResult {
+  struct TypeChange {
+    std::string column;
+    Both<std::string> types;
+  };
+
+  Both<std::vector<std::string>> one_sided;
+  std::vector<TypeChange> type_changes;
+  bool strict_types = false;
+  uint64_t columns = 0;
+  uint64_t matching_columns = 0;
+
+  bool differs() const {
+    return !one_sided[kLeft].empty() || !one_sided[kRight].empty() || (strict_types && !type_changes.empty());
+  }
+};
+
+struct RowCounts {
+  uint64_t equal = 0;
+  uint64_t changed = 0;
+  uint64_t removed = 0;
+  uint64_t added = 0;
+  uint64_t ignored = 0;
+  uint64_t flagged = 0;
+};
+
+struct CauseResult {
+  Cause cause = Cause::kNullVsEmpty;
+  uint64_t cells = 0;
+  /// "5 h 30 min later: a time zone?"
+  std::string words;
+  /// The flag that would absorb these cells, ready for a shell; empty if there is none.
+  std::string flag;
+};
+
+/// Something that many of a column's changed cells have in common.
+template <typename T>
+struct Frequent {
+  T what;
+  uint64_t cells = 0;
+  bool estimated = false;
+};
+
+struct ColumnResult {
+  std::string name;
+  uint64_t equal = 0;
+  uint64_t changed = 0;
+  uint64_t tolerated = 0;
+  uint64_t respelled = 0;
+  /// The flags that relax it.
+  std::string relaxed_by;
+  std::vector<CauseResult> causes;
+  std::vector<Frequent<Both<NamedValue>>> commonest_changes;
+  /// In nested values: where the first changed leaf lies.
+  std::vector<Frequent<std::string>> paths;
+};
+
+struct ChangeSet {
+  std::vector<std::string> columns;
+  uint64_t rows = 0;
+  /// Not 0 in the last entry, which names no columns and stands for so many sets that were not listed.
+  uint64_t remainder_of = 0;
+};
+
+struct Sample {
+  Status status = Status::kChanged;
+  PrintedRow key;
+  /// By position: the row's number, from 1.
+  std::optional<uint64_t> row;
+  std::vector<std::string> changed;
+  /// The compared columns that are not keys, then those passed through.
+  Both<std::optional<PrintedRow>> sides;
+  size_t compared = 0;
+};
+
+/// The rows by the value of one column.
+struct Breakdown {
+  struct Group {
+    NamedValue value;
+    uint64_t equal = 0;
+    uint64_t changed = 0;
+    uint64_t removed = 0;
+    uint64_t added = 0;
+
+    uint64_t differing() const { return changed + removed + added; }
+    /// Unsigned sums wrap, so that ~0 times takes the other off.
+    void Add(const Group& other, uint64_t times = 1) {
+      equal += other.equal * times;
+      changed += other.changed * times;
+      removed += other.removed * times;
+      added += other.added * times;
+    }
+  };
+
+  std::string column;
+  /// Worst first.
+  std::vector<Group> groups;
+  /// The sum of the `unlisted` other values.
+  Group remainder;
+  uint64_t unlisted = 0;
+};
+
+struct DiffResult {
+  bool equal = false;
+  Matching matching = Matching::kByKey;
+  std::vector<std::string> key;
+  std::vector<Status> flagged_statuses;
+  /// How many flagged rows pass.
+  uint64_t allowed = 0;
+  Both<SideResult> sides;
+  SchemaResult schema;
+  RowCounts rows;
+  std::vector<ColumnResult> columns;
+  std::vector<ChangeSet> change_sets;
+  std::vector<Sample> samples;
+  std::optional<Breakdown> breakdown;
+  std::optional<Profile> profile;
+  std::vector<Note> notes;
+};
+
+}  // namespace tieout

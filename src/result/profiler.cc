@@ -1,0 +1,164 @@
+#include "result/profiler.h"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <utility>
+
+namespace tieout {
+namespace {
+
+constexpr size_t kListedSets = 128;
+
+template <typename T>
+void MergeEach(std::vector<T>& into, std::vector<T> from) {
+  into.resize(std::max(into.size(), from.size()));
+  for (size_t i = 0; i < from.size(); ++i) into[i].Merge(std::move(from[i]));
+}
+
+}  // namespace
+
+Profiler::Profiler(const Pairing& pairing, Context& context)
+    : pairing_(&pairing),
+      context_(&context),
+      columns_(pairing.compared_end - pairing.keys),
+      codecs_(CodecsFor(pairing)),
+      locals_(context.threads()),
+      changed_(context, Context::kMaxPartitions / 4) {
+  for (Local& local : locals_) {
+    for (const Side side : kSides) {
+      local.equal[side].columns.resize(columns_);
+      local.unpaired[side].columns.resize(columns_);
+    }
+  }
+}
+
+void Profiler::Describe(Side side, const Batch& rows, bool relaxed_only, RowsDescriber& describer) const {
+  describer.count += rows.rows;
+  for (size_t i = 0; i < columns_; ++i) {
+    const size_t pair = pairing_->keys + i;
+    if (relaxed_only && !pairing_->pairs[pair].relaxations().any()) continue;
+    const CellReader& reader = pairing_->pairs[pair].reader(side);
+    for (size_t row = 0; row < rows.rows; ++row) describer.columns[i].Add(reader.Read(rows.columns[pair], row));
+  }
+}
+
+void Profiler::AddUnpaired(size_t worker, Side side, const Batch& rows) {
+  Describe(side, rows, false, locals_[worker].unpaired[side]);
+}
+
+void Profiler::AddPairs(size_t worker, const Both<Batch>& rows, const ChangeMasks& masks, const RowList& changed) {
+  const RowList equal = AllRowsBut(changed, rows[kLeft].rows);
+  Both<Buffer> encoded;
+  Both<const char*> next = {};
+  for (const Side side : kSides) {
+    Describe(side, rows[side].Take(equal), side == kRight, locals_[worker].equal[side]);
+    encoded[side] = codecs_[side].Encode(rows[side].Take(changed), std::vector<uint64_t>(changed.size()));
+    next[side] = encoded[side].data();
+  }
+  for (const uint32_t row : changed) {
+    const std::array parts = {masks.Of(row), RowRecord(next[kLeft]).whole(), RowRecord(next[kRight]).whole()};
+    char* to = changed_.writer(worker).Append(changed_.Of(TextHash()(parts[0])),
+                                              parts[0].size() + parts[1].size() + parts[2].size());
+    for (const std::string_view part : parts) to += part.copy(to, part.size());
+    next = {parts[1].end(), parts[2].end()};
+  }
+}
+
+void Profiler::DescribeChanged(std::string_view mask, const Both<std::vector<RowRecord>>& records,
+                               Deltas& deltas) const {
+  const Both<Batch> rows = {codecs_[kLeft].Decode(records[kLeft]), codecs_[kRight].Decode(records[kRight])};
+  deltas.resize(columns_);
+  for (size_t i = 0; i < columns_; ++i) {
+    const size_t pair = pairing_->keys + i;
+    const auto read = [&](Side side, size_t row) {
+      return pairing_->pairs[pair].reader(side).Read(rows[side].columns[pair], row);
+    };
+    for (size_t row = 0; row < rows[kLeft].rows; ++row)
+      deltas[i].Add(read(kLeft, row), read(kRight, row), ChangeMasks::Has(mask, pair));
+  }
+}
+
+void Profiler::DescribeChangeSets(const ChangeSetCounter::Ranked& ranked, Deltas& all, Profile& profile) {
+  const size_t listed = std::min(ranked.masks.size(), kListedSets);
+  TextMap<size_t> rank_of;
+  for (size_t rank = 0; rank < ranked.sets.size(); ++rank) {
+    if (rank < listed) rank_of[ranked.masks[rank]] = rank;
+    if (rank <= listed)
+      profile.change_sets.push_back(
+          {.changed_columns = {}, .is_remainder = rank == listed, .count = 0, .by_column = {}});
+    if (rank < listed) profile.change_sets.back().changed_columns = ranked.sets[rank].columns;
+    profile.change_sets.back().count += ranked.sets[rank].rows;
+  }
+
+  const size_t mask_size = (pairing_->compared_end + 7) / 8;
+  Deltas remainder;
+  std::mutex merging;
+  context_->RunStage("profile changed rows", changed_.count(), [&](size_t /*worker*/, size_t partition) {
+    std::map<size_t, Deltas> by_rank;
+    changed_.Take(partition).ForEachBlock([&](std::string_view block) {
+      context_->CheckInterrupt();
+      std::map<std::string_view, Both<std::vector<RowRecord>>> by_mask;
+      for (const char* at = block.begin(); at != block.end();) {
+        auto& records = by_mask[{at, mask_size}];
+        at += mask_size;
+        for (const Side side : kSides) at += records[side].emplace_back(at).size();
+      }
+      for (const auto& [mask, records] : by_mask) {
+        const auto rank = rank_of.find(mask);
+        DescribeChanged(mask, records, by_rank[rank == rank_of.end() ? listed : rank->second]);
+        context_->progress().AddRows(records[kLeft].size());
+      }
+    });
+    for (auto& [rank, deltas] : by_rank) {
+      if (rank < listed) profile.change_sets[rank].by_column = Summarize(deltas);
+      const std::scoped_lock lock(merging);
+      MergeEach(rank < listed ? all : remainder, std::move(deltas));
+    }
+  });
+  if (!remainder.empty()) profile.change_sets.back().by_column = Summarize(remainder);
+  MergeEach(all, std::move(remainder));
+}
+
+Profile::Rows Profiler::Summarize(Side side, const RowsDescriber& describer) const {
+  Profile::Rows rows{.count = describer.count, .by_column = {}};
+  for (size_t i = 0; i < columns_; ++i) {
+    const Slot& slot = pairing_->slots[side][pairing_->keys + i];
+    rows.by_column.push_back(describer.columns[i].Finish(slot.reader.value_type(), slot.masked));
+  }
+  return rows;
+}
+
+std::vector<ColumnDelta> Profiler::Summarize(const Deltas& deltas) const {
+  std::vector<ColumnDelta> summaries;
+  for (size_t i = 0; i < deltas.size(); ++i) summaries.push_back(deltas[i].Finish(*pairing_, pairing_->keys + i));
+  return summaries;
+}
+
+Profile Profiler::Finish(const ChangeSetCounter::Ranked& ranked) {
+  Local& total = locals_[0];
+  for (size_t worker = 1; worker < locals_.size(); ++worker) {
+    for (const auto part : {&Local::equal, &Local::unpaired}) {
+      for (const Side side : kSides) {
+        (total.*part)[side].count += (locals_[worker].*part)[side].count;
+        MergeEach((total.*part)[side].columns, std::move((locals_[worker].*part)[side].columns));
+      }
+    }
+  }
+
+  Profile profile;
+  Deltas all(columns_);
+  for (size_t i = 0; i < columns_; ++i) {
+    const size_t pair = pairing_->keys + i;
+    profile.columns.push_back(pairing_->name(pair));
+    const Side right = pairing_->pairs[pair].relaxations().any() ? kRight : kLeft;
+    all[i].AddEqual({total.equal[kLeft].columns[i], total.equal[right].columns[i]}, total.equal[kLeft].count);
+  }
+  DescribeChangeSets(ranked, all, profile);
+  profile.by_column = Summarize(all);
+  profile.equal_rows = Summarize(kLeft, total.equal[kLeft]);
+  for (const Side side : kSides) profile.unpaired[side] = Summarize(side, total.unpaired[side]);
+  return profile;
+}
+
+}  // namespace tieout

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "base/bucket.h"
+#include "compare/row_codec.h"
+#include "result/change_sets.h"
+#include "result/delta_describer.h"
+
+namespace tieout {
+
+/// Describes each part of a diff. All workers share one.
+///
+/// Which change sets are the commonest is known only at the end, so changed rows are set aside, on disk if
+/// need be, and described then.
+class Profiler {
+ public:
+  Profiler(const Pairing& pairing, Context& context);
+
+  void AddPairs(size_t worker, const Both<Batch>& rows, const ChangeMasks& masks, const RowList& changed);
+  void AddUnpaired(size_t worker, Side side, const Batch& rows);
+  Profile Finish(const ChangeSetCounter::Ranked& ranked);
+
+ private:
+  /// Some rows of one side, by compared column.
+  struct RowsDescriber {
+    uint64_t count = 0;
+    std::vector<Describer> columns;
+  };
+  struct alignas(64) Local {
+    /// The right side only where a relaxation lets it differ from the left.
+    Both<RowsDescriber> equal;
+    Both<RowsDescriber> unpaired;
+  };
+  using Deltas = std::vector<DeltaDescriber>;
+
+  void Describe(Side side, const Batch& rows, bool relaxed_only, RowsDescriber& describer) const;
+  void DescribeChanged(std::string_view mask, const Both<std::vector<RowRecord>>& records, Deltas& deltas) const;
+  void DescribeChangeSets(const ChangeSetCounter::Ranked& ranked, Deltas& all, Profile& profile);
+  Profile::Rows Summarize(Side side, const RowsDescriber& describer) const;
+  std::vector<ColumnDelta> Summarize(const Deltas& deltas) const;
+
+  const Pairing* pairing_;
+  Context* context_;
+  size_t columns_;
+  Both<RowCodec> codecs_;
+  std::vector<Local> locals_;
+  /// A mask, a left record and a right record for each changed row, partitioned by mask.
+  Partitions changed_;
+};
+
+}  // namespace tieout

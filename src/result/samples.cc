@@ -1,0 +1,83 @@
+#include "result/samples.h"
+
+#include <algorithm>
+
+namespace tieout {
+
+NamedValue PrintCell(const Slot& slot, const Column& column, size_t row) {
+  const bool is_text = !slot.masked && slot.reader.Read(column, row).kind() == Value::Kind::kText;
+  return {.name = slot.name, .text = slot.Print(column, row), .is_text = is_text};
+}
+
+PrintedRow PrintRow(const std::vector<Slot>& slots, const Batch& batch, size_t row, size_t begin, size_t end) {
+  PrintedRow printed;
+  for (size_t i = begin; i < end; ++i) printed.push_back(PrintCell(slots[i], batch.columns[i], row));
+  return printed;
+}
+
+RowOrder RowOrder::Of(const std::vector<Slot>& slots, const Batch& batch, size_t row) {
+  RowOrder order;
+  for (size_t i = 0; i < batch.columns.size(); ++i) {
+    order.values.push_back(slots[i].reader.Read(batch.columns[i], row).Owned());
+    order.cells.emplace_back(batch.columns[i].Cell(row));
+  }
+  return order;
+}
+
+bool SampleKeeper::MayEnter(Side side, const Batch& rows, size_t row) const {
+  if (!kept_.full()) return true;
+  if (kept_.empty()) return false;
+  const RowOrder& last = kept_.last().order;
+  for (size_t i = 0; i < rows.columns.size(); ++i) {
+    const std::weak_ordering order = pairing_->slots[side][i].reader.Read(rows.columns[i], row) <=> last.values[i];
+    if (order != 0) return order < 0;
+  }
+  for (size_t i = 0; i < rows.columns.size(); ++i) {
+    if (rows.columns[i].Cell(row) != last.cells[i]) return rows.columns[i].Cell(row) < last.cells[i];
+  }
+  return false;
+}
+
+PrintedRow SampleKeeper::PrintSide(Side side, const Batch& rows, size_t row) const {
+  return PrintRow(pairing_->slots[side], rows, row, pairing_->keys, rows.columns.size());
+}
+
+SampleKeeper::Entry SampleKeeper::Start(Status status, Side side, const Batch& rows, size_t row) const {
+  Entry entry{.order = RowOrder::Of(pairing_->slots[side], rows, row), .sample = {}};
+  entry.sample.status = status;
+  entry.sample.compared = pairing_->compared_end - pairing_->keys;
+  if (pairing_->matching == Matching::kByPosition) {
+    entry.sample.row = Load<uint64_t>(rows.columns[0].Cell(row).data());
+  } else {
+    entry.sample.key = PrintRow(pairing_->slots[side], rows, row, 0, pairing_->keys);
+  }
+  entry.sample.sides[side] = PrintSide(side, rows, row);
+  return entry;
+}
+
+void SampleKeeper::OfferChanged(const Both<Batch>& rows, const Comparison& comparison, const RowList& changed) {
+  for (const uint32_t row : changed) {
+    if (!MayEnter(kLeft, rows[kLeft], row)) continue;
+    Entry entry = Start(Status::kChanged, kLeft, rows[kLeft], row);
+    entry.sample.sides[kRight] = PrintSide(kRight, rows[kRight], row);
+    for (size_t i = 0; i < comparison.columns.size(); ++i) {
+      if (std::ranges::binary_search(comparison.columns[i].changed, row))
+        entry.sample.changed.push_back(pairing_->name(i));
+    }
+    kept_.Add(std::move(entry));
+  }
+}
+
+void SampleKeeper::OfferUnpaired(Side side, const Batch& rows) {
+  for (size_t row = 0; row < rows.rows; ++row) {
+    if (MayEnter(side, rows, row)) kept_.Add(Start(OnlyOn(side), side, rows, row));
+  }
+}
+
+std::vector<Sample> SampleKeeper::Finish() const {
+  std::vector<Sample> samples;
+  for (Entry& entry : kept_.Sorted()) samples.push_back(std::move(entry.sample));
+  return samples;
+}
+
+}  // namespace tieout

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "base/top_k.h"
+#include "compare/comparison.h"
+#include "result/diff_result.h"
+
+namespace tieout {
+
+NamedValue PrintCell(const Slot& slot, const Column& column, size_t row);
+/// The slots from `begin` up to `end`.
+PrintedRow PrintRow(const std::vector<Slot>& slots, const Batch& batch, size_t row, size_t begin, size_t end);
+
+/// A row's place among others of its side: by key, then by whole row, then by spelling.
+struct RowOrder {
+  std::vector<Value> values;
+  std::vector<std::string> cells;
+
+  static RowOrder Of(const std::vector<Slot>& slots, const Batch& batch, size_t row);
+  friend std::weak_ordering operator<=>(const RowOrder& a, const RowOrder& b) = default;
+  friend bool operator==(const RowOrder& a, const RowOrder& b) = default;
+};
+
+/// The first rows of one status, in `RowOrder`.
+class SampleKeeper {
+ public:
+  SampleKeeper(const Pairing& pairing, size_t capacity) : pairing_(&pairing), kept_(capacity) {}
+
+  void OfferChanged(const Both<Batch>& rows, const Comparison& comparison, const RowList& changed);
+  void OfferUnpaired(Side side, const Batch& rows);
+  void Merge(SampleKeeper other) { kept_.Merge(std::move(other.kept_)); }
+  std::vector<Sample> Finish() const;
+
+ private:
+  struct Entry {
+    RowOrder order;
+    Sample sample;
+    bool operator<(const Entry& other) const { return order < other.order; }
+  };
+
+  /// Mostly settled by the first key, so that few rows are ever printed.
+  bool MayEnter(Side side, const Batch& rows, size_t row) const;
+  Entry Start(Status status, Side side, const Batch& rows, size_t row) const;
+  PrintedRow PrintSide(Side side, const Batch& rows, size_t row) const;
+
+  const Pairing* pairing_;
+  TopK<Entry> kept_;
+};
+
+}  // namespace tieout

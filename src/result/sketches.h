@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+namespace tieout {
+
+// Both sketches depend only on what was added: not on its order, nor on how it was split before merging.
+
+/// HyperLogLog, with a standard error of 1.6%.
+class DistinctSketch {
+ public:
+  void Add(uint64_t hash);
+  void Merge(const DistinctSketch& other);
+  uint64_t Estimate() const;
+
+ private:
+  static constexpr int kIndexBits = 12;
+
+  /// Empty until it is needed.
+  std::vector<uint8_t> ranks_;
+};
+
+/// Counts finite doubles by their leading bits, of which it keeps as many as give at most 1,024 ranges. So it
+/// resolves a narrow span of values evenly, and a wide one by order of magnitude.
+class RangeSketch {
+ public:
+  struct Range {
+    double low;
+    double high;
+    uint64_t count;
+  };
+
+  void Add(double value, uint64_t count);
+  void Merge(const RangeSketch& other);
+  /// In order.
+  std::vector<Range> Ranges() const;
+
+ private:
+  void DropBits(int bits);
+  void Shrink();
+
+  int dropped_bits_ = 0;
+  std::unordered_map<uint64_t, uint64_t> counts_;
+};
+
+}  // namespace tieout
