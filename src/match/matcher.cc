@@ -1,0 +1,163 @@
+#include "match/matcher.h"
+
+#include <utility>
+#include <vector>
+
+#include "match/crowd.h"
+#include "match/row_emitter.h"
+
+namespace tieout {
+namespace {
+
+std::vector<RowRecord> RecordsIn(std::span<const std::string_view> blocks) {
+  std::vector<RowRecord> records;
+  for (const std::string_view block : blocks)
+    ForEachRecord(block, [&](RowRecord record) { records.push_back(record); });
+  return records;
+}
+
+class PartitionMatcher {
+ public:
+  PartitionMatcher(const Pairing& pairing, Collector& collector, Context& context, size_t worker)
+      : pairing_(&pairing), context_(&context), emitter_(pairing, collector, context, worker) {}
+
+  void Match(Bucket partition) {
+    SplitToFit(*context_, std::move(partition), RowRecord::SizeAt, [&](Bucket piece) {
+      if (piece.bytes() <= context_->partition_limit()) {
+        MatchInMemory(piece);
+      } else {
+        MatchOneHash(std::move(piece));
+      }
+    });
+  }
+
+ private:
+  static constexpr uint32_t kNone = UINT32_MAX;
+
+  /// What is known of a row. Its group is all rows with its hash, and the first of them leads it.
+  struct Link {
+    uint32_t leader;
+    /// Of a leader: the one other row, if that is of the other side.
+    uint32_t partner = kNone;
+    bool crowded = false;
+  };
+
+  std::vector<Link> GroupByHash(const std::vector<RowRecord>& rows) {
+    // A slot keeps low bits of the hash beside the row, so that passing it seldom touches the row.
+    constexpr uint64_t kEmpty = UINT64_MAX;
+    slots_.assign(2 * rows.size() + 1, kEmpty);
+    std::vector<Link> links(rows.size());
+    for (uint32_t i = 0; i < rows.size(); ++i) {
+      const uint64_t hash = rows[i].hash();
+      const uint64_t tag = hash >> 8 << 32;
+      size_t slot = SlotOf(hash, slots_.size());
+      const auto holds_other = [&] {
+        return (slots_[slot] ^ tag) >> 32 != 0 || rows[static_cast<uint32_t>(slots_[slot])].hash() != hash;
+      };
+      while (slots_[slot] != kEmpty && holds_other()) slot = slot + 1 == slots_.size() ? 0 : slot + 1;
+      if (slots_[slot] == kEmpty) slots_[slot] = tag | i;
+      const uint32_t leader = links[i].leader = static_cast<uint32_t>(slots_[slot]);
+      if (leader == i) continue;
+      links[leader].crowded |= links[leader].partner != kNone || rows[leader].side() == rows[i].side();
+      links[leader].partner = i;
+    }
+    return links;
+  }
+
+  void MatchInMemory(const Bucket& piece) {
+    const std::vector<RowRecord> rows = RecordsIn(piece.Load(scratch_));
+    const std::vector<Link> links = GroupByHash(rows);
+    std::vector<RowRecord> crowded;
+    for (uint32_t i = 0; i < rows.size(); ++i) {
+      const Link& group = links[links[i].leader];
+      if (group.crowded) {
+        crowded.push_back(rows[i]);
+      } else if (group.partner == kNone) {
+        emitter_.Unpaired(rows[i], false);
+      } else if (group.partner != i) {
+        const bool is_left = rows[i].side() == kLeft;
+        emitter_.Pair(rows[is_left ? i : group.partner], rows[is_left ? group.partner : i]);
+      }
+    }
+    emitter_.Flush();
+    for (const RowRecord row : std::exchange(emitter_.strangers(), {})) crowded.push_back(row);
+    context_->progress().AddRows(rows.size());
+    if (!crowded.empty()) MatchCrowded(crowded);
+  }
+
+  /// A few hashes at a time, since matching by value takes several times the rows' own memory.
+  void MatchCrowded(std::vector<RowRecord>& rows) {
+    constexpr size_t kEnoughRows = 1024;
+    std::vector<std::pair<uint64_t, const char*>> by_hash;
+    by_hash.reserve(rows.size());
+    for (const RowRecord row : rows) by_hash.emplace_back(row.hash(), row.data());
+    std::ranges::sort(by_hash);
+    for (size_t i = 0; i < rows.size(); ++i) rows[i] = RowRecord(by_hash[i].second);
+    for (size_t begin = 0, end = 0; begin < rows.size(); begin = end) {
+      end = std::min(begin + kEnoughRows, rows.size());
+      while (end < rows.size() && rows[end].hash() == rows[end - 1].hash()) ++end;
+      const std::span<const RowRecord> some = std::span(rows).subspan(begin, end - begin);
+      Crowd crowd(*pairing_, emitter_, *context_);
+      crowd.CountKeys(some);
+      crowd.Add(some);
+      crowd.EndPiece();
+      crowd.Finish();
+    }
+  }
+
+  /// More rows than fit have one hash. The hash of the whole row splits them further.
+  void MatchOneHash(Bucket piece) {
+    Crowd crowd(*pairing_, emitter_, *context_);
+    const RowHasher hasher(*pairing_, *context_);
+    BucketWriter rehashed(*context_, 1);
+    piece.ForEachBlock([&](std::string_view block) {
+      context_->CheckInterrupt();
+      const std::vector<RowRecord> rows = RecordsIn({&block, 1});
+      crowd.CountKeys(rows);
+      context_->progress().AddRows(rows.size());
+      for (const Side side : kSides) {
+        std::vector<RowRecord> own;
+        std::ranges::copy_if(rows, std::back_inserter(own), [&](RowRecord row) { return row.side() == side; });
+        const Batch batch = emitter_.codec(side).Decode(own, pairing_->compared_end);
+        const std::vector<Hash128> sums = hasher.Sums(Likeness::kRelaxed, side, batch, pairing_->compared_end);
+        for (size_t i = 0; i < own.size(); ++i) {
+          char* copy = rehashed.Append(0, own[i].size());
+          own[i].whole().copy(copy, own[i].size());
+          Store(copy, sums[i].low);
+        }
+      }
+    });
+    piece = Bucket();
+    SplitToFit(
+        *context_, rehashed.Take(0), RowRecord::SizeAt,
+        [&](const Bucket& alike) {
+          alike.ForEachBlock([&](std::string_view block) {
+            context_->CheckInterrupt();
+            crowd.Add(RecordsIn({&block, 1}));
+          });
+          crowd.EndPiece();
+        },
+        /*overhead=*/4);
+    crowd.Finish();
+  }
+
+  const Pairing* pairing_;
+  Context* context_;
+  RowEmitter emitter_;
+  Buffer scratch_;
+  std::vector<uint64_t> slots_;
+};
+
+}  // namespace
+
+void MatchRows(const Pairing& pairing, RowStore& store, Collector& collector, Context& context) {
+  std::vector<PartitionMatcher> matchers;
+  matchers.reserve(context.threads());
+  for (size_t worker = 0; worker < context.threads(); ++worker)
+    matchers.emplace_back(pairing, collector, context, worker);
+  context.RunStage("match", store.partitions().count(), [&](size_t worker, size_t partition) {
+    matchers[worker].Match(store.partitions().Take(partition));
+  });
+}
+
+}  // namespace tieout

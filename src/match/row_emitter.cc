@@ -1,0 +1,86 @@
+#include "match/row_emitter.h"
+
+#include <algorithm>
+
+namespace tieout {
+
+RowList CollectPairs(const Pairing& pairing, const Both<Batch>& rows, Collector& collector, size_t worker) {
+  const Comparison comparison = Comparison::Of(pairing, rows);
+  RowList strangers = comparison.RowsChangedBefore(pairing.identity_end());
+  if (strangers.empty()) {
+    collector.AddPairs(worker, rows, comparison);
+  } else {
+    const RowList partners = AllRowsBut(strangers, rows[kLeft].rows);
+    const Both<Batch> kept = {rows[kLeft].Take(partners), rows[kRight].Take(partners)};
+    collector.AddPairs(worker, kept, Comparison::Of(pairing, kept));
+  }
+  return strangers;
+}
+
+RowEmitter::RowEmitter(const Pairing& pairing, Collector& collector, Context& context, size_t worker)
+    : pairing_(&pairing),
+      collector_(&collector),
+      context_(&context),
+      worker_(worker),
+      // Decoding visits each record once a column, so all of a batch's records should stay in cache.
+      batch_rows_(std::min(context.tuning().batch_rows, std::max<size_t>(8192 / pairing.pairs.size(), 64))),
+      codecs_(CodecsFor(pairing)),
+      trusts_bytes_(pairing.rows_stored_alike() && !collector.needs_every_row()) {}
+
+void RowEmitter::Pair(RowRecord left, RowRecord right, uint64_t times) {
+  if (trusts_bytes_ && left.cells() == right.cells()) return collector_->AddIdentical(worker_, times);
+  for (uint64_t i = 0; i < times; ++i) {
+    waiting_[kLeft].paired.push_back(left);
+    Queue(waiting_[kRight].paired, right, 1);
+  }
+}
+
+void RowEmitter::Unpaired(RowRecord row, bool contested, uint64_t times) {
+  Waiting& waiting = waiting_[row.side()];
+  Queue(contested ? waiting.contested : waiting.unpaired, row, times);
+}
+
+void RowEmitter::Ignored(RowRecord row, uint64_t times) { Queue(waiting_[row.side()].ignored, row, times); }
+
+void RowEmitter::RepeatedKey(RowRecord example, uint64_t rows) {
+  waiting_[example.side()].repeated_key_rows += rows;
+  Queue(waiting_[example.side()].repeated_keys, example, 1);
+}
+
+void RowEmitter::Queue(std::vector<RowRecord>& queue, RowRecord row, uint64_t times) {
+  for (uint64_t i = 0; i < times; ++i) {
+    queue.push_back(row);
+    if (queue.size() >= batch_rows_) Flush();
+  }
+}
+
+void RowEmitter::FlushPairs() {
+  if (waiting_[kLeft].paired.empty()) return;
+  const Both<Batch> rows = {codecs_[kLeft].Decode(waiting_[kLeft].paired),
+                            codecs_[kRight].Decode(waiting_[kRight].paired)};
+  const RowList strangers = CollectPairs(*pairing_, rows, *collector_, worker_);
+  for (Waiting& waiting : waiting_) {
+    for (const uint32_t row : strangers) strangers_.push_back(waiting.paired[row]);
+    waiting.paired.clear();
+  }
+}
+
+void RowEmitter::Flush() {
+  context_->CheckInterrupt();
+  FlushPairs();
+  for (const Side side : kSides) {
+    Waiting& waiting = waiting_[side];
+    const auto drain = [&](std::vector<RowRecord>& queue, size_t columns, const auto& collect) {
+      if (!queue.empty()) collect(codecs_[side].Decode(queue, columns));
+      queue.clear();
+    };
+    drain(waiting.unpaired, SIZE_MAX, [&](const Batch& rows) { collector_->AddUnpaired(worker_, side, rows, false); });
+    drain(waiting.contested, SIZE_MAX, [&](const Batch& rows) { collector_->AddUnpaired(worker_, side, rows, true); });
+    drain(waiting.ignored, SIZE_MAX, [&](const Batch& rows) { collector_->AddIgnored(worker_, side, rows); });
+    drain(waiting.repeated_keys, pairing_->keys, [&](const Batch& keys) {
+      collector_->AddRepeatedKeys(worker_, side, keys, std::exchange(waiting.repeated_key_rows, 0));
+    });
+  }
+}
+
+}  // namespace tieout

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "compare/row_codec.h"
+#include "result/collector.h"
+
+namespace tieout {
+
+/// Compares two batches row by row and hands them to the collector, but for the rows whose keys turn out to
+/// differ. Those it returns.
+RowList CollectPairs(const Pairing& pairing, const Both<Batch>& rows, Collector& collector, size_t worker);
+
+/// Gathers one worker's records by their fate, and hands them to the collector in batches.
+/// A record must stay in memory until `Flush`.
+class RowEmitter {
+ public:
+  RowEmitter(const Pairing& pairing, Collector& collector, Context& context, size_t worker);
+
+  /// Two rows whose keys have one hash. If the keys differ all the same, both go to `strangers()`.
+  void Pair(RowRecord left, RowRecord right, uint64_t times = 1);
+  void Unpaired(RowRecord row, bool contested, uint64_t times = 1);
+  void Ignored(RowRecord row, uint64_t times = 1);
+  /// `example` is one of the `rows` rows of a key that repeats on its side.
+  void RepeatedKey(RowRecord example, uint64_t rows);
+  void Flush();
+
+  std::vector<RowRecord>& strangers() { return strangers_; }
+  const RowCodec& codec(Side side) const { return codecs_[side]; }
+
+ private:
+  struct Waiting {
+    std::vector<RowRecord> paired;
+    std::vector<RowRecord> unpaired;
+    std::vector<RowRecord> contested;
+    std::vector<RowRecord> ignored;
+    std::vector<RowRecord> repeated_keys;
+    uint64_t repeated_key_rows = 0;
+  };
+
+  void Queue(std::vector<RowRecord>& queue, RowRecord row, uint64_t times);
+  void FlushPairs();
+
+  const Pairing* pairing_;
+  Collector* collector_;
+  Context* context_;
+  size_t worker_;
+  size_t batch_rows_;
+  Both<RowCodec> codecs_;
+  /// Whether rows with the same bytes need not be decoded.
+  bool trusts_bytes_;
+  Both<Waiting> waiting_;
+  std::vector<RowRecord> strangers_;
+};
+
+}  // namespace tieout

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <span>
+
+#include "base/bucket.h"
+#include "compare/row_codec.h"
+#include "compare/row_hasher.h"
+
+namespace tieout {
+
+/// The rows of both sides that await matching, partitioned by the hash of their key. All workers share one.
+class RowStore {
+ public:
+  RowStore(const Pairing& pairing, Context& context, uint64_t expected_rows)
+      : hasher_(pairing, context),
+        codecs_(CodecsFor(pairing)),
+        partitions_(context, Partitions::CountFor(context, expected_rows * kUsualCellBytes * pairing.pairs.size())) {}
+
+  void Add(size_t worker, Side side, const Batch& rows) { Add(worker, side, rows, hasher_.KeyHashes(side, rows)); }
+
+  void Add(size_t worker, Side side, const Batch& rows, std::span<const uint64_t> key_hashes) {
+    const Buffer records = codecs_[side].Encode(rows, key_hashes);
+    ForEachRecord(records.view(), [&](RowRecord record) { Add(worker, record); });
+  }
+
+  void Add(size_t worker, RowRecord record) {
+    std::memcpy(partitions_.writer(worker).Append(partitions_.Of(record.hash()), record.size()), record.data(),
+                record.size());
+  }
+
+  Partitions& partitions() { return partitions_; }
+
+ private:
+  static constexpr uint64_t kUsualCellBytes = 12;
+
+  RowHasher hasher_;
+  Both<RowCodec> codecs_;
+  Partitions partitions_;
+};
+
+}  // namespace tieout
