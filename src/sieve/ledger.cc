@@ -1,0 +1,139 @@
+#include "sieve/ledger.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/error.h"
+#include "compare/row_hasher.h"
+
+namespace tieout {
+
+/// Groups the entries of one piece by key. A worker reuses its own.
+class Ledger::Table {
+ public:
+  /// Calls `suspect` for each entry that is not proven, and returns how many pairs are.
+  template <typename Suspect>
+  uint64_t Judge(const Bucket& piece, bool is_multiset, const Suspect& suspect) {
+    const std::vector<std::string_view> blocks = piece.Load(scratch_);
+    const size_t entries = piece.bytes() / sizeof(Entry);
+    slots_.assign(entries + entries / 2 + 1, 0);
+    groups_.clear();
+    group_of_.clear();
+    for (const std::string_view block : blocks) {
+      for (const Entry& entry : EntriesIn(block)) Add(entry);
+    }
+
+    uint64_t proven = 0;
+    for (Group& group : groups_) {
+      group.spoiled |= group.rows[kLeft] != group.rows[kRight] || (group.rows[kLeft] != 1 && !is_multiset);
+      proven += group.spoiled ? 0 : group.rows[kLeft];
+    }
+    const uint32_t* group = group_of_.data();
+    for (const std::string_view block : blocks) {
+      for (const Entry& entry : EntriesIn(block)) {
+        if (groups_[*group++].spoiled) suspect(entry);
+      }
+    }
+    return proven;
+  }
+
+  static std::span<const Entry> EntriesIn(std::string_view block) {
+    return {reinterpret_cast<const Entry*>(block.data()), block.size() / sizeof(Entry)};
+  }
+
+ private:
+  struct Group {
+    uint64_t key;
+    Hash128 fingerprint;
+    Both<uint16_t> rows;
+    bool spoiled;
+  };
+
+  void Add(const Entry& entry) {
+    // A slot has a group's number from 1, under bits of its key that spare most visits to other groups.
+    constexpr uint32_t kNumberMask = (1U << 24) - 1;
+    const uint32_t tag = static_cast<uint32_t>(entry.key) & ~kNumberMask;
+    size_t slot = SlotOf(entry.key, slots_.size());
+    while (slots_[slot] != 0 &&
+           ((slots_[slot] & ~kNumberMask) != tag || groups_[(slots_[slot] & kNumberMask) - 1].key != entry.key)) {
+      slot = slot + 1 == slots_.size() ? 0 : slot + 1;
+    }
+    if (slots_[slot] == 0) {
+      groups_.push_back({.key = entry.key, .fingerprint = entry.fingerprint, .rows = {}, .spoiled = false});
+      slots_[slot] = tag | static_cast<uint32_t>(groups_.size());
+    }
+    const uint32_t number = (slots_[slot] & kNumberMask) - 1;
+    group_of_.push_back(number);
+    Group& group = groups_[number];
+    group.rows[kLeft] += static_cast<uint16_t>(entry.kind() == Kind::kLeftRow || entry.kind() == Kind::kPair);
+    group.rows[kRight] += static_cast<uint16_t>(entry.kind() == Kind::kRightRow || entry.kind() == Kind::kPair);
+    group.spoiled |= entry.kind() == Kind::kPassed || entry.fingerprint != group.fingerprint ||
+                     std::max(group.rows[kLeft], group.rows[kRight]) == UINT16_MAX;
+  }
+
+  Buffer scratch_;
+  std::vector<uint32_t> slots_;
+  std::vector<Group> groups_;
+  std::vector<uint32_t> group_of_;
+};
+
+Ledger::Ledger(const TablePair& tables, Context& context)
+    : context_(&context),
+      is_multiset_(tables.pairing->matching == Matching::kMultiset),
+      split_counts_{tables.sources[kLeft]->split_count(), tables.sources[kRight]->split_count()},
+      entries_(context, Partitions::CountFor(context, tables.EstimateRows() * sizeof(Entry))),
+      suspects_(context, std::min<size_t>(std::bit_ceil(split_counts_[kLeft] + split_counts_[kRight]),
+                                          Context::kMaxPartitions)) {
+  Ensure(std::max(split_counts_[kLeft], split_counts_[kRight]) <= UINT32_MAX >> 2, "a split's number fits an entry");
+}
+
+void Ledger::AddSuspect(size_t worker, Side side, RowPlace place) {
+  const uint64_t split = place.split + (side == kRight ? split_counts_[kLeft] : 0);
+  const size_t partition = split * suspects_.count() / (split_counts_[kLeft] + split_counts_[kRight]);
+  Store(suspects_.writer(worker).Append(partition, sizeof(uint64_t)), split << 32 | place.position);
+}
+
+void Ledger::Suspect(size_t worker, const Entry& entry) {
+  if (entry.kind() == Kind::kPassed) return;
+  AddSuspect(worker, entry.kind() == Kind::kRightRow ? kRight : kLeft, entry.place());
+  if (entry.kind() != Kind::kPair) return;
+  AddSuspect(worker, kRight,
+             {.split = static_cast<uint32_t>(entry.fingerprint.low),
+              .position = static_cast<uint32_t>(entry.fingerprint.high)});
+}
+
+void Ledger::Settle(Collector& collector) {
+  std::vector<Table> tables(context_->threads());
+  context_->RunStage("join fingerprints", entries_.count(), [&](size_t worker, size_t partition) {
+    const auto suspect = [&](const Entry& entry) { Suspect(worker, entry); };
+    SplitToFit(
+        *context_, entries_.Take(partition), [](const char* /*entry*/) { return sizeof(Entry); },
+        [&](const Bucket& piece) {
+          context_->progress().AddRows(piece.bytes() / sizeof(Entry));
+          if (piece.bytes() <= context_->partition_limit()) {
+            collector.AddIdentical(worker, tables[worker].Judge(piece, is_multiset_, suspect));
+          } else {
+            piece.ForEachBlock(
+                [&](std::string_view block) { std::ranges::for_each(Table::EntriesIn(block), suspect); });
+          }
+        });
+  });
+}
+
+void Ledger::ForEachSuspectSplit(const std::function<void(size_t, Side, size_t, std::span<const uint32_t>)>& visit) {
+  context_->RunStage("fetch suspects", suspects_.count(), [&](size_t worker, size_t partition) {
+    std::vector<uint64_t> places = suspects_.Take(partition).Values<uint64_t>();
+    std::ranges::sort(places);
+    RowList positions;
+    for (size_t i = 0; i < places.size(); ++i) {
+      const uint64_t split = places[i] >> 32;
+      positions.push_back(static_cast<uint32_t>(places[i]));
+      if (i + 1 < places.size() && places[i + 1] >> 32 == split) continue;
+      const Side side = split < split_counts_[kLeft] ? kLeft : kRight;
+      visit(worker, side, split - (side == kRight ? split_counts_[kLeft] : 0), positions);
+      positions.clear();
+    }
+  });
+}
+
+}  // namespace tieout
