@@ -1,0 +1,66 @@
+#include "cli/flag_values.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace tieout {
+namespace {
+
+/// Takes text up to the first `separator` that no backslash escapes, and leaves that separator.
+std::string TakeUpTo(std::string_view& text, char separator) {
+  std::string taken;
+  for (; !text.empty() && text[0] != separator; text.remove_prefix(1)) {
+    if (text.size() > 1 && text[0] == '\\' && text[1] == separator) text.remove_prefix(1);
+    taken += text[0];
+  }
+  return taken;
+}
+
+}  // namespace
+
+std::vector<std::string> ParseList(std::string_view text) {
+  std::vector<std::string> items;
+  while (!text.empty()) {
+    items.push_back(TakeUpTo(text, ','));
+    text.remove_prefix(std::min<size_t>(text.size(), 1));
+  }
+  return items;
+}
+
+ColumnSetting ParseSetting(std::string_view flag, std::string_view text, std::string_view form) {
+  std::string_view rest = text;
+  std::string column = TakeUpTo(rest, '=');
+  if (rest.empty()) Fail("{} {}: write it as {}", flag, text, form);
+  return {.column = std::move(column), .text = std::string(rest.substr(1))};
+}
+
+ColumnSetting ParseTolerance(std::string_view text) {
+  const size_t equals = text.rfind('=');
+  if (equals == std::string_view::npos) return {.column = {}, .text = std::string(text)};
+  if (equals == 0) Fail("--tolerance {}: name a column before the =, or leave the = out to cover all", text);
+  return {.column = std::string(text.substr(0, equals)), .text = std::string(text.substr(equals + 1))};
+}
+
+uint64_t ParseNumber(std::string_view flag, const std::string& text, uint64_t least, uint64_t most) {
+  const std::optional<uint64_t> number = ParseCount(text);
+  if (!number || *number < least || *number > most)
+    Fail("{} {}: give a whole number from {} to {}", flag, text, least, WithCommas(most));
+  return *number;
+}
+
+uint64_t ParseMemory(std::string_view flag, const std::string& text) {
+  const std::optional<uint64_t> bytes = ParseSize(text);
+  if (!bytes || *bytes == 0) Fail("{} {}: give a size such as 256MB or 4GB", flag, text);
+  return *bytes;
+}
+
+char ParseDelimiter(std::string_view flag, const std::string& text) {
+  if (text == "tab" || text == "\\t") return '\t';
+  if (text.size() != 1 || text.find_first_of("\"\r\n") != std::string::npos)
+    Fail("{} {}: give one ASCII character other than a quote, or tab", flag, text);
+  return text[0];
+}
+
+}  // namespace tieout

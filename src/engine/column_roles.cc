@@ -1,0 +1,87 @@
+#include "engine/column_roles.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace tieout {
+
+ColumnRoles::ColumnRoles(const Catalogue& catalogue, const DiffSpec& spec, const CheckedSpec& checked,
+                         const Both<std::set<int>>& masked)
+    : catalogue_(&catalogue),
+      spec_(&spec),
+      zones_(checked.zones),
+      masked_(masked),
+      roles_(catalogue.entries().size(), spec.columns.empty() ? Role::kCounts : Role::kNotChosen),
+      forced_types_(catalogue.entries().size()) {
+  for (const std::string& name : spec.columns) roles_[catalogue.Find("--columns", name)] = Role::kCounts;
+  Assign("--ignore", spec.ignore, Role::kIgnored);
+  Assign("--passthrough", spec.passthrough, Role::kPassthrough);
+  for (const std::string& name : spec.mask) catalogue.Find("--mask", name);
+
+  const auto any_side = [&](size_t entry, const auto& test) {
+    return std::ranges::any_of(kSides, [&](Side side) {
+      return catalogue.entries()[entry].fields[side] && test(catalogue.FieldOf(entry, side));
+    });
+  };
+  for (size_t entry = 0; spec.all_text && entry < roles_.size(); ++entry)
+    forced_types_[entry] = Type::Of(TypeId::kText);
+  for (const ColumnSetting& type : spec.types) {
+    const size_t entry = catalogue.Find("--type", type.column);
+    if (!any_side(entry, [](const Field& field) { return field.type.id == TypeId::kText; })) {
+      Fail(
+          "--type {}={}: it says how to read text, and this column has a type of its own; convert it with --left-set "
+          "and --right-set",
+          type.column, type.text);
+    }
+    forced_types_[entry] = Type::ForText(type.text);
+  }
+}
+
+void ColumnRoles::Assign(std::string_view flag, const std::vector<std::string>& names, Role role) {
+  for (const std::string& name : names) {
+    Role& current = roles_[catalogue_->Find(flag, name)];
+    if (current == Role::kCounts && !spec_->columns.empty())
+      Fail("\"{}\" is in both --columns and {}; take it out of one", name, flag);
+    current = role;
+  }
+}
+
+bool ColumnRoles::IsMasked(size_t entry) const {
+  return std::ranges::any_of(kSides, [&](Side side) {
+    return masked_[side].contains(catalogue_->entries()[entry].fields[side].value_or(-1));
+  });
+}
+
+size_t ColumnRoles::FindKey(const std::string& name) const {
+  const size_t entry = catalogue_->FindShared("--key", name);
+  if (roles_[entry] == Role::kIgnored || roles_[entry] == Role::kPassthrough) {
+    Fail("\"{}\" is in both --key and {}; take it out of one", name,
+         roles_[entry] == Role::kIgnored ? "--ignore" : "--passthrough");
+  }
+  return entry;
+}
+
+std::vector<size_t> ColumnRoles::KeyCandidates() const {
+  std::vector<size_t> candidates;
+  for (size_t entry = 0; entry < roles_.size(); ++entry) {
+    if (catalogue_->entries()[entry].is_shared() && roles_[entry] <= Role::kNotChosen) candidates.push_back(entry);
+  }
+  for (const ColumnSetting& tolerance : spec_->tolerances) {
+    if (!tolerance.column.empty()) std::erase(candidates, catalogue_->Find("--tolerance", tolerance.column));
+  }
+  return candidates;
+}
+
+ColumnPair ColumnRoles::MakePair(size_t entry) const {
+  return {{catalogue_->FieldOf(entry, kLeft), catalogue_->FieldOf(entry, kRight)}, zones_, forced_types_[entry]};
+}
+
+CellReader ColumnRoles::ReaderAlone(size_t entry, Side side) const {
+  CellReader reader = CellReader::Alone(catalogue_->FieldOf(entry, side), zones_[side]);
+  const std::optional<Type>& forced = forced_types_[entry];
+  if (forced && reader.stored.id == TypeId::kText) reader.read_as = *forced;
+  return reader;
+}
+
+}  // namespace tieout

@@ -1,0 +1,205 @@
+#include "engine/diff.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "engine/inputs.h"
+#include "engine/key_finder.h"
+#include "engine/plan.h"
+#include "engine/rename_hints.h"
+#include "match/matcher.h"
+#include "match/whole_tables.h"
+#include "sieve/sieve.h"
+#include "sources/empty_as_null.h"
+#include "sources/numbered_source.h"
+
+namespace tieout {
+namespace {
+
+constexpr size_t kPreviewRows = 5;
+
+std::string KeyFlag(const Catalogue& catalogue, const std::vector<size_t>& key) {
+  std::vector<std::string> names;
+  names.reserve(key.size());
+  for (const size_t entry : key) names.push_back(Join(Split(catalogue.entries()[entry].name, ','), "\\,"));
+  return "--key " + ShellQuoted(Join(names, ","));
+}
+
+/// One diff, from the opened tables to its result.
+class Run {
+ public:
+  Run(const DiffSpec& spec, Context& context)
+      : spec_(&spec),
+        context_(&context),
+        checked_(CheckedSpec::Of(spec)),
+        inputs_(Inputs::Open(spec, checked_, context)),
+        catalogue_(inputs_.unwrapped(), spec.renames),
+        roles_(catalogue_, spec, checked_, inputs_.masked),
+        plan_(Plan::Make(roles_, ChooseKey(), spec, checked_)) {}
+
+  DiffResult Execute(const std::vector<RowObserver*>& observers) {
+    AdaptSources();
+    const TablePair tables{.sources = inputs_.outermost(), .pairing = &plan_.pairing};
+    Collector collector(plan_.pairing,
+                        {.flagged_statuses = checked_.flagged_statuses,
+                         .samples = spec_->samples,
+                         .by = plan_.by,
+                         .profile = spec_->profile,
+                         .observers = observers},
+                        *context_);
+    RowStore store(plan_.pairing, *context_, tables.EstimateRows());
+    const bool needs_every_cell = spec_->verify || collector.needs_every_row();
+    if (needs_every_cell) context_->progress().Remark("no sieve: every cell was read and compared");
+    if (needs_every_cell || !Sieve(tables, store, collector, *context_))
+      LoadWholeTables(tables, store, collector, *context_);
+    MatchRows(plan_.pairing, store, collector, *context_);
+    if (BreakdownCounter* breakdown = collector.breakdown()) {
+      ScanTable("count groups", *tables.sources[kLeft], {plan_.pairing.slots[kLeft][breakdown->pair()].field},
+                *context_,
+                [&](size_t worker, const Batch& batch) { breakdown->AddLeftRows(worker, batch.columns[0]); });
+    }
+
+    context_->progress().Begin("summarize", 0);
+    std::ranges::move(plan_.notes, std::back_inserter(result_.notes));
+    collector.Finish(result_);
+    RefuseRepeatedKeys();
+    Conclude();
+    AddAdvice();
+    for (const Side side : kSides) DescribeSide(side);
+    for (RowObserver* observer : observers) observer->End();
+    return std::move(result_);
+  }
+
+ private:
+  std::vector<size_t> ChooseKey() {
+    std::vector<size_t> key;
+    const bool has_column_named_auto = std::ranges::count(catalogue_.entries(), "auto", &Catalogue::Entry::name) > 0;
+    if (spec_->key != std::vector<std::string>{"auto"} || has_column_named_auto) {
+      for (const std::string& name : spec_->key) key.push_back(roles_.FindKey(name));
+      return key;
+    }
+    key = FindKey(roles_, inputs_.unwrapped(), *context_);
+    if (key.empty()) {
+      Fail(
+          "--key auto: no column, nor any two or three likely ones, tells all rows apart on either side; name the key "
+          "with --key COLS, "
+          "or leave --key out to compare whole rows");
+    }
+    result_.notes.push_back({"key_found", fmt::format("--key auto chose {}", KeyFlag(catalogue_, key))});
+    return key;
+  }
+
+  void AdaptSources() {
+    for (const Side side : kSides) {
+      std::vector<int> beside_csv;
+      for (size_t pair = 0; pair < plan_.pairing.compared_end; ++pair) {
+        const Slot& own = plan_.pairing.slots[side][pair];
+        const bool can_be_empty = own.reader.stored.id == TypeId::kText || own.reader.stored.id == TypeId::kBytes;
+        if (can_be_empty && !IsEmptyNull(side, own) && IsEmptyNull(Other(side), plan_.pairing.slots[Other(side)][pair]))
+          beside_csv.push_back(own.field);
+      }
+      inputs_.owned[side] = ReadEmptyAsNull(std::move(inputs_.owned[side]), std::move(beside_csv));
+      if (checked_.matching == Matching::kByPosition)
+        inputs_.owned[side] = NumberRows(std::move(inputs_.owned[side]), *context_);
+    }
+  }
+
+  bool IsEmptyNull(Side side, const Slot& slot) const {
+    return inputs_.shaped[side]->fields().at(static_cast<size_t>(slot.field)).inferred &&
+           !spec_->sides[side].read.quoted_empty_is_text;
+  }
+
+  void RefuseRepeatedKeys() const {
+    for (const SideResult& side : result_.sides) {
+      if (checked_.duplicates != DuplicatePolicy::kError || side.duplicate_keys == 0) continue;
+      std::vector<std::string> parts;
+      for (const NamedValue& part : side.repeated_key) parts.push_back(part.name + "=" + part.text.value_or("NULL"));
+      Fail(
+          "{}: the key {} repeats ({} in {} do), which --duplicates error refuses; add a column to --key, or pass "
+          "--duplicates match or ignore",
+          inputs_.shaped[&side == result_.sides.data() ? kLeft : kRight]->name(), Join(parts),
+          Counted(side.duplicate_keys, "key"), Counted(side.duplicate_key_rows, "row"));
+    }
+  }
+
+  void Conclude() {
+    const Pairing& pairing = plan_.pairing;
+    result_.matching = pairing.matching;
+    for (size_t key = 0; pairing.matching == Matching::kByKey && key < pairing.keys; ++key)
+      result_.key.push_back(pairing.name(key));
+    result_.flagged_statuses = checked_.flagged_statuses;
+    result_.schema = plan_.schema;
+    if (result_.rows.added + result_.rows.removed == 0) {
+      result_.schema.matching_columns =
+          result_.key.size() + static_cast<uint64_t>(std::ranges::count(result_.columns, 0, &ColumnResult::changed));
+    }
+    result_.allowed = checked_.AllowedRows(std::max(result_.sides[kLeft].rows, result_.sides[kRight].rows));
+    result_.equal = result_.rows.flagged <= result_.allowed && !result_.schema.differs();
+  }
+
+  void AddAdvice() {
+    const RowCounts& rows = result_.rows;
+    std::vector<Note>& notes = result_.notes;
+    if (rows.equal + rows.changed + rows.added + rows.removed == 0) {
+      notes.push_back(
+          {"no_rows", "no rows were compared: the tables are empty, or every row was filtered out or ignored"});
+    }
+    for (const Side side : kSides) {
+      if (spec_->sides[side].where.empty() || spec_->sides[side].where == spec_->sides[Other(side)].where) continue;
+      notes.push_back(
+          {"one_sided_filter",
+           fmt::format("--{}-where applies to one side, so the partner of a row that it excludes counts as {}",
+                       NameOf(side), NameOf(OnlyOn(Other(side))))});
+    }
+    if (plan_.pairing.keyless() && rows.added > 0 && rows.removed > 0) {
+      const std::vector<size_t> key = GuessKey(roles_, inputs_.unwrapped());
+      if (!key.empty())
+        notes.push_back({"key_suggested",
+                         fmt::format("to see which columns changed, pair the rows with {}", KeyFlag(catalogue_, key))});
+    }
+    std::ranges::move(HintAtRenames(roles_, inputs_.unwrapped()), std::back_inserter(notes));
+  }
+
+  void DescribeSide(Side side) {
+    ShapedSource& source = *inputs_.shaped[side];
+    SideResult& described = result_.sides[side];
+    described.name = source.name();
+    std::vector<Slot> slots(source.fields().size());
+    for (size_t entry = 0; entry < catalogue_.entries().size(); ++entry) {
+      const std::optional<int> field = catalogue_.entries()[entry].fields[side];
+      if (!field) continue;
+      slots[static_cast<size_t>(*field)] = {.name = catalogue_.FieldOf(entry, side).name,
+                                            .field = *field,
+                                            .reader = roles_.ReaderAlone(entry, side),
+                                            .masked = roles_.IsMasked(entry)};
+    }
+    for (const Slot& slot : slots)
+      described.columns.push_back({.name = slot.name, .type = slot.reader.value_type().Name()});
+    for (const SourceBatch& batch :
+         ReadHead(source, AllColumns(source), std::min<uint64_t>(kPreviewRows, described.rows))) {
+      for (size_t row = 0; row < batch.rows; ++row)
+        described.preview.push_back(PrintRow(slots, batch, row, 0, slots.size()));
+    }
+    described.filtered = source.filtered_rows();
+    std::ranges::move(inputs_.owned[side]->Finish(), std::back_inserter(result_.notes));
+  }
+
+  const DiffSpec* spec_;
+  Context* context_;
+  DiffResult result_;
+  CheckedSpec checked_;
+  Inputs inputs_;
+  Catalogue catalogue_;
+  ColumnRoles roles_;
+  Plan plan_;
+};
+
+}  // namespace
+
+DiffResult Diff(const DiffSpec& spec, Context& context, const std::vector<RowObserver*>& observers) {
+  return Run(spec, context).Execute(observers);
+}
+
+}  // namespace tieout

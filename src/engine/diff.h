@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/context.h"
+#include "engine/diff_spec.h"
+#include "result/collector.h"
+#include "result/diff_result.h"
+
+namespace tieout {
+
+/// Compares two tables: open, plan, sieve, match, compare. Throws `Error` for bad options or input, and
+/// `Interrupted` when the context is told to stop. The observers see every flagged row.
+DiffResult Diff(const DiffSpec& spec, Context& context, const std::vector<RowObserver*>& observers = {});
+
+}  // namespace tieout

@@ -1,0 +1,80 @@
+#include "engine/inputs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/unicode.h"
+#include "sources/open.h"
+
+namespace tieout {
+namespace {
+
+/// Generous, since it runs before the columns are paired: any name that could come to mean a masked column.
+std::vector<int> MaskedFields(const DiffSpec& spec, const std::vector<Field>& fields) {
+  const auto loosely = [](const std::string& name) { return FoldCase(Trim(name)); };
+  std::set<std::string> names;
+  for (const std::string& name : spec.mask) names.insert(loosely(name));
+  for (const ColumnSetting& rename : spec.renames) {
+    if (names.contains(loosely(rename.column)) || names.contains(loosely(rename.text)))
+      names.insert({loosely(rename.column), loosely(rename.text)});
+  }
+  std::vector<int> masked;
+  for (size_t i = 0; i < fields.size(); ++i) {
+    if (names.contains(loosely(fields[i].name))) masked.push_back(static_cast<int>(i));
+  }
+  return masked;
+}
+
+Shaping ShapingOf(const DiffSpec& spec, Side side) {
+  const SideSpec& own = spec.sides[side];
+  Shaping shaping;
+  if (!spec.where.empty()) shaping.filters.push_back({.flag = "--where", .expression = spec.where});
+  if (!own.where.empty())
+    shaping.filters.push_back({.flag = fmt::format("--{}-where", NameOf(side)), .expression = own.where});
+  for (const ColumnSetting& set : own.set) {
+    shaping.assignments.push_back(
+        {.flag = fmt::format("--{}-set", NameOf(side)), .column = set.column, .expression = set.text});
+  }
+  return shaping;
+}
+
+}  // namespace
+
+Inputs Inputs::Open(const DiffSpec& spec, const CheckedSpec& checked, Context& context) {
+  const auto now =
+      std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::system_clock::now().time_since_epoch());
+  Inputs inputs;
+  Both<std::unique_ptr<Source>> sources = OpenBoth(spec.sides, context);
+  for (const Side side : kSides) {
+    Shaping shaping = ShapingOf(spec, side);
+    shaping.zone = checked.zones[side];
+    shaping.now = now.count();
+    shaping.masked = MaskedFields(spec, sources[side]->fields());
+    std::unique_ptr<ShapedSource> shaped = Shape(std::move(sources[side]), std::move(shaping));
+    std::ranges::copy(MaskedFields(spec, shaped->fields()),
+                      std::inserter(inputs.masked[side], inputs.masked[side].end()));
+    for (const int field : AllColumns(*shaped)) {
+      if (shaped->IsMasked(field)) inputs.masked[side].insert(field);
+    }
+    inputs.shaped[side] = shaped.get();
+    inputs.owned[side] = std::move(shaped);
+  }
+  return inputs;
+}
+
+Both<std::unique_ptr<Source>> OpenBoth(const Both<SideSpec>& sides, Context& context) {
+  if (sides[kLeft].location == "-" && sides[kRight].location == "-") {
+    Fail("only one side can be standard input; give the other as a file, or as <(command)");
+  }
+  Both<std::unique_ptr<Source>> sources;
+  context.RunStage("open", kSides.size(), [&](size_t /*worker*/, size_t side) {
+    sources[side] = OpenSource(sides[side].location, sides[side].read, context);
+  });
+  return sources;
+}
+
+}  // namespace tieout

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "base/context.h"
+#include "engine/column_roles.h"
+
+namespace tieout {
+
+/// Up to three entries whose values no two rows share on at least one side, so that a side with duplicates
+/// cannot hide its key. Fewer columns come first, then names like "id", then the left order. Empty if there is none.
+std::vector<size_t> FindKey(const ColumnRoles& roles, const Both<Source*>& sources, Context& context);
+
+/// The same from the first rows alone, which must not repeat on either side. It is only a suggestion.
+std::vector<size_t> GuessKey(const ColumnRoles& roles, const Both<Source*>& sources);
+
+}  // namespace tieout

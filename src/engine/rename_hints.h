@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/column_roles.h"
+
+namespace tieout {
+
+/// Notes on left-only and right-only columns that look like one column under two names: by the values in their
+/// first rows, or by their names.
+std::vector<Note> HintAtRenames(const ColumnRoles& roles, const Both<Source*>& sources);
+
+}  // namespace tieout

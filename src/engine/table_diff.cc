@@ -1,0 +1,201 @@
+#include "engine/table_diff.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "base/error.h"
+#include "engine/inputs.h"
+#include "sources/cursor.h"
+#include "sources/empty_as_null.h"
+#include "sources/numbered_source.h"
+#include "values/floats.h"
+
+namespace tieout {
+namespace {
+
+/// What a column counts as here. A file of text says nothing of widths and units, so it agrees with any.
+struct StrictType {
+  Type type;
+  bool is_inferred;
+
+  static StrictType Of(const Field& field) {
+    if (!field.inferred || field.inferred->id != TypeId::kDecimal)
+      return {field.inferred.value_or(field.type), field.inferred.has_value()};
+    return {field.inferred->scale > 0 ? Type::Floating(8) : Type::Integer(64), true};
+  }
+
+  bool Fits(const Type& other) const {
+    if (!is_inferred) return false;
+    if (type.id == TypeId::kInteger) return other.id == TypeId::kInteger || other.id == TypeId::kUnsigned;
+    return type.id == TypeId::kNull || (type.id == TypeId::kTimestamp && other.id == TypeId::kTimestamp);
+  }
+
+  bool Matches(const StrictType& other) const {
+    return type.Name() == other.type.Name() || Fits(other.type) || other.Fits(type);
+  }
+};
+
+template <typename Real>
+bool FloatsDiffer(Real a, Real b, FloatingComparison comparison) {
+  if (a == b || (std::isnan(a) && std::isnan(b))) return false;
+  if (comparison == FloatingComparison::kExact || !std::isfinite(a) || !std::isfinite(b)) return true;
+  const Real threshold = sizeof(Real) == sizeof(double) ? static_cast<Real>(0.0001) : static_cast<Real>(0.005);
+  const Real gap = std::abs(a - b);
+  if (comparison == FloatingComparison::kAbsolute) return gap > threshold;
+  const Real smaller = std::min(std::abs(a), std::abs(b));
+  return smaller == 0 || gap / smaller > threshold;
+}
+
+/// One column that both tables have, and its first difference once that is found.
+struct Watched {
+  std::string name;
+  Both<int> fields;
+  ColumnPair pair;
+  /// 0 unless the column holds floats.
+  size_t float_width = 0;
+  std::optional<std::string> difference;
+
+  void Search(const Column& actual, const Column& expected, uint64_t first_row, FloatingComparison comparison) {
+    RowList unlike;
+    pair.FindUnlike(actual, expected, unlike);
+    for (const uint32_t row : unlike) {
+      const Both<Value> values = {pair.reader(kLeft).Read(actual, row), pair.reader(kRight).Read(expected, row)};
+      if (values[kLeft] == values[kRight]) continue;
+      std::string suffix;
+      if (float_width != 0 && values[kLeft].kind() == Value::Kind::kNumber &&
+          values[kRight].kind() == Value::Kind::kNumber) {
+        const double a = Float::Nearest(values[kLeft].number(), float_width).value;
+        const double b = Float::Nearest(values[kRight].number(), float_width).value;
+        const bool is_double = float_width == sizeof(double);
+        // Exactly, two texts that read as one double still differ.
+        const bool differs = comparison == FloatingComparison::kExact ||
+                             (is_double ? FloatsDiffer(a, b, comparison)
+                                        : FloatsDiffer(static_cast<float>(a), static_cast<float>(b), comparison));
+        if (!differs) continue;
+        const Float gap{.value = is_double ? std::abs(a - b) : std::abs(static_cast<float>(a) - static_cast<float>(b)),
+                        .width = is_double ? 8U : 4U};
+        suffix = fmt::format(" (difference = {})", gap.ToString());
+      }
+      difference = fmt::format(
+          "Column {} different from the expected set, first difference at row {} encountered {} expected {}{}", name,
+          first_row + row, pair.reader(kLeft).Print(actual, row).value_or("null"),
+          pair.reader(kRight).Print(expected, row).value_or("null"), suffix);
+      return;
+    }
+  }
+};
+
+class Assertion {
+ public:
+  Assertion(const Both<SideSpec>& tables, const TableDiffOptions& options, Context& context)
+      : tables_(&tables), options_(options), context_(&context), sources_(OpenBoth(tables, context)) {}
+
+  std::vector<std::string> Run() {
+    const Both<uint64_t> sizes = {CountRows(*sources_[kLeft], *context_).back(),
+                                  CountRows(*sources_[kRight], *context_).back()};
+    if (sizes[kLeft] != sizes[kRight])
+      lines_.push_back(fmt::format("Result table has size {} vs. expected {}", sizes[kLeft], sizes[kRight]));
+    const size_t before_schema = lines_.size();
+    CompareSchemas();
+    if (lines_.size() < options_.max_diffs && (lines_.size() == before_schema || options_.keep_going))
+      CompareValues(sizes[kLeft]);
+    for (const std::unique_ptr<Source>& source : sources_) source->Finish();
+    lines_.resize(std::min(lines_.size(), options_.max_diffs));
+    return lines_;
+  }
+
+ private:
+  void CompareSchemas() {
+    const std::vector<Field>& actual = sources_[kLeft]->fields();
+    const std::vector<Field>& expected = sources_[kRight]->fields();
+    const Both<TimeZone> zones = ZonesOf(*tables_);
+    for (const Field& field : actual) {
+      if (std::ranges::count(expected, field.name, &Field::name) == 0)
+        lines_.push_back(fmt::format("Column {} not expected", field.name));
+    }
+    for (size_t place = 0; place < expected.size(); ++place) {
+      const Field& field = expected[place];
+      const auto found = std::ranges::find(actual, field.name, &Field::name);
+      if (found == actual.end()) {
+        lines_.push_back(fmt::format("Expected column {} not found", field.name));
+        continue;
+      }
+      const Both<int> fields = {static_cast<int>(found - actual.begin()), static_cast<int>(place)};
+      if (fields[kLeft] != fields[kRight] && !options_.ignore_column_order) {
+        lines_.push_back(
+            fmt::format("Expected column {} is found but not on expected position ({})", field.name, place));
+      }
+      const Both<StrictType> types = {StrictType::Of(*found), StrictType::Of(field)};
+      if (!types[kLeft].Matches(types[kRight])) {
+        lines_.push_back(fmt::format("Expected type of {} is {} actual type is {}", field.name,
+                                     types[kRight].type.Name(), types[kLeft].type.Name()));
+        continue;
+      }
+      const size_t float_width = types[kRight].type.id == TypeId::kFloat ? types[kRight].type.width : 0;
+      watched_.push_back(
+          {field.name, fields, ColumnPair({*found, field}, zones, std::nullopt), float_width, std::nullopt});
+    }
+  }
+
+  Cursor Open(Side side) {
+    const auto is_empty_null = [&](Side of, const Watched& column) {
+      return sources_[of]->fields()[static_cast<size_t>(column.fields[of])].inferred &&
+             !(*tables_)[of].read.quoted_empty_is_text;
+    };
+    std::vector<int> columns;
+    std::vector<int> beside_csv;
+    for (const Watched& column : watched_) {
+      columns.push_back(column.fields[side]);
+      if (column.pair.reader(side).stored.id == TypeId::kText && is_empty_null(Other(side), column))
+        beside_csv.push_back(column.fields[side]);
+    }
+    sources_[side] = ReadEmptyAsNull(std::move(sources_[side]), std::move(beside_csv));
+    std::vector<ReadRequest> requests;
+    for (size_t split = 0; split < sources_[side]->split_count(); ++split)
+      requests.push_back({.split = split, .columns = columns});
+    return {*sources_[side], std::move(requests)};
+  }
+
+  void CompareValues(uint64_t rows_in_all) {
+    Both<Cursor> cursors = {Open(kLeft), Open(kRight)};
+    context_->progress().Begin("compare", rows_in_all);
+    bool is_open = !watched_.empty();
+    for (uint64_t first_row = 0; is_open && cursors[kLeft].Fill() && cursors[kRight].Fill();) {
+      context_->CheckInterrupt();
+      const size_t rows = std::min(cursors[kLeft].rows_left(), cursors[kRight].rows_left());
+      const Both<SourceBatch> batches = {cursors[kLeft].Take(rows), cursors[kRight].Take(rows)};
+      // Once enough columns differ, those after them no longer matter; those before still might.
+      is_open = false;
+      for (size_t i = 0, lines = lines_.size(); i < watched_.size() && lines < options_.max_diffs; ++i) {
+        if (!watched_[i].difference)
+          watched_[i].Search(batches[kLeft].columns[i], batches[kRight].columns[i], first_row,
+                             options_.floating_comparison);
+        lines += static_cast<size_t>(watched_[i].difference.has_value());
+        is_open |= !watched_[i].difference;
+      }
+      first_row += rows;
+      context_->progress().AddRows(rows);
+      context_->progress().AddSteps(rows);
+    }
+    for (const Watched& column : watched_) {
+      if (column.difference) lines_.push_back(*column.difference);
+    }
+  }
+
+  const Both<SideSpec>* tables_;
+  TableDiffOptions options_;
+  Context* context_;
+  Both<std::unique_ptr<Source>> sources_;
+  std::vector<Watched> watched_;
+  std::vector<std::string> lines_;
+};
+
+}  // namespace
+
+std::vector<std::string> TableDiff(const Both<SideSpec>& tables, const TableDiffOptions& options, Context& context) {
+  if (options.max_diffs == 0) Fail("--max-diffs 0 could never fail; give 1 or more");
+  return Assertion(tables, options, context).Run();
+}
+
+}  // namespace tieout

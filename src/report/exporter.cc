@@ -1,0 +1,171 @@
+#include "report/exporter.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "report/table_writer.h"
+
+namespace tieout {
+namespace {
+
+const Type& TextType() {
+  static const Type kText = Type::Of(TypeId::kText);
+  return kText;
+}
+
+Column Repeated(std::string_view text, size_t rows) {
+  Column column(rows, 0);
+  std::fill_n(column.views(), rows, column.heaps.emplace_back(Buffer::CopyOf(text)).view());
+  return column;
+}
+
+Column AsText(const Slot& slot, const Column& column) {
+  if (!slot.masked && slot.reader.stored.id == TypeId::kText) return column;
+  ColumnBuilder builder(0);
+  for (size_t row = 0; row < column.rows; ++row) builder.Append(slot.Print(column, row));
+  return builder.Finish();
+}
+
+/// The columns of an export, and how rows fill them. A side that a row lacks is an empty batch.
+class Exporter final : public RowObserver {
+ public:
+  Exporter(OutputFile& file, const ExportOptions& options) : file_(&file), options_(options) {}
+
+  void Begin(const Pairing& pairing, Context& context) override {
+    pairing_ = &pairing;
+    LayOut();
+    using Format = ExportOptions::Format;
+    if (options_.format == Format::kParquet) {
+      writer_ = MakeParquetWriter(*file_, fields_, context);
+    } else if (options_.format == Format::kJsonLines) {
+      writer_ = MakeJsonLinesWriter(*file_, fields_);
+    } else {
+      writer_ = MakeCsvWriter(*file_, fields_, options_.format == Format::kTsv ? '\t' : ',', !options_.raw);
+    }
+  }
+
+  void OnChanged(size_t worker, const Both<Batch>& rows, const ChangeMasks& masks, const RowList& changed) override {
+    if (options_.by_cell) return WriteCells(worker, rows, masks, changed);
+    ColumnBuilder names(0);
+    for (const uint32_t row : changed) {
+      std::string list;
+      for (size_t pair = pairing_->keys; pair < pairing_->compared_end; ++pair) {
+        if (ChangeMasks::Has(masks.Of(row), pair)) (list += pairing_->name(pair)) += ',';
+      }
+      names.Append(std::string_view(list).substr(0, list.size() - 1));
+    }
+    Write(worker, {rows[kLeft].Take(changed), rows[kRight].Take(changed)},
+          {Repeated(NameOf(Status::kChanged), changed.size()), names.Finish()});
+  }
+
+  void OnUnpaired(size_t worker, Side side, const Batch& rows) override {
+    if (options_.by_cell) return;
+    Both<Batch> sides;
+    sides[side] = rows;
+    Write(worker, sides, {Repeated(NameOf(OnlyOn(side)), rows.rows), Column::Nulls(rows.rows, 0)});
+  }
+
+  void End() override { writer_->Finish(); }
+
+ private:
+  /// Where an exported column comes from: a slot of one side or of whichever is there, or else the next of those
+  /// that say what differs.
+  struct Origin {
+    std::optional<size_t> slot;
+    std::optional<Side> side;
+  };
+
+  void AddField(std::string name, const Type& type, Origin origin) {
+    while (!names_.insert(name).second) name += '_';
+    fields_.push_back({.name = std::move(name), .type = type});
+    origins_.push_back(origin);
+  }
+
+  void LayOut() {
+    const auto type_of = [&](Side side, size_t slot) -> const Type& {
+      return pairing_->slots[side][slot].masked ? TextType() : pairing_->slots[side][slot].reader.stored;
+    };
+    // Keys keep their names; whatever else would share one gives way.
+    for (size_t key = 0; key < pairing_->keys; ++key) names_.insert(pairing_->name(key));
+    if (!options_.by_cell) AddField("status", TextType(), {});
+    for (size_t key = 0; key < pairing_->keys; ++key) {
+      names_.erase(pairing_->name(key));
+      AddField(pairing_->name(key),
+               type_of(kLeft, key).Name() == type_of(kRight, key).Name() ? type_of(kLeft, key) : TextType(),
+               {.slot = key, .side = {}});
+    }
+    for (const char* name : options_.by_cell ? std::vector{"column", "left", "right"} : std::vector{"changed"})
+      AddField(name, TextType(), {});
+    const size_t slots = std::max(pairing_->slots[kLeft].size(), pairing_->slots[kRight].size());
+    for (size_t slot = options_.by_cell ? pairing_->compared_end : pairing_->keys; slot < slots; ++slot) {
+      for (const Side side : kSides) {
+        if (slot >= pairing_->slots[side].size()) continue;
+        AddField(fmt::format("{}_{}", pairing_->slots[side][slot].name, NameOf(side)), type_of(side, slot),
+                 {.slot = slot, .side = side});
+      }
+    }
+  }
+
+  void WriteCells(size_t worker, const Both<Batch>& rows, const ChangeMasks& masks, const RowList& changed) {
+    for (size_t pair = pairing_->keys; pair < pairing_->compared_end; ++pair) {
+      RowList own;
+      std::ranges::copy_if(changed, std::back_inserter(own),
+                           [&](uint32_t row) { return ChangeMasks::Has(masks.Of(row), pair); });
+      if (own.empty()) continue;
+      const auto cells_of = [&](Side side) {
+        return AsText(pairing_->slots[side][pair], rows[side].columns[pair].Take(own));
+      };
+      Write(worker, rows, {Repeated(pairing_->name(pair), own.size()), cells_of(kLeft), cells_of(kRight)}, &own);
+    }
+  }
+
+  /// Only the `picked` of the rows, if given.
+  void Write(size_t worker, const Both<Batch>& rows, const std::vector<Column>& findings,
+             const RowList* picked = nullptr) {
+    Batch out{.rows = findings[0].rows, .columns = {}};
+    auto finding = findings.begin();
+    for (size_t i = 0; i < fields_.size(); ++i) {
+      const std::optional<size_t> slot = origins_[i].slot;
+      const Side side = origins_[i].side.value_or(rows[kLeft].columns.empty() ? kRight : kLeft);
+      if (!slot) {
+        out.columns.push_back(*finding++);
+      } else if (rows[side].columns.empty()) {
+        out.columns.push_back(Column::Nulls(out.rows, fields_[i].type.width));
+      } else {
+        const Column column = picked != nullptr ? rows[side].columns[*slot].Take(*picked) : rows[side].columns[*slot];
+        out.columns.push_back(fields_[i].type.id == TypeId::kText ? AsText(pairing_->slots[side][*slot], column)
+                                                                  : column);
+      }
+    }
+    writer_->Write(worker, out);
+  }
+
+  OutputFile* file_;
+  ExportOptions options_;
+  const Pairing* pairing_ = nullptr;
+  std::set<std::string> names_;
+  std::vector<Field> fields_;
+  std::vector<Origin> origins_;
+  std::unique_ptr<TableWriter> writer_;
+};
+
+}  // namespace
+
+ExportOptions::Format ExportOptions::FormatOf(std::string_view flag, const std::string& path) {
+  const std::string name = AsciiLower(path);
+  if (name == "-" || name.ends_with(".csv")) return Format::kCsv;
+  if (name.ends_with(".tsv")) return Format::kTsv;
+  if (name.ends_with(".jsonl") || name.ends_with(".ndjson")) return Format::kJsonLines;
+  if (name.ends_with(".parquet")) return Format::kParquet;
+  Fail("{} {}: end the name in .csv, .tsv, .jsonl or .parquet to choose a format, or give - for CSV on standard output",
+       flag, path);
+}
+
+std::unique_ptr<RowObserver> MakeExporter(OutputFile& file, const ExportOptions& options) {
+  return std::make_unique<Exporter>(file, options);
+}
+
+}  // namespace tieout

@@ -1,0 +1,227 @@
+#include "report/json_report.h"
+
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "base/unicode.h"
+
+namespace tieout {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json Text(const std::string& text) { return MakeValidUtf8(text); }
+Json TextOrNull(const std::optional<std::string>& text) { return text ? Text(*text) : Json(); }
+
+template <typename Items, typename Convert>
+Json Array(const Items& items, const Convert& convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+/// Without the search for an equal name that would make wide tables quadratic.
+void AddMember(Json& object, const std::string& name, Json value) {
+  object.get_ref<Json::object_t&>().emplace_back(MakeValidUtf8(name), std::move(value));
+}
+
+Json RowJson(const PrintedRow& row) {
+  Json object = Json::object();
+  for (const NamedValue& value : row) AddMember(object, value.name, TextOrNull(value.text));
+  return object;
+}
+
+Json SideJson(const SideResult& side) {
+  return {{"name", Text(side.name)},
+          {"rows", side.rows},
+          {"filtered", side.filtered},
+          {"unique_key_rows", side.rows - side.duplicate_key_rows},
+          {"duplicate_key_rows", side.duplicate_key_rows},
+          {"duplicate_keys", side.duplicate_keys},
+          {"columns",
+           Array(side.columns,
+                 [](const auto& column) { return Json{{"name", Text(column.name)}, {"type", Text(column.type)}}; })},
+          {"preview", Array(side.preview, RowJson)}};
+}
+
+Json SchemaJson(const SchemaResult& schema) {
+  const auto change_json = [](const SchemaResult::TypeChange& change) {
+    return Json{
+        {"column", Text(change.column)}, {"left", Text(change.types[kLeft])}, {"right", Text(change.types[kRight])}};
+  };
+  return {{"left_only", Array(schema.one_sided[kLeft], Text)},
+          {"right_only", Array(schema.one_sided[kRight], Text)},
+          {"type_changes", Array(schema.type_changes, change_json)},
+          {"columns", schema.columns},
+          {"matching_columns", schema.matching_columns}};
+}
+
+Json ColumnJson(const ColumnResult& column) {
+  const auto cause_json = [](const CauseResult& cause) {
+    return Json{{"cause", NameOf(cause.cause)},
+                {"cells", cause.cells},
+                {"message", Text(cause.words)},
+                {"flag", cause.flag.empty() ? Json() : Text(cause.flag)}};
+  };
+  const auto change_json = [](const Frequent<Both<NamedValue>>& change) {
+    return Json{{"left", TextOrNull(change.what[kLeft].text)},
+                {"right", TextOrNull(change.what[kRight].text)},
+                {"cells", change.cells},
+                {"estimated", change.estimated}};
+  };
+  const auto path_json = [](const Frequent<std::string>& path) {
+    return Json{{"path", Text(path.what)}, {"cells", path.cells}, {"estimated", path.estimated}};
+  };
+  return {{"equal", column.equal},
+          {"changed", column.changed},
+          {"tolerated", column.tolerated},
+          {"respelled", column.respelled},
+          {"relaxed_by", column.relaxed_by.empty() ? Json() : Text(column.relaxed_by)},
+          {"causes", Array(column.causes, cause_json)},
+          {"commonest_changes", Array(column.commonest_changes, change_json)},
+          {"paths", Array(column.paths, path_json)}};
+}
+
+Json ChangeSetJson(const ChangeSet& set) {
+  Json json = {{"columns", Array(set.columns, Text)}, {"rows", set.rows}};
+  if (set.remainder_of > 0) json.update({{"remainder", true}, {"sets", set.remainder_of}});
+  return json;
+}
+
+Json SampleJson(const Sample& sample) {
+  Json json = {{"status", NameOf(sample.status)}, {"key", RowJson(sample.key)}};
+  if (sample.row) json["row"] = *sample.row;
+  json["changed"] = Array(sample.changed, Text);
+  for (const Side side : kSides) {
+    const std::optional<PrintedRow>& row = sample.sides[side];
+    json[NameOf(side)] = row ? RowJson(*row) : Json();
+  }
+  return json;
+}
+
+Json BreakdownJson(const Breakdown& breakdown) {
+  const auto with_counts = [](Json json, const Breakdown::Group& group) {
+    json.update(
+        {{"equal", group.equal}, {"changed", group.changed}, {"added", group.added}, {"removed", group.removed}});
+    return json;
+  };
+  return {{"column", Text(breakdown.column)},
+          {"groups",
+           Array(breakdown.groups,
+                 [&](const auto& group) { return with_counts({{"value", TextOrNull(group.value.text)}}, group); })},
+          {"remainder",
+           breakdown.unlisted > 0 ? with_counts({{"values", breakdown.unlisted}}, breakdown.remainder) : Json()}};
+}
+
+Json DescriptionJson(const Description& description) {
+  Json json = {{"count", description.count},
+               {"nulls", description.nulls},
+               {"distinct", description.distinct},
+               {"estimated", description.estimated}};
+  if (description.masked) json["masked"] = true;
+  if (!description.min) return json;
+  json.update({{"min", TextOrNull(description.min)}, {"max", TextOrNull(description.max)}});
+  if (description.mean) {
+    json["mean"] = *description.mean;
+    json["quantiles"] = Array(description.quantiles, [](const Description::Quantile& quantile) {
+      return Json{
+          {"percent", quantile.percent}, {"value", quantile.value}, {"low", quantile.low}, {"high", quantile.high}};
+    });
+    json["histogram"] = Array(description.histogram, [](const Description::Bin& bin) {
+      return Json{{"low", bin.low}, {"high", bin.high}, {"count", bin.count}};
+    });
+  }
+  json["top"] = Array(description.top, [](const Description::TopValue& top) {
+    return Json{{"value", Text(top.value)}, {"count", top.count}};
+  });
+  json["top_error"] = description.top_error;
+  if (const auto& lengths = description.lengths)
+    json["lengths"] = {{"min", lengths->min}, {"max", lengths->max}, {"mean", lengths->mean}};
+  return json;
+}
+
+Json ErrorJson(const ErrorDescription& error) {
+  Json json = DescriptionJson(error.difference);
+  json.update({{"count", error.count},
+               {"nulls", error.became_null + error.was_null},
+               {"became_null", error.became_null},
+               {"was_null", error.was_null}});
+  if (error.edit_distance.count > 0) {
+    json["edit_distance"] = DescriptionJson(error.edit_distance);
+    json["top_changes"] = Array(error.top_changes, [](const ErrorDescription::Change& change) {
+      return Json{
+          {"left", Text(change.values[kLeft])}, {"right", Text(change.values[kRight])}, {"count", change.count}};
+    });
+    json["top_changes_error"] = error.top_changes_error;
+  }
+  if (error.true_to_false + error.false_to_true > 0)
+    json["flips"] = {{"true_to_false", error.true_to_false}, {"false_to_true", error.false_to_true}};
+  return json;
+}
+
+Json DeltaJson(const ColumnDelta& delta) {
+  return {{"n_equal", delta.equal},
+          {"n_not_equal", delta.not_equal},
+          {"left", DescriptionJson(delta.sides[kLeft])},
+          {"right", DescriptionJson(delta.sides[kRight])},
+          {"error", ErrorJson(delta.error)}};
+}
+
+Json ProfileJson(const Profile& profile, const RowCounts& counts) {
+  const auto by_column = [&](const auto& parts, const auto& convert) {
+    Json object = Json::object();
+    for (size_t i = 0; i < parts.size(); ++i) AddMember(object, profile.columns[i], convert(parts[i]));
+    return object;
+  };
+  const auto rows_json = [&](const Profile::Rows& rows) {
+    return Json{{"count", rows.count}, {"by_column", by_column(rows.by_column, DescriptionJson)}};
+  };
+  const auto set_json = [&](const Profile::Deltas& set) {
+    Json json = {{"columns", Array(set.changed_columns, Text)},
+                 {"count", set.count},
+                 {"by_column", by_column(set.by_column, DeltaJson)}};
+    if (set.is_remainder) json["remainder"] = true;
+    return json;
+  };
+  return {{"inner",
+           {{"count_row_equal", counts.equal},
+            {"count_row_not_equal", counts.changed},
+            {"count_delta_by_row", Array(profile.change_sets, set_json)},
+            {"equal_rows", rows_json(profile.equal_rows)},
+            {"by_column", by_column(profile.by_column, DeltaJson)}}},
+          {"outer", {{"left", rows_json(profile.unpaired[kLeft])}, {"right", rows_json(profile.unpaired[kRight])}}}};
+}
+
+}  // namespace
+
+std::string JsonReport(const DiffResult& result) {
+  const RowCounts& rows = result.rows;
+  Json columns = Json::object();
+  for (const ColumnResult& column : result.columns) AddMember(columns, column.name, ColumnJson(column));
+  Json json = {{"format", 1},
+               {"equal", result.equal},
+               {"key", Array(result.key, Text)},
+               {"left", SideJson(result.sides[kLeft])},
+               {"right", SideJson(result.sides[kRight])},
+               {"schema", SchemaJson(result.schema)},
+               {"rows",
+                {{"equal", rows.equal},
+                 {"changed", rows.changed},
+                 {"added", rows.added},
+                 {"removed", rows.removed},
+                 {"ignored", rows.ignored},
+                 {"flagged", rows.flagged}}},
+               {"allowed", result.allowed},
+               {"columns", std::move(columns)},
+               {"change_sets", Array(result.change_sets, ChangeSetJson)},
+               {"samples", Array(result.samples, SampleJson)},
+               {"notes", Array(result.notes, [](const Note& note) {
+                  return Json{{"code", note.code}, {"message", Text(note.message)}};
+                })}};
+  if (result.breakdown) json["by"] = BreakdownJson(*result.breakdown);
+  if (result.profile) json["profile"] = ProfileJson(*result.profile, rows);
+  // Escaped to ASCII, so that no value can act on a terminal that shows it.
+  return json.dump(2, ' ', /*ensure_ascii=*/true) + '\n';
+}
+
+}  // namespace tieout

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "result/diff_result.h"
+
+namespace tieout {
+
+/// The result for programs; docs/results.md lists its members.
+std::string JsonReport(const DiffResult& result);
+
+}  // namespace tieout

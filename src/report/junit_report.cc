@@ -1,0 +1,70 @@
+#include "report/junit_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/unicode.h"
+#include "report/phrases.h"
+#include "report/terminal_report.h"
+
+namespace tieout {
+namespace {
+
+/// XML has no way to write most control characters, so they are made visible.
+std::string Escape(std::string_view line) {
+  std::string escaped;
+  for (const char c : MakeVisible(line)) {
+    const bool is_markup = c == '<' || c == '>' || c == '&' || c == '"';
+    escaped += is_markup ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
+  }
+  return escaped;
+}
+
+std::string EscapeLines(const std::string& text) {
+  std::vector<std::string> lines = Split(text, '\n');
+  for (std::string& line : lines) line = Escape(line);
+  return Join(lines, "\n");
+}
+
+}  // namespace
+
+std::string JunitReport(const DiffResult& result, double seconds) {
+  const std::string suite = Escape(result.sides[kLeft].name + " vs " + result.sides[kRight].name);
+  const std::string report = EscapeLines(TerminalReport(result, {}));
+  std::string cases;
+  size_t tests = 0;
+  size_t failures = 0;
+  const auto add = [&](const std::string& name, bool fails, const std::string& message, std::string_view details = "") {
+    ++tests;
+    failures += static_cast<size_t>(fails);
+    cases += fmt::format(R"(    <testcase classname="{}" name="{}")", suite, Escape(name));
+    cases += fails ? fmt::format(">\n      <failure message=\"{}\">{}</failure>\n    </testcase>\n", Escape(message),
+                                 details)
+                   : "/>\n";
+  };
+
+  const RowCounts& rows = result.rows;
+  const bool rows_fail = rows.flagged > result.allowed;
+  add("schema", result.schema.differs(), Join(SchemaFindings(result), "; "));
+  add("rows", rows_fail,
+      fmt::format("{} changed, {} removed, {} added", WithCommas(rows.changed), WithCommas(rows.removed),
+                  WithCommas(rows.added)),
+      report);
+  const bool changes_fail = rows_fail && std::ranges::count(result.flagged_statuses, Status::kChanged) > 0;
+  for (const ColumnResult& column : result.columns) {
+    std::string message = Counted(column.changed, "cell") + " changed";
+    for (const CauseResult& cause : TellingCauses(column)) message += "; " + CausePhrase(cause, column);
+    add("column " + column.name, changes_fail && column.changed > 0, message);
+  }
+  const std::string totals =
+      fmt::format(R"(tests="{}" failures="{}" errors="0" time="{:.3f}")", tests, failures, seconds);
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"tieout\" {0}>\n  <testsuite name=\"{1}\" "
+      "{0}>\n{2}"
+      "    <system-out>{3}</system-out>\n  </testsuite>\n</testsuites>\n",
+      totals, suite, cases, report);
+}
+
+}  // namespace tieout

@@ -1,0 +1,117 @@
+#include "report/markdown_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/unicode.h"
+#include "report/phrases.h"
+
+namespace tieout {
+namespace {
+
+/// GitHub refuses a comment of more than 65,536 characters. Five sections of this size stay under that.
+constexpr size_t kSectionBytes = 12'000;
+constexpr size_t kValueWidth = 60;
+
+std::string Code(std::string_view text, size_t width = 400) {
+  const std::string shown = Clip(MakeVisible(text.substr(0, 8 * width)), width);
+  if (Trim(shown).empty()) return {};
+  std::string fence = "`";
+  while (shown.find(fence) != std::string::npos) fence += '`';
+  const std::string_view space = fence.size() > 1 ? " " : "";
+  return fmt::format("{0}{1}{2}{1}{0}", fence, space, shown);
+}
+
+/// In a table, a bar ends its cell even inside a code span.
+std::string TableRow(const std::vector<std::string>& cells) {
+  std::string row = "|";
+  for (const std::string& cell : cells) row += " " + Join(Split(cell, '|'), "\\|") + " |";
+  return row + "\n";
+}
+
+std::string Section(const std::string& heading, const std::vector<std::string>& lines) {
+  if (lines.empty()) return {};
+  std::string section = "\n" + heading;
+  size_t listed = 0;
+  for (; listed < lines.size() && section.size() + lines[listed].size() <= kSectionBytes; ++listed)
+    section += lines[listed];
+  return listed == lines.size() ? section
+                                : section + fmt::format("\n…and {} more.\n", WithCommas(lines.size() - listed));
+}
+
+std::string Bullets(const std::vector<std::string>& sentences) {
+  std::vector<std::string> lines;
+  lines.reserve(sentences.size());
+  for (const std::string& sentence : sentences) lines.push_back("- " + Code(sentence) + "\n");
+  return Section("", lines);
+}
+
+std::string Columns(const DiffResult& result) {
+  std::vector<std::string> rows;
+  for (const ColumnResult* column : ChangedColumns(result)) {
+    std::vector<std::string> causes;
+    for (const CauseResult& cause : TellingCauses(*column))
+      causes.push_back(CausePhrase(cause, *column) + (cause.flag.empty() ? "" : " (" + Code(cause.flag) + ")"));
+    for (const auto& change : TellingChanges(*column)) {
+      const Both<std::string> shown = ShowChange(change.what, kValueWidth);
+      causes.push_back(fmt::format("{} → {} ({})", Code(shown[kLeft]), Code(shown[kRight]),
+                                   CellsPhrase(change.cells, change.estimated)));
+    }
+    rows.push_back(TableRow({Code(column->name), WithCommas(column->changed),
+                             Code(Share(column->changed, column->equal + column->changed)), Join(causes, "<br>")}));
+  }
+  return Section("| column | changed | share | likely cause |\n|---|--:|--:|---|\n", rows);
+}
+
+std::string Groups(const Breakdown& breakdown) {
+  constexpr size_t kListed = 10;
+  std::vector<std::string> rows;
+  for (const Breakdown::Group& group : std::span(breakdown.groups).first(std::min(kListed, breakdown.groups.size()))) {
+    rows.push_back(TableRow({Code(ShowValue(group.value, kValueWidth)), WithCommas(group.changed),
+                             WithCommas(group.removed), WithCommas(group.added), WithCommas(group.equal)}));
+  }
+  return Section(TableRow({"worst by " + Code(breakdown.column), "changed", "removed", "added", "equal"}) +
+                     "|---|--:|--:|--:|--:|\n",
+                 rows);
+}
+
+std::string Samples(const DiffResult& result) {
+  constexpr size_t kCells = 6;
+  std::vector<std::string> rows;
+  for (const Sample& sample : result.samples) {
+    std::vector<std::string> cells;
+    for (const Both<NamedValue>& change : ChangesOf(sample)) {
+      const Both<std::string> shown = ShowChange(change, kValueWidth);
+      cells.push_back(
+          fmt::format("{}: {} → {}", Code(change[kLeft].name, kValueWidth), Code(shown[kLeft]), Code(shown[kRight])));
+    }
+    for (const NamedValue& value : ContextOf(sample))
+      cells.push_back(Code(Clip(value.name, kValueWidth) + "=" + ShowValue(value, kValueWidth)));
+    if (cells.size() > kCells) cells.resize(kCells), cells.emplace_back("…");
+    rows.push_back(TableRow({std::string(NameOf(sample.status)), Code(ShowKey(sample)),
+                             Join(cells, sample.status == Status::kChanged ? "<br>" : " ")}));
+  }
+  if (rows.empty()) return {};
+  return fmt::format("\n<details><summary>{} of {}</summary>\n{}\n</details>\n", WithCommas(rows.size()),
+                     Counted(result.rows.flagged, "flagged row"),
+                     Section("| status | key | values |\n|---|---|---|\n", rows));
+}
+
+}  // namespace
+
+std::string MarkdownReport(const DiffResult& result) {
+  const RowCounts& rows = result.rows;
+  std::string report = fmt::format("### {} {}: {} → {}\n\n{}\n\n", result.equal ? "✅" : "❌", VerdictWord(result),
+                                   Code(result.sides[kLeft].name, 200), Code(result.sides[kRight].name, 200),
+                                   Code(MatchingPhrase(result), 200));
+  report += "| equal | changed | removed | added | ignored |\n|--:|--:|--:|--:|--:|\n";
+  report += TableRow({WithCommas(rows.equal), WithCommas(rows.changed), WithCommas(rows.removed),
+                      WithCommas(rows.added), WithCommas(rows.ignored)});
+  report += Bullets(SchemaFindings(result)) + Columns(result);
+  if (result.breakdown) report += Groups(*result.breakdown);
+  return report + Samples(result) + Bullets(Remarks(result));
+}
+
+}  // namespace tieout

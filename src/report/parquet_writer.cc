@@ -1,0 +1,129 @@
+#include <arrow/array/util.h>
+#include <arrow/chunked_array.h>
+#include <arrow/io/interfaces.h>
+#include <arrow/memory_pool.h>
+#include <arrow/table.h>
+#include <arrow/util/byte_size.h>
+#include <parquet/arrow/writer.h>
+#include <parquet/properties.h>
+
+#include <mutex>
+#include <utility>
+
+#include "base/error.h"
+#include "report/table_writer.h"
+#include "sources/arrow/arrow_status.h"
+#include "sources/arrow/to_arrow.h"
+
+namespace tieout {
+namespace {
+
+class ArrowOutput final : public arrow::io::OutputStream {
+ public:
+  explicit ArrowOutput(OutputFile& file) : file_(&file) {}
+
+  arrow::Status Close() override { return arrow::Status::OK(); }
+  bool closed() const override { return false; }
+  arrow::Result<int64_t> Tell() const override { return position_; }
+
+  using OutputStream::Write;
+  arrow::Status Write(const void* bytes, int64_t size) override {
+    try {
+      file_->Write({static_cast<const char*>(bytes), static_cast<size_t>(size)});
+    } catch (const Error& error) {
+      return arrow::Status::IOError(error.what());
+    }
+    position_ += size;
+    return arrow::Status::OK();
+  }
+
+ private:
+  OutputFile* file_;
+  int64_t position_ = 0;
+};
+
+/// Each worker gathers rows for a row group of its own.
+class ParquetWriter final : public TableWriter {
+ public:
+  ParquetWriter(OutputFile& file, std::vector<Field> fields, const Context& context)
+      : file_(&file),
+        fields_(std::move(fields)),
+        group_bytes_(std::min<uint64_t>(context.worker_memory() / 2, 64 << 20)),
+        pending_(context.threads()) {
+    arrow::FieldVector members;
+    for (const Field& field : fields_) members.push_back(arrow::field(field.name, TypeToArrow(field.type)));
+    schema_ = arrow::schema(std::move(members));
+    parquet::WriterProperties::Builder pages;
+    pages.memory_pool(arrow::system_memory_pool())
+        ->compression(parquet::Compression::SNAPPY)
+        ->dictionary_pagesize_limit(64 << 10);
+    Explaining([&] {
+      writer_ = Unwrap(parquet::arrow::FileWriter::Open(
+          *schema_, arrow::system_memory_pool(), std::make_shared<ArrowOutput>(file), pages.build(),
+          parquet::ArrowWriterProperties::Builder().store_schema()->build()));
+    });
+  }
+
+  void Write(size_t worker, const Batch& rows) override {
+    constexpr uint64_t kArrayOverhead = 1024;
+    Pending& pending = pending_[worker];
+    pending.columns.resize(fields_.size());
+    Explaining([&] {
+      for (size_t i = 0; i < fields_.size(); ++i) {
+        const std::shared_ptr<arrow::ArrayData> array = ColumnToArrow(fields_[i].type, rows.columns[i]);
+        pending.bytes += static_cast<uint64_t>(arrow::util::TotalBufferSize(*array)) + kArrayOverhead;
+        pending.columns[i].push_back(arrow::MakeArray(array));
+      }
+      if (pending.bytes >= group_bytes_) WriteRowGroup(std::exchange(pending, {}));
+    });
+  }
+
+  void Finish() override {
+    Explaining([&] {
+      for (Pending& pending : pending_) WriteRowGroup(std::exchange(pending, {}));
+      Check(writer_->Close());
+    });
+  }
+
+ private:
+  struct Pending {
+    std::vector<arrow::ArrayVector> columns;
+    uint64_t bytes = 0;
+  };
+
+  void WriteRowGroup(const Pending& pending) {
+    if (pending.columns.empty()) return;
+    arrow::ChunkedArrayVector columns;
+    for (const arrow::ArrayVector& chunks : pending.columns)
+      columns.push_back(std::make_shared<arrow::ChunkedArray>(chunks));
+    const std::scoped_lock lock(mutex_);
+    // After a failure the library's writer is in no state to go on.
+    if (status_.ok()) status_ = writer_->WriteTable(*arrow::Table::Make(schema_, columns));
+    Check(status_);
+  }
+
+  void Explaining(const std::function<void()>& write) const {
+    try {
+      write();
+    } catch (const ArrowFailure& error) {
+      Fail("{}: {}", file_->name(), error.what());
+    }
+  }
+
+  OutputFile* file_;
+  std::vector<Field> fields_;
+  uint64_t group_bytes_;
+  std::shared_ptr<arrow::Schema> schema_;
+  std::vector<Pending> pending_;
+  std::mutex mutex_;
+  arrow::Status status_;
+  std::unique_ptr<parquet::arrow::FileWriter> writer_;
+};
+
+}  // namespace
+
+std::unique_ptr<TableWriter> MakeParquetWriter(OutputFile& file, std::vector<Field> fields, const Context& context) {
+  return std::make_unique<ParquetWriter>(file, std::move(fields), context);
+}
+
+}  // namespace tieout

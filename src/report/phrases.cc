@@ -1,0 +1,202 @@
+#include "report/phrases.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "base/unicode.h"
+
+namespace tieout {
+namespace {
+
+constexpr size_t kKeyWidth = 48;
+constexpr size_t kListedReasons = 3;
+
+std::string Quote(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (c == '"' || c == '\\') escaped += '\\';
+    escaped += c;
+  }
+  return MakeVisible(escaped);
+}
+
+std::string ShowPart(const NamedValue& value, size_t skipped, size_t width) {
+  if (!value.text) return "NULL";
+  // No character takes less than a quarter of a column a byte, but for marks, of which a run is cut as well.
+  const std::string_view part = std::string_view(*value.text).substr(skipped, 8 * width);
+  const std::string shown = Clip((skipped > 0 ? "…" : "") + (value.is_text ? Quote(part) : MakeVisible(part)), width);
+  return value.is_text ? '"' + shown + '"' : shown;
+}
+
+std::string ShowParts(const PrintedRow& parts) {
+  std::vector<std::string> shown;
+  for (const NamedValue& part : parts) shown.push_back(part.name + "=" + ShowValue(part, kKeyWidth));
+  return Join(shown, " ");
+}
+
+std::string SomeOf(std::vector<std::string> items) {
+  constexpr size_t kListed = 12;
+  const size_t count = items.size();
+  if (count > kListed) {
+    items.resize(kListed);
+    items.push_back(fmt::format("and {} more", count - kListed));
+  }
+  return Join(items);
+}
+
+void AddRelaxations(const DiffResult& result, std::vector<std::string>& remarks) {
+  std::map<std::string, std::pair<uint64_t, std::vector<std::string>>> absorbed;
+  std::vector<std::string> respelled;
+  for (const ColumnResult& column : result.columns) {
+    if (column.respelled > 0) respelled.push_back(column.name + " " + WithCommas(column.respelled));
+    if (column.relaxed_by.empty() || result.matching == Matching::kMultiset || result.matching == Matching::kSet)
+      continue;
+    auto& [cells, columns] = absorbed[column.relaxed_by];
+    cells += column.tolerated;
+    if (column.tolerated > 0) columns.push_back(column.name + " " + WithCommas(column.tolerated));
+  }
+  for (const auto& [flags, tally] : absorbed) {
+    remarks.push_back(fmt::format("{} equal only by {}{}", Counted(tally.first, "cell"), flags,
+                                  tally.first > 0 ? ": " + SomeOf(tally.second) : ""));
+  }
+  if (!respelled.empty())
+    remarks.push_back("cells equal in value but written differently: " + SomeOf(respelled) +
+                      " (--type COL=text compares them as written)");
+}
+
+}  // namespace
+
+std::string VerdictWord(const DiffResult& result) {
+  if (!result.equal) return "DIFFERENT";
+  return result.rows.changed + result.rows.removed + result.rows.added == 0 ? "SAME" : "PASSED";
+}
+
+std::string MatchingPhrase(const DiffResult& result) {
+  if (result.matching == Matching::kByKey) return "key: " + Join(result.key);
+  if (result.matching == Matching::kByPosition) return "by position";
+  return result.matching == Matching::kSet ? "distinct rows, no key" : "whole rows, no key";
+}
+
+std::string Share(uint64_t part, uint64_t whole) {
+  if (part == 0 || part >= whole) return part == 0 ? "0%" : "100%";
+  const double percent = 100 * static_cast<double>(part) / static_cast<double>(whole);
+  if (percent < 0.01) return "<0.01%";
+  if (percent > 99.9) return ">99.9%";
+  return fmt::format("{:.{}f}%", percent, percent < 10 ? 2 : 1);
+}
+
+std::string ShowValue(const NamedValue& value, size_t width) { return ShowPart(value, 0, width); }
+
+Both<std::string> ShowChange(const Both<NamedValue>& change, size_t width) {
+  const std::string left = change[kLeft].text.value_or("");
+  const std::string right = change[kRight].text.value_or("");
+  const auto common = static_cast<size_t>(std::ranges::mismatch(left, right).in1 - left.begin());
+  size_t skipped = std::max(left.size(), right.size()) > width && common > width / 2 ? common - width / 3 : 0;
+  while (skipped > 0 && (left[skipped] & 0xC0) == 0x80) --skipped;
+  return {ShowPart(change[kLeft], skipped, width), ShowPart(change[kRight], skipped, width)};
+}
+
+std::string ShowKey(const Sample& sample) {
+  return sample.row ? "row " + WithCommas(*sample.row) : ShowParts(sample.key);
+}
+
+std::vector<Both<NamedValue>> ChangesOf(const Sample& sample) {
+  std::vector<Both<NamedValue>> changes;
+  const std::optional<PrintedRow>& left = sample.sides[kLeft];
+  const std::optional<PrintedRow>& right = sample.sides[kRight];
+  for (size_t i = 0; left && right && changes.size() < sample.changed.size(); ++i) {
+    if (left->at(i).name == sample.changed[changes.size()]) changes.push_back({left->at(i), right->at(i)});
+  }
+  return changes;
+}
+
+std::span<const NamedValue> ContextOf(const Sample& sample) {
+  const std::optional<PrintedRow>& row = sample.sides[sample.status == Status::kAdded ? kRight : kLeft];
+  if (!row) return {};
+  return std::span(*row).subspan(sample.status == Status::kChanged ? sample.compared : 0);
+}
+
+std::span<const CauseResult> TellingCauses(const ColumnResult& column) {
+  size_t count = 0;
+  while (count < std::min(column.causes.size(), kListedReasons) && column.causes[count].cells * 50 >= column.changed)
+    ++count;
+  return std::span(column.causes).first(count);
+}
+
+std::span<const Frequent<Both<NamedValue>>> TellingChanges(const ColumnResult& column) {
+  uint64_t explained = 0;
+  for (const CauseResult& cause : TellingCauses(column)) explained += cause.cells;
+  const auto is_common = [&](size_t i) {
+    return column.commonest_changes[i].cells >= std::max<uint64_t>(column.changed / 20, 2);
+  };
+  size_t count = 0;
+  while (explained < column.changed && count < std::min(column.commonest_changes.size(), kListedReasons) &&
+         is_common(count))
+    ++count;
+  return std::span(column.commonest_changes).first(count);
+}
+
+std::string CellsPhrase(uint64_t cells, bool estimated) { return (estimated ? "about " : "") + WithCommas(cells); }
+
+std::string CausePhrase(const CauseResult& cause, const ColumnResult& column) {
+  if (cause.cells == column.changed) return cause.words;
+  return fmt::format("{} of them: {}", WithCommas(cause.cells), cause.words);
+}
+
+std::vector<const ColumnResult*> ChangedColumns(const DiffResult& result) {
+  std::vector<const ColumnResult*> changed;
+  for (const ColumnResult& column : result.columns) {
+    if (column.changed > 0) changed.push_back(&column);
+  }
+  std::ranges::stable_sort(changed, std::greater(), &ColumnResult::changed);
+  return changed;
+}
+
+std::vector<std::string> SchemaFindings(const DiffResult& result) {
+  std::vector<std::string> findings;
+  for (const Side side : kSides) {
+    const std::vector<std::string>& names = result.schema.one_sided[side];
+    if (!names.empty())
+      findings.push_back(
+          fmt::format("{} only on the {}: {}", Counted(names.size(), "column"), NameOf(side), SomeOf(names)));
+  }
+  std::vector<std::string> changes;
+  for (const SchemaResult::TypeChange& change : result.schema.type_changes) {
+    changes.push_back(fmt::format("{} {} → {}", change.column, change.types[kLeft], change.types[kRight]));
+  }
+  if (!changes.empty()) {
+    findings.push_back(fmt::format("{} changed: {}{}", Counted(changes.size(), "type"), SomeOf(changes),
+                                   result.schema.strict_types ? "" : " (fails only with --strict-types)"));
+  }
+  return findings;
+}
+
+std::vector<std::string> Remarks(const DiffResult& result) {
+  std::vector<std::string> remarks;
+  for (const SideResult& side : result.sides) {
+    if (side.duplicate_keys > 0) {
+      remarks.push_back(fmt::format(
+          "{}: {} repeated, in {}, such as {}; {}", side.name, Counted(side.duplicate_keys, "key"),
+          Counted(side.duplicate_key_rows, "row"), ShowParts(side.repeated_key),
+          result.rows.ignored > 0 ? "those rows were ignored" : "under such keys only equal rows are paired"));
+    }
+    if (side.filtered > 0)
+      remarks.push_back(fmt::format("{}: {} filtered out", side.name, Counted(side.filtered, "row")));
+  }
+  if (result.flagged_statuses.size() < kStatuses.size()) {
+    std::vector<std::string> names;
+    for (const Status status : result.flagged_statuses) names.emplace_back(NameOf(status));
+    remarks.push_back(fmt::format("--only {} flags {}", Join(names, ","), Counted(result.rows.flagged, "row")));
+  }
+  if (result.allowed > 0)
+    remarks.push_back(fmt::format("--allow lets {} pass; {} flagged", Counted(result.allowed, "row"),
+                                  WithCommas(result.rows.flagged)));
+  AddRelaxations(result, remarks);
+  for (const Note& note : result.notes) remarks.push_back(note.message);
+  return remarks;
+}
+
+}  // namespace tieout

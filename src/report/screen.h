@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace tieout {
+
+enum class Ink : uint8_t { kPlain, kBold, kDim, kRed, kGreen, kYellow, kCyan, kAlarm, kSuccess };
+
+struct Span {
+  std::string text;
+  Ink ink = Ink::kPlain;
+};
+/// Spans that stay on one line if they can.
+using Phrase = std::vector<Span>;
+
+struct TerminalStyle {
+  size_t width = 120;
+  bool colour = false;
+};
+
+/// Lays text out for a terminal. Every span is made visible here, so no text can act on the terminal.
+class Screen {
+ public:
+  explicit Screen(TerminalStyle style) : style_(style) {}
+
+  size_t width() const { return style_.width; }
+  const std::string& text() const { return text_; }
+
+  /// A blank line, unless there is one already.
+  void Gap();
+  /// After `head`, the phrases flow on with `spacing` between them, under `indent` on later lines.
+  /// What does not fit in `most_lines` gives way to an ellipsis.
+  void Flow(const Phrase& head, const std::vector<Phrase>& phrases, size_t indent, size_t spacing,
+            size_t most_lines = SIZE_MAX);
+  /// Wraps at spaces.
+  void Prose(const Phrase& head, const Span& text);
+  /// Columns as wide as their cells. The first row is the heading; `alignments` has an `l` or an `r` for each column.
+  void Table(const std::vector<std::vector<Span>>& rows, std::string_view alignments);
+
+ private:
+  void Put(const Phrase& phrase);
+  void EndLine();
+
+  TerminalStyle style_;
+  std::string text_;
+  size_t column_ = 0;
+};
+
+size_t WidthOf(const Phrase& phrase);
+std::string PadRight(const std::string& text, size_t width);
+std::string PadLeft(const std::string& text, size_t width);
+
+}  // namespace tieout

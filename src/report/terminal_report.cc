@@ -1,0 +1,193 @@
+#include "report/terminal_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/unicode.h"
+#include "report/phrases.h"
+#include "report/terminal_profile.h"
+
+namespace tieout {
+namespace {
+
+constexpr size_t kListedColumns = 20;
+constexpr size_t kListedGroups = 10;
+constexpr size_t kNameWidth = 28;
+
+Ink InkOf(Status status) {
+  return status == Status::kChanged ? Ink::kYellow : (status == Status::kRemoved ? Ink::kRed : Ink::kGreen);
+}
+
+std::string Bar(uint64_t count, uint64_t most, size_t width) {
+  std::string bar;
+  for (uint64_t block = 0; block * most < count * width; ++block) bar += "█";
+  return bar;
+}
+
+void PrintVerdict(const DiffResult& result, Screen& screen) {
+  const std::string verdict = VerdictWord(result);
+  screen.Flow({{verdict, result.equal ? Ink::kSuccess : Ink::kAlarm}, {"  "}},
+              {{{result.sides[kLeft].name}},
+               {{"→ ", Ink::kDim}, {result.sides[kRight].name}},
+               {{" (" + MatchingPhrase(result) + ")", Ink::kDim}}},
+              2, 1);
+  const RowCounts& rows = result.rows;
+  std::vector<Phrase> counts = {{{WithCommas(rows.equal), Ink::kBold}, {" equal"}}};
+  const auto add = [&](uint64_t count, std::string_view word, Ink ink) {
+    if (count > 0) counts.push_back({{fmt::format("{} {}", WithCommas(count), word), ink}});
+  };
+  add(rows.changed, "changed", InkOf(Status::kChanged));
+  add(rows.removed, "removed", InkOf(Status::kRemoved));
+  add(rows.added, "added", InkOf(Status::kAdded));
+  add(rows.ignored, "ignored", Ink::kDim);
+  screen.Flow({{"  "}}, counts, 2, 3);
+}
+
+/// Each entry begins a line beside or under the column's counts.
+std::vector<std::vector<Phrase>> Explanations(const ColumnResult& column) {
+  constexpr size_t kValueWidth = 30;
+  std::vector<std::vector<Phrase>> lines;
+  for (const CauseResult& cause : TellingCauses(column)) {
+    std::vector<Phrase>& line = lines.emplace_back();
+    const std::string phrase = CausePhrase(cause, column);
+    for (std::string& word : Split(phrase + (cause.flag.empty() || phrase.ends_with('?') ? "" : ";"), ' '))
+      line.push_back({{std::move(word)}});
+    if (!cause.flag.empty()) line.push_back({{"try ", Ink::kDim}, {cause.flag, Ink::kCyan}});
+  }
+  const auto times = [](const auto& frequent) {
+    return Span{" (" + CellsPhrase(frequent.cells, frequent.estimated) + ")", Ink::kDim};
+  };
+  std::vector<Phrase> paths;
+  for (const auto& path : column.paths)
+    paths.push_back({{paths.empty() ? "at " : "", Ink::kDim}, {path.what}, times(path)});
+  if (!paths.empty()) lines.push_back(std::move(paths));
+  for (const auto& change : TellingChanges(column)) {
+    const Both<std::string> shown = ShowChange(change.what, kValueWidth);
+    lines.push_back({{{shown[kLeft]}}, {{"→ ", Ink::kDim}, {shown[kRight]}, times(change)}});
+  }
+  return lines;
+}
+
+void PrintColumns(const DiffResult& result, Screen& screen) {
+  const std::vector<const ColumnResult*> changed = ChangedColumns(result);
+  if (changed.empty()) return;
+  const std::span listed = std::span(changed).first(std::min(changed.size(), kListedColumns));
+  size_t name_width = 6;
+  for (const ColumnResult* column : listed) name_width = std::clamp(WidthOf({{column->name}}), name_width, kNameWidth);
+  const size_t count_width = std::max<size_t>(WithCommas(changed[0]->changed).size(), 7);
+  constexpr size_t kShareWidth = 6;
+  constexpr size_t kBarWidth = 6;
+  const size_t table_width = 2 + name_width + 2 + count_width + 2 + kShareWidth + 2 + kBarWidth + 2;
+  const bool is_roomy = screen.width() >= table_width + 40;
+
+  screen.Gap();
+  const std::string heading = fmt::format("  {}  {}", PadRight("column", name_width), PadLeft("changed", count_width));
+  screen.Flow({{is_roomy ? PadRight(heading, table_width) + "likely cause" : heading, Ink::kDim}}, {}, 0, 0);
+  for (const ColumnResult* column : listed) {
+    Phrase head = {{"  "},
+                   {PadRight(Clip(MakeVisible(column->name), kNameWidth), name_width), Ink::kBold},
+                   {"  " + PadLeft(WithCommas(column->changed), count_width) + "  "},
+                   {PadLeft(Share(column->changed, column->equal + column->changed), kShareWidth) + "  ", Ink::kDim},
+                   {Bar(column->changed, changed[0]->changed, kBarWidth), Ink::kYellow}};
+    const std::vector<std::vector<Phrase>> lines = Explanations(*column);
+    const size_t indent = is_roomy ? table_width : 4;
+    if (!is_roomy || lines.empty()) screen.Flow(std::exchange(head, {}), {}, 0, 0);
+    for (const std::vector<Phrase>& line : lines) {
+      head.push_back({std::string(indent - WidthOf(head), ' ')});
+      screen.Flow(std::exchange(head, {}), line, indent, 1);
+    }
+  }
+  if (listed.size() < changed.size())
+    screen.Prose({{"  "}}, {fmt::format("and {} more; --json lists all", changed.size() - listed.size()), Ink::kDim});
+}
+
+void PrintBreakdown(const Breakdown& breakdown, Screen& screen) {
+  std::vector<std::vector<Span>> rows = {{{"by " + Clip(breakdown.column, kNameWidth)},
+                                          {"differing"},
+                                          {""},
+                                          {"changed"},
+                                          {"removed"},
+                                          {"added"},
+                                          {"equal"}}};
+  Breakdown::Group rest = breakdown.remainder;
+  uint64_t unlisted = breakdown.unlisted;
+  const auto add = [&](Span label, const Breakdown::Group& group) {
+    rows.push_back({std::move(label),
+                    {WithCommas(group.differing())},
+                    {Share(group.differing(), group.differing() + group.equal), Ink::kDim},
+                    {WithCommas(group.changed)},
+                    {WithCommas(group.removed)},
+                    {WithCommas(group.added)},
+                    {WithCommas(group.equal)}});
+  };
+  for (const Breakdown::Group& group : breakdown.groups) {
+    if (rows.size() <= kListedGroups) {
+      add({ShowValue(group.value, kNameWidth), Ink::kBold}, group);
+    } else {
+      rest.Add(group);
+      ++unlisted;
+    }
+  }
+  if (unlisted > 0) add({Counted(unlisted, "other"), Ink::kDim}, rest);
+  screen.Gap();
+  screen.Table(rows, "lrrrrrr");
+}
+
+void PrintSample(const Sample& sample, size_t key_width, Screen& screen) {
+  constexpr size_t kIndent = 11;
+  const Phrase head = {
+      {"  "},
+      {std::string(NameOf(sample.status)), InkOf(sample.status)},
+      {std::string(9 - NameOf(sample.status).size(), ' ')},
+      {ShowKey(sample), Ink::kBold},
+      {key_width == 0 ? "" : std::string(key_width + 2 - std::min(key_width, WidthOf({{ShowKey(sample)}})), ' ')}};
+  const size_t indent =
+      key_width > 0 && kIndent + key_width + 2 + 60 <= screen.width() ? kIndent + key_width + 2 : kIndent;
+  std::vector<Phrase> cells;
+  for (const Both<NamedValue>& change : ChangesOf(sample)) {
+    const std::string name = Clip(change[kLeft].name, kNameWidth) + " ";
+    const size_t room = screen.width() - std::min(screen.width(), 4 + WidthOf({{name}}) + 7);
+    const Both<std::string> shown = ShowChange(change, std::clamp<size_t>(room / 2, 8, 44));
+    cells.push_back({{name, Ink::kDim}, {shown[kLeft], Ink::kRed}, {" → ", Ink::kDim}, {shown[kRight], Ink::kGreen}});
+  }
+  for (const NamedValue& value : ContextOf(sample))
+    cells.push_back({{Clip(value.name, kNameWidth) + " ", Ink::kDim}, {ShowValue(value, 32)}});
+  screen.Flow(head, cells, indent, 2, sample.status == Status::kChanged ? 4 : (key_width == 0 ? 2 : 1));
+}
+
+void PrintSamples(const DiffResult& result, Screen& screen) {
+  if (result.samples.empty()) return;
+  size_t key_width = 0;
+  for (const Sample& sample : result.samples)
+    key_width = std::max(key_width, std::min(WidthOf({{ShowKey(sample)}}), screen.width() / 3));
+  screen.Gap();
+  for (const Sample& sample : result.samples) PrintSample(sample, key_width, screen);
+  if (result.samples.size() < result.rows.flagged) {
+    screen.Prose({{"  "}}, {fmt::format("and {} more; --samples N shows more, and --export FILE writes all",
+                                        WithCommas(result.rows.flagged - result.samples.size())),
+                            Ink::kDim});
+  }
+}
+
+}  // namespace
+
+std::string TerminalReport(const DiffResult& result, TerminalStyle style) {
+  Screen screen(style);
+  PrintVerdict(result, screen);
+  const std::vector<std::string> findings = SchemaFindings(result);
+  if (!findings.empty()) screen.Gap();
+  for (const std::string& finding : findings)
+    screen.Prose({{"  "}, {"schema", result.schema.differs() ? Ink::kRed : Ink::kDim}, {"  "}}, {finding});
+  PrintColumns(result, screen);
+  if (result.breakdown && !result.breakdown->groups.empty()) PrintBreakdown(*result.breakdown, screen);
+  PrintSamples(result, screen);
+  if (result.profile) PrintProfile(*result.profile, screen);
+  const std::vector<std::string> remarks = Remarks(result);
+  if (!remarks.empty()) screen.Gap();
+  for (const std::string& remark : remarks) screen.Prose({{"  "}, {"note", Ink::kDim}, {"  "}}, {remark});
+  return screen.text();
+}
+
+}  // namespace tieout

@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <functional>
+#include <mutex>
+#include <utility>
+
+#include "base/text.h"
+#include "base/unicode.h"
+#include "report/table_writer.h"
+#include "values/cell.h"
+
+namespace tieout {
+namespace {
+
+/// Each worker prints its own rows, and waits only to write them.
+class LineWriter final : public TableWriter {
+ public:
+  using AppendLine = std::function<void(const Batch&, size_t row, std::string& to)>;
+
+  LineWriter(OutputFile& file, AppendLine append_line) : file_(&file), append_line_(std::move(append_line)) {}
+
+  void Write(size_t /*worker*/, const Batch& rows) override {
+    std::string lines;
+    for (size_t row = 0; row < rows.rows; ++row) append_line_(rows, row, lines);
+    const std::scoped_lock lock(mutex_);
+    file_->Write(lines);
+  }
+
+  void Finish() override {}
+
+ private:
+  OutputFile* file_;
+  AppendLine append_line_;
+  std::mutex mutex_;
+};
+
+bool WouldRun(std::string_view text) {
+  // Some spreadsheets trim a cell before they look at it.
+  const size_t first = text.find_first_not_of(' ');
+  if (first == std::string_view::npos || std::string_view("=+-@\t\r\n").find(text[first]) == std::string_view::npos)
+    return false;
+  const std::optional<Decimal> number = Decimal::Parse(text);
+  return !number || !number->is_finite();
+}
+
+/// Empty text is quoted, and so differs from NULL. So is any usual separator, since a spreadsheet may split at another.
+void AppendCsvField(std::string_view text, bool inert, std::string& to) {
+  const bool defused = inert && WouldRun(text);
+  const bool quoted = text.empty() || std::ranges::any_of(text, [](char c) {
+                        return c == ',' || c == ';' || c == '"' || (c >= '\t' && c <= '\r');
+                      });
+  if (quoted) to += '"';
+  if (defused) to += '\'';
+  for (size_t quote = text.find('"'); quote != std::string_view::npos; quote = text.find('"')) {
+    to.append(text.substr(0, quote + 1)) += '"';
+    text.remove_prefix(quote + 1);
+  }
+  to += text;
+  if (quoted) to += '"';
+}
+
+}  // namespace
+
+std::unique_ptr<TableWriter> MakeCsvWriter(OutputFile& file, std::vector<Field> fields, char separator, bool inert) {
+  std::string header;
+  for (const Field& field : fields) {
+    AppendCsvField(field.name, inert, header);
+    header += separator;
+  }
+  header.back() = '\n';
+  file.Write(header);
+  return std::make_unique<LineWriter>(
+      file, [fields = std::move(fields), separator, inert](const Batch& rows, size_t row, std::string& to) {
+        for (size_t i = 0; i < fields.size(); ++i) {
+          const Column& column = rows.columns[i];
+          const bool is_text = fields[i].type.id == TypeId::kText || fields[i].type.id == TypeId::kJson;
+          if (!column.IsNull(row) && is_text) AppendCsvField(column.Cell(row), inert, to);
+          if (!column.IsNull(row) && !is_text) AppendCsvField(PrintCell(fields[i].type, column.Cell(row)), false, to);
+          to += separator;
+        }
+        to.back() = '\n';
+      });
+}
+
+std::unique_ptr<TableWriter> MakeJsonLinesWriter(OutputFile& file, std::vector<Field> fields) {
+  for (Field& field : fields) {
+    std::string member = &field == fields.data() ? "{" : ",";
+    AppendJsonString(member, MakeValidUtf8(field.name));
+    field.name = member + ':';
+  }
+  return std::make_unique<LineWriter>(file,
+                                      [members = std::move(fields)](const Batch& rows, size_t row, std::string& to) {
+                                        for (size_t i = 0; i < members.size(); ++i) {
+                                          to += members[i].name;
+                                          AppendCellAsJson(members[i].type, rows.columns[i].CellOrNull(row), to);
+                                        }
+                                        to += "}\n";
+                                      });
+}
+
+}  // namespace tieout
