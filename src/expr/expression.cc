@@ -98,6 +98,10 @@ Column Expression::Compute(const ExpressionInput& input) const {
   expr::Scalars values(input.rows);
   try {
     root_->Evaluate(input, rows, values);
+    if (field_.inferred && root_->type().id == TypeId::kText && !scope_->keeps_empty_text) {
+      std::ranges::replace_if(
+          values, [](const expr::Scalar& text) { return !text.is_null() && text.text().empty(); }, expr::Scalar());
+    }
     return expr::StoreScalars(root_->type(), values);
   } catch (const expr::Fault& fault) {
     Report(fault);

@@ -25,7 +25,8 @@ class ExpressionSource final : public ShapedSource {
                .fields = inner().fields(),
                .zone = shaping.zone,
                .now = shaping.now,
-               .masked = std::move(shaping.masked)},
+               .masked = std::move(shaping.masked),
+               .keeps_empty_text = shaping.keeps_empty_text},
         fields_(scope_.fields),
         formulas_(fields_.size()),
         filtered_(split_count()) {
@@ -41,6 +42,13 @@ class ExpressionSource final : public ShapedSource {
   }
   bool IsColumnar() const override { return filters_.empty() && inner().IsColumnar(); }
   std::string RawDialect() const override { return assigns_ ? std::string() : inner().RawDialect(); }
+
+  std::optional<RowList> PositionsStoredUnlike(ColumnOfSplit own, const Source& other,
+                                               ColumnOfSplit theirs) const override {
+    const auto* peer = dynamic_cast<const ExpressionSource*>(&other);
+    if (peer == nullptr || !IsAsStored(own.column) || !peer->IsAsStored(theirs.column)) return std::nullopt;
+    return inner().PositionsStoredUnlike(own, peer->inner(), theirs);
+  }
 
   uint64_t filtered_rows() const override { return std::accumulate(filtered_.begin(), filtered_.end(), uint64_t{0}); }
 
@@ -107,6 +115,8 @@ class ExpressionSource final : public ShapedSource {
     return formula ? &*formula : nullptr;
   }
 
+  bool IsAsStored(int field) const { return filters_.empty() && FormulaOf(field) == nullptr; }
+
   /// Counts the rows of a split as filtered, if its bounds show that none can stay.
   bool PassOver(size_t split) {
     const std::optional<uint32_t> rows = inner().RowsIn(split);
@@ -133,9 +143,7 @@ class ExpressionSource final : public ShapedSource {
     for (const Expression& filter : filters_) filter.Narrow(input, kept);
     batch.columns.resize(outlasting);
     if (kept.size() == input.rows) return 0;
-    static_cast<Batch&>(batch) = batch.Take(kept);
-    for (uint32_t& row : kept) row = batch.positions[row];
-    batch.positions = std::move(kept);
+    batch = batch.Pick(kept);
     return input.rows - batch.rows;
   }
 

@@ -73,6 +73,11 @@ class Table final : public Source {
     return bounds;
   }
 
+  std::optional<RowList> PositionsStoredUnlike(ColumnOfSplit /*own*/, const Source& other,
+                                               ColumnOfSplit /*theirs*/) const override {
+    return dynamic_cast<const Table*>(&other) != nullptr ? std::optional(RowList()) : std::nullopt;
+  }
+
   std::vector<ReadRequest> requests;
 
  private:
@@ -162,6 +167,10 @@ TEST_F(ShapedSourceTest, OffersOnlyTheShortcutsThatStillHold) {
   const auto assigned = Shaped(ShapingOf("", {{"id", "id + 1"}}));
   EXPECT_EQ(assigned->RawDialect(), "");
   EXPECT_TRUE(assigned->RowsIn(0) == 2 && assigned->IsColumnar());
+  const auto plain = Shaped({});
+  EXPECT_TRUE(plain->PositionsStoredUnlike({0, 1}, *assigned, {0, 1}));
+  EXPECT_FALSE(plain->PositionsStoredUnlike({0, 0}, *assigned, {0, 0}));
+  EXPECT_FALSE(filtered->PositionsStoredUnlike({0, 1}, *plain, {0, 1}));
 }
 
 TEST_F(ShapedSourceTest, MasksWhatIsMadeFromAMaskedColumn) {
