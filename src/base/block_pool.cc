@@ -2,9 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <cstring>
 #include <new>
-
-#include "base/buffer.h"
 
 namespace tieout {
 namespace {
@@ -15,6 +14,16 @@ constexpr size_t kSlabSize = 4 * kHugePage;
 constexpr size_t kMappedSize = kSlabSize + kHugePage;
 
 }  // namespace
+
+Buffer AllocateTable(size_t size) {
+  Buffer table(size);
+  void* first = table.data();
+  size_t space = size;
+  if (std::align(kHugePage, kHugePage, first, space) != nullptr)
+    madvise(first, space / kHugePage * kHugePage, MADV_HUGEPAGE);
+  std::memset(table.data(), 0, size);
+  return table;
+}
 
 BlockPool::~BlockPool() {
   for (char* slab : slabs_) munmap(slab, kMappedSize);

@@ -7,6 +7,8 @@
 #include <mutex>
 #include <vector>
 
+#include "base/buffer.h"
+
 namespace tieout {
 
 /// The memory for everything that grows with the rows, in blocks of one size, so that what one stage frees
@@ -46,5 +48,8 @@ class BlockPool {
   std::vector<char*> free_;
   std::vector<char*> slabs_;
 };
+
+/// Zeroed memory for one large table that is read at random, in huge pages if the system gives them.
+Buffer AllocateTable(size_t size);
 
 }  // namespace tieout

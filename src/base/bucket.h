@@ -60,6 +60,8 @@ class alignas(64) BucketWriter {
     if (static_cast<size_t>(cursor.end - cursor.next) < size) [[unlikely]] {
       StartBlock(bucket, size);
     }
+    // The processor follows a few streams of writes by itself, but not hundreds.
+    __builtin_prefetch(cursor.next + size + 64, 1);
     return std::exchange(cursor.next, cursor.next + size);
   }
 

@@ -48,7 +48,11 @@ class RowRecord {
 
 template <typename Visitor>
 void ForEachRecord(std::string_view block, const Visitor& visit) {
-  for (const char* at = block.begin(); at != block.end(); at += RowRecord::SizeAt(at)) visit(RowRecord(at));
+  for (const char* at = block.begin(); at != block.end(); at += RowRecord::SizeAt(at)) {
+    // Each record is found from the one before, so every cache miss would be waited for in turn.
+    for (const size_t ahead : {2048, 2112}) __builtin_prefetch(at + ahead);
+    visit(RowRecord(at));
+  }
 }
 
 /// Between one side's batches and its records, a column at a time.

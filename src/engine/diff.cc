@@ -67,7 +67,8 @@ class Run {
     RefuseRepeatedKeys();
     Conclude();
     AddAdvice();
-    for (const Side side : kSides) DescribeSide(side);
+    context_->ParallelFor(kSides.size(), [&](size_t /*worker*/, size_t side) { DescribeSide(kSides[side]); });
+    for (const Side side : kSides) std::ranges::move(inputs_.owned[side]->Finish(), std::back_inserter(result_.notes));
     for (RowObserver* observer : observers) observer->End();
     return std::move(result_);
   }
@@ -183,7 +184,6 @@ class Run {
         described.preview.push_back(PrintRow(slots, batch, row, 0, slots.size()));
     }
     described.filtered = source.filtered_rows();
-    std::ranges::move(inputs_.owned[side]->Finish(), std::back_inserter(result_.notes));
   }
 
   const DiffSpec* spec_;

@@ -1,6 +1,7 @@
 #include "match/whole_tables.h"
 
 #include <atomic>
+#include <utility>
 #include <vector>
 
 #include "match/row_emitter.h"
@@ -8,91 +9,95 @@
 namespace tieout {
 namespace {
 
-/// One partition of the left table, with an index of the rows whose hash each side has exactly once.
-class ResidentPartition {
+/// Finds the left rows whose hash each side has exactly once. Each partition has a share of one table.
+class ResidentIndex {
  public:
-  void Build(Bucket left_rows, const Bucket& right_hashes) {
-    rows_ = std::move(left_rows);
-    blocks_ = rows_.Load(scratch_);
-    struct Group {
-      uint64_t hash = 0;
-      RowRecord row;
-      Both<uint32_t> count = {};
-    };
-    size_t rows = 0;
-    for (const std::string_view block : blocks_) ForEachRecord(block, [&](RowRecord /*row*/) { ++rows; });
-    std::vector<Group> groups(rows + rows / 2 + 1);
+  ResidentIndex(const Partitions& partitions, uint64_t rows)
+      : partitions_(&partitions),
+        share_((rows + rows / 2) / partitions.count() + 16),
+        slots_(AllocateTable(share_ * partitions.count() * sizeof(uint64_t))) {}
+
+  /// Threads may add different partitions at once.
+  void AddPartition(std::span<const std::string_view> left_blocks, const Bucket& right_hashes) const {
+    // What finds no room here is left to the matcher.
+    size_t room = share_ - share_ / 8;
+    std::vector<Group> groups(share_);
     const auto find = [&](uint64_t hash) -> Group& {
-      size_t slot = SlotOf(hash, groups.size());
-      while (groups[slot].count[kLeft] > 0 && groups[slot].hash != hash)
-        slot = slot + 1 == groups.size() ? 0 : slot + 1;
+      size_t slot = SlotOf(hash, share_);
+      while (groups[slot].row.data() != nullptr && groups[slot].hash != hash) slot = Next(slot);
       return groups[slot];
     };
-    // Counts stop at 2, which is all that matters.
-    for (const std::string_view block : blocks_) {
+    for (const std::string_view block : left_blocks) {
       ForEachRecord(block, [&](RowRecord row) {
         Group& group = find(row.hash());
-        group = {.hash = row.hash(), .row = row, .count = {std::min(group.count[kLeft] + 1, 2U), 0}};
+        if (group.row.data() != nullptr) {
+          group.repeats = true;
+        } else if (room > 0) {
+          group = {.hash = row.hash(), .row = row, .on_right = false, .repeats = false};
+          --room;
+        }
       });
     }
-    right_hashes.ForEachBlock([&](std::string_view block) {
-      for (size_t at = 0; at < block.size(); at += sizeof(uint64_t)) {
-        Group& group = find(Load<uint64_t>(&block[at]));
-        group.count[kRight] = std::min(group.count[kRight] + 1, 2U);
-      }
-    });
-
-    slots_.resize(groups.size());
+    for (const uint64_t hash : right_hashes.Values<uint64_t>()) {
+      Group& group = find(hash);
+      group.repeats |= std::exchange(group.on_right, true);
+    }
     for (const Group& group : groups) {
-      if (group.count != Both<uint32_t>{1, 1}) continue;
-      size_t slot = SlotOf(group.hash, slots_.size());
-      while (slots_[slot].row.data() != nullptr) slot = Next(slot);
-      slots_[slot] = {.hash = group.hash, .row = group.row};
+      if (group.row.data() == nullptr || !group.on_right || group.repeats) continue;
+      size_t slot = SlotOf(group.hash, share_);
+      while (ShareOf(group.hash)[slot] != 0) slot = Next(slot);
+      ShareOf(group.hash)[slot] = TagOf(group.hash) | reinterpret_cast<uintptr_t>(group.row.data());
     }
   }
 
-  void Prefetch(uint64_t hash) const { __builtin_prefetch(&slots_[SlotOf(hash, slots_.size())]); }
+  void Prefetch(uint64_t hash) const { __builtin_prefetch(ShareOf(hash) + SlotOf(hash, share_)); }
 
-  /// A record without data if there is none.
+  /// A record without data if there is none. Now and then it gives one with another hash.
   RowRecord Find(uint64_t hash) const {
-    size_t slot = SlotOf(hash, slots_.size());
-    while (slots_[slot].row.data() != nullptr && slots_[slot].hash != hash) slot = Next(slot);
-    return slots_[slot].row;
-  }
-
-  void MoveUnsettledTo(RowStore& store, size_t worker) {
-    for (const std::string_view block : blocks_) {
-      ForEachRecord(block, [&](RowRecord row) {
-        if (!row.settled()) store.Add(worker, row);
-      });
-    }
-    *this = {};
+    const uint64_t* slots = ShareOf(hash);
+    size_t slot = SlotOf(hash, share_);
+    while (slots[slot] != 0 && (slots[slot] & ~kAddressBits) != TagOf(hash)) slot = Next(slot);
+    return RowRecord(reinterpret_cast<const char*>(slots[slot] & kAddressBits));  // NOLINT(performance-no-int-to-ptr)
   }
 
  private:
-  struct Slot {
+  struct Group {
     uint64_t hash = 0;
     RowRecord row;
+    bool on_right = false;
+    bool repeats = false;
   };
 
-  size_t Next(size_t slot) const { return slot + 1 == slots_.size() ? 0 : slot + 1; }
+  /// A slot is a record's address, under bits of its hash.
+  static constexpr uint64_t kAddressBits = (uint64_t{1} << 48) - 1;
+  static uint64_t TagOf(uint64_t hash) { return hash >> 8 << 48; }
 
-  Bucket rows_;
-  Buffer scratch_;
-  std::vector<std::string_view> blocks_;
-  std::vector<Slot> slots_;
+  uint64_t* ShareOf(uint64_t hash) const { return slots_.as<uint64_t>() + partitions_->Of(hash) * share_; }
+  size_t Next(size_t slot) const { return slot + 1 == share_ ? 0 : slot + 1; }
+
+  const Partitions* partitions_;
+  size_t share_;
+  Buffer slots_;
+};
+
+/// One partition of the left table, in memory.
+struct ResidentRows {
+  Bucket bucket;
+  Buffer scratch;
+  std::vector<std::string_view> blocks;
 };
 
 class ResidentJoin {
  public:
-  ResidentJoin(const TablePair& tables, RowStore& store, Collector& collector, Context& context)
+  ResidentJoin(const TablePair& tables, uint64_t left_rows, RowStore& store, Collector& collector, Context& context)
       : tables_(tables),
         store_(&store),
         collector_(&collector),
         context_(&context),
         hasher_(*tables.pairing, context),
         left_codec_(*tables.pairing, kLeft),
-        partitions_(store.partitions().count()) {}
+        partitions_(store.partitions().count()),
+        index_(store.partitions(), left_rows) {}
 
   void Run() {
     const Pairing& pairing = *tables_.pairing;
@@ -106,36 +111,49 @@ class ResidentJoin {
                 }
               });
     context_->RunStage("index left", partitions_.size(), [&](size_t /*worker*/, size_t partition) {
-      partitions_[partition].Build(store_->partitions().Take(partition), right_hashes.Take(partition));
+      ResidentRows& rows = partitions_[partition];
+      rows.bucket = store_->partitions().Take(partition);
+      rows.blocks = rows.bucket.Load(rows.scratch);
+      index_.AddPartition(rows.blocks, right_hashes.Take(partition));
     });
     ScanTable("compare right", right, pairing.Fields(kRight), *context_,
               [&](size_t worker, const Batch& rows) { Probe(worker, rows); });
     context_->ParallelFor(partitions_.size(), [&](size_t worker, size_t partition) {
-      partitions_[partition].MoveUnsettledTo(*store_, worker);
+      const ResidentRows rows = std::move(partitions_[partition]);
+      for (const std::string_view block : rows.blocks) {
+        ForEachRecord(block, [&](RowRecord row) {
+          if (!row.settled()) store_->Add(worker, row);
+        });
+      }
     });
   }
 
  private:
   void Probe(size_t worker, const Batch& rows) {
-    constexpr size_t kAhead = 16;
+    // Few enough that the partners stay in cache from when they are fetched until they are compared.
+    constexpr size_t kChunk = 512;
     const std::vector<uint64_t> hashes = hasher_.KeyHashes(kRight, rows);
-    const auto partition_of = [&](size_t row) -> auto& { return partitions_[store_->partitions().Of(hashes[row])]; };
-    RowList found;
-    std::vector<RowRecord> partners;
-    for (uint32_t row = 0; row < rows.rows; ++row) {
-      if (row + kAhead < rows.rows) partition_of(row + kAhead).Prefetch(hashes[row + kAhead]);
-      const RowRecord partner = partition_of(row).Find(hashes[row]);
-      if (partner.data() == nullptr) continue;
-      for (const size_t line : {0, 64, 128}) __builtin_prefetch(partner.data() + line);
-      found.push_back(row);
-      partners.push_back(partner);
-    }
-    const RowList strangers =
-        CollectPairs(*tables_.pairing, {left_codec_.Decode(partners), rows.Take(found)}, *collector_, worker);
     RowList settled;
-    for (const uint32_t pair : AllRowsBut(strangers, found.size())) {
-      partners[pair].Settle();
-      settled.push_back(found[pair]);
+    for (uint32_t first = 0; first < rows.rows; first += kChunk) {
+      const size_t end = std::min(first + kChunk, rows.rows);
+      for (size_t row = first; row < end; ++row) index_.Prefetch(hashes[row]);
+      RowList found;
+      std::vector<RowRecord> partners;
+      for (uint32_t row = first; row < end; ++row) {
+        const RowRecord partner = index_.Find(hashes[row]);
+        if (partner.data() == nullptr) continue;
+        found.push_back(row);
+        partners.push_back(partner);
+      }
+      for (const RowRecord partner : partners) {
+        for (const size_t line : {0, 64, 128, 176}) __builtin_prefetch(partner.data() + line);
+      }
+      const RowList strangers =
+          CollectPairs(*tables_.pairing, {left_codec_.Decode(partners), rows.Take(found)}, *collector_, worker);
+      for (const uint32_t pair : AllRowsBut(strangers, found.size())) {
+        partners[pair].Settle();
+        settled.push_back(found[pair]);
+      }
     }
     if (settled.size() < rows.rows) store_->Add(worker, kRight, rows.Take(AllRowsBut(settled, rows.rows)));
   }
@@ -146,7 +164,8 @@ class ResidentJoin {
   Context* context_;
   RowHasher hasher_;
   RowCodec left_codec_;
-  std::vector<ResidentPartition> partitions_;
+  std::vector<ResidentRows> partitions_;
+  ResidentIndex index_;
 };
 
 }  // namespace
@@ -171,7 +190,7 @@ void LoadWholeTables(const TablePair& tables, RowStore& store, Collector& collec
       context.spilled_bytes() == spilled_before && context.pool().room() > kIndexBytesPerRow * rows_stored;
   if (context.tuning().resident_join.value_or(pays && fits)) {
     context.progress().Remark("the left table was held in memory, and the right streamed past it");
-    ResidentJoin(tables, store, collector, context).Run();
+    ResidentJoin(tables, rows_stored, store, collector, context).Run();
   } else {
     load(kRight);
   }

@@ -16,15 +16,13 @@ class Ledger::Table {
   uint64_t Judge(const Bucket& piece, bool is_multiset, const Suspect& suspect) {
     const std::vector<std::string_view> blocks = piece.Load(scratch_);
     const size_t entries = piece.bytes() / sizeof(Entry);
-    slots_.assign(entries + entries / 2 + 1, 0);
-    groups_.clear();
-    group_of_.clear();
-    for (const std::string_view block : blocks) {
-      for (const Entry& entry : EntriesIn(block)) Add(entry);
-    }
+    slots_.assign(2 * entries + 1, 0);
+    if (groups_.size() <= entries) groups_.resize(entries + entries / 8 + 1);
+    if (group_of_.size() < entries) group_of_.resize(entries + entries / 8);
+    const std::span groups = std::span(groups_).subspan(1, GroupByKey(blocks));
 
     uint64_t proven = 0;
-    for (Group& group : groups_) {
+    for (Group& group : groups) {
       group.spoiled |= group.rows[kLeft] != group.rows[kRight] || (group.rows[kLeft] != 1 && !is_multiset);
       proven += group.spoiled ? 0 : group.rows[kLeft];
     }
@@ -49,26 +47,51 @@ class Ledger::Table {
     bool spoiled;
   };
 
-  void Add(const Entry& entry) {
-    // A slot has a group's number from 1, under bits of its key that spare most visits to other groups.
+  /// Fills `groups_` from 1 and `group_of_`, and returns how many groups there are.
+  size_t GroupByKey(std::span<const std::string_view> blocks) {
+    // A slot has a group's number under bits of its key, which spare most visits to other groups.
     constexpr uint32_t kNumberMask = (1U << 24) - 1;
-    const uint32_t tag = static_cast<uint32_t>(entry.key) & ~kNumberMask;
-    size_t slot = SlotOf(entry.key, slots_.size());
-    while (slots_[slot] != 0 &&
-           ((slots_[slot] & ~kNumberMask) != tag || groups_[(slots_[slot] & kNumberMask) - 1].key != entry.key)) {
-      slot = slot + 1 == slots_.size() ? 0 : slot + 1;
+    constexpr size_t kAhead = 16;
+    const std::span<uint32_t> slots = slots_;
+    Group* const groups = groups_.data();
+    uint32_t* group_of = group_of_.data();
+    uint32_t count = 0;
+    for (size_t block = 0; block < blocks.size(); ++block) {
+      const std::span<const Entry> entries = EntriesIn(blocks[block]);
+      const char* const next_block = blocks[std::min(block + 1, blocks.size() - 1)].data();
+      for (size_t i = 0; i < entries.size(); ++i) {
+        // Three steps are under way at once: the entry comes from memory, then its slot, then its group.
+        __builtin_prefetch(next_block + i * sizeof(Entry));
+        if (i + kAhead < entries.size()) {
+          __builtin_prefetch(&slots[SlotOf(entries[i + kAhead].key, slots.size())]);
+          __builtin_prefetch(groups + (slots[SlotOf(entries[i + kAhead / 2].key, slots.size())] & kNumberMask));
+        }
+        const Entry& entry = entries[i];
+        const uint32_t tag = static_cast<uint32_t>(entry.key) & ~kNumberMask;
+        size_t slot = SlotOf(entry.key, slots.size());
+        while (slots[slot] != 0 &&
+               ((slots[slot] & ~kNumberMask) != tag || groups[slots[slot] & kNumberMask].key != entry.key)) {
+          slot = slot + 1 == slots.size() ? 0 : slot + 1;
+        }
+        const Kind kind = entry.kind();
+        const auto on_left = static_cast<uint16_t>(kind == Kind::kLeftRow || kind == Kind::kPair);
+        const auto on_right = static_cast<uint16_t>(kind == Kind::kRightRow || kind == Kind::kPair);
+        if (slots[slot] == 0) {
+          slots[slot] = tag | (*group_of++ = ++count);
+          groups[count] = {.key = entry.key,
+                           .fingerprint = entry.fingerprint,
+                           .rows = {on_left, on_right},
+                           .spoiled = kind == Kind::kPassed};
+          continue;
+        }
+        Group& group = groups[*group_of++ = slots[slot] & kNumberMask];
+        group.rows[kLeft] += on_left;
+        group.rows[kRight] += on_right;
+        group.spoiled |= kind == Kind::kPassed || entry.fingerprint != group.fingerprint ||
+                         group.rows[kLeft] == UINT16_MAX || group.rows[kRight] == UINT16_MAX;
+      }
     }
-    if (slots_[slot] == 0) {
-      groups_.push_back({.key = entry.key, .fingerprint = entry.fingerprint, .rows = {}, .spoiled = false});
-      slots_[slot] = tag | static_cast<uint32_t>(groups_.size());
-    }
-    const uint32_t number = (slots_[slot] & kNumberMask) - 1;
-    group_of_.push_back(number);
-    Group& group = groups_[number];
-    group.rows[kLeft] += static_cast<uint16_t>(entry.kind() == Kind::kLeftRow || entry.kind() == Kind::kPair);
-    group.rows[kRight] += static_cast<uint16_t>(entry.kind() == Kind::kRightRow || entry.kind() == Kind::kPair);
-    group.spoiled |= entry.kind() == Kind::kPassed || entry.fingerprint != group.fingerprint ||
-                     std::max(group.rows[kLeft], group.rows[kRight]) == UINT16_MAX;
+    return count;
   }
 
   Buffer scratch_;

@@ -1,9 +1,8 @@
 #include "values/conform.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
-
-#include "base/text.h"
 
 namespace tieout {
 namespace {
@@ -52,19 +51,31 @@ bool StoreWhole(Int128 whole, uint32_t width, char* cell) {
          (width == 4 && whole == static_cast<int32_t>(whole));
 }
 
+/// Up to eight digits at once, with no branch on how many there are. Eight bytes are read.
+std::optional<uint64_t> ShortDigits(std::string_view text) {
+  constexpr uint64_t kEachByte = 0x0101010101010101;
+  if (text.empty()) return 0;
+  uint64_t digits = (Load<uint64_t>(text.data()) ^ (kEachByte * '0')) << (64 - 8 * text.size());
+  if (((digits | (digits + kEachByte * 6)) & (kEachByte * 0xF0)) != 0) return std::nullopt;
+  digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
+  digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF;
+  return (digits * 10'000 + (digits >> 32)) & 0xFFFFFFFF;
+}
+
 /// Digits and a point, as most numbers in files are written, times 10^scale. Anything else takes the general way.
-std::optional<int64_t> PlainNumber(std::string_view text, int scale) {
-  if (text.empty() || text.size() + static_cast<size_t>(scale) > 18) return std::nullopt;
-  if (!IsDigit(text[0]) || (text[0] == '0' && text.size() > 1 && text[1] != '.')) return std::nullopt;
-  int64_t number = 0;
-  size_t at = 0;
-  for (; at < text.size() && IsDigit(text[at]); ++at) number = number * 10 + (text[at] - '0');
-  if (at < text.size() && text[at++] != '.') return std::nullopt;
-  for (int place = 0; place < scale; ++place, ++at) {
-    if (at < text.size() && !IsDigit(text[at])) return std::nullopt;
-    number = number * 10 + (at < text.size() ? text[at] - '0' : 0);
-  }
-  return at >= text.size() ? std::optional(number) : std::nullopt;
+[[gnu::always_inline]] inline std::optional<Int128> PlainNumber(std::string_view text, size_t scale) {
+  const size_t point = scale == 0 ? text.size() : std::min(text.find('.'), text.size());
+  const std::string_view fraction = text.substr(std::min(point + 1, text.size()));
+  if (point == 0 || point > 16 || fraction.size() > std::min<size_t>(scale, 8) || (text[0] == '0' && point > 1))
+    return std::nullopt;
+  const size_t low_digits = std::min<size_t>(point, 8);
+  const std::optional<uint64_t> high = ShortDigits({text.data(), point - low_digits});
+  const std::optional<uint64_t> low = ShortDigits({text.data() + point - low_digits, low_digits});
+  const std::optional<uint64_t> places = ShortDigits(fraction);
+  if (!high || !low || !places) return std::nullopt;
+  const Int128 whole = *high * 100'000'000 + *low;
+  if (scale == 0) return whole;
+  return whole * PowerOfTen(static_cast<int>(scale)) + *places * PowerOfTen(static_cast<int>(scale - fraction.size()));
 }
 
 /// `quick(row, cell)` stores the usual cases; the rest go through their values.
@@ -109,9 +120,10 @@ Conformed ConformTo(const Type& storage, const CellReader& reader, const Column&
       return StoreWhole(Int128{narrow} * by, storage.width, cell);
     });
   }
-  if (reader.stored.id == TypeId::kText && IsSignedExact(storage) && storage.scale >= 0) {
+  if (reader.stored.id == TypeId::kText && IsSignedExact(storage) && storage.scale >= 0 && storage.scale <= 18 &&
+      storage.width <= 16) {
     return Convert(storage, reader, column, [&](size_t row, char* cell) {
-      const std::optional<int64_t> number = PlainNumber(column.views()[row], storage.scale);
+      const std::optional<Int128> number = PlainNumber(column.views()[row], static_cast<size_t>(storage.scale));
       return number && StoreWhole(*number, storage.width, cell);
     });
   }

@@ -65,6 +65,8 @@ Integer DivideRounding(const Integer& dividend, const Integer& divisor, Rounding
 
 template <typename Integer>
 void StripZeros(Integer& coefficient, int32_t& exponent) {
+  if (coefficient % 10 != 0) return;
+  for (; coefficient % 10'000 == 0; coefficient /= 10'000) exponent += 4;
   for (; coefficient % 10 == 0; coefficient /= 10) ++exponent;
 }
 
@@ -160,6 +162,8 @@ std::optional<Int128> Decimal::SmallAt(int32_t exponent) const {
   const int64_t shift = int64_t{exponent_} - exponent;
   if (big_) return std::nullopt;
   if (shift == 0 || small_ == 0) return small_;
+  if (shift <= 18 && FitsInt64(small_))
+    return Int128{static_cast<int64_t>(small_)} * static_cast<int64_t>(PowerOfTen(static_cast<int>(shift)));
   Int128 shifted = 0;
   if (shift > kSmallDigits || __builtin_mul_overflow(small_, PowerOfTen(static_cast<int>(shift)), &shifted)) {
     return std::nullopt;
@@ -297,6 +301,9 @@ Decimal Decimal::Divide(const Decimal& dividend, const Decimal& divisor, int32_t
   const std::optional<Int128> x = dividend.SmallAt(dividend_exponent);
   const std::optional<Int128> y = divisor.SmallAt(divisor_exponent);
   constexpr Int128 kLeast = std::numeric_limits<Int128>::min();
+  if (x && y && FitsInt64(*x) && FitsInt64(*y) && *y > 0) {
+    return Decimal(DivideRounding(static_cast<int64_t>(*x), static_cast<int64_t>(*y), rounding), -places);
+  }
   if (x && y && *x != kLeast && *y != kLeast) return Decimal(DivideRounding(*x, *y, rounding), -places);
   return FromBig(
       {DivideRounding(dividend.BigAt(dividend_exponent).value, divisor.BigAt(divisor_exponent).value, rounding)},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -33,6 +34,19 @@ bool IsPlainDouble(const Decimal& number, size_t width) {
   const std::optional<Int128> coefficient = number.coefficient();
   return width == 8 && coefficient && *coefficient < kBound && *coefficient > -kBound && number.exponent() <= 0 &&
          number.exponent() >= -200;
+}
+
+/// The shortest form of a usual double, by arithmetic: no two numbers of 15 digits read as the same double.
+std::optional<Decimal> ShortDecimalOf(double value) {
+  const double magnitude = std::abs(value);
+  if (std::isnan(value) || magnitude < 1e-3 || magnitude >= 1e14) return std::nullopt;
+  // 1233 / 4096 is just under the logarithm of 2, so this leaves 14 or 15 digits.
+  const int bits = static_cast<int>(std::bit_cast<uint64_t>(magnitude) >> 52) - 1022;
+  const int places = 14 - (bits * 1233 >> 12);
+  const auto power = static_cast<double>(static_cast<int64_t>(PowerOfTen(places)));
+  const auto coefficient = static_cast<int64_t>(value * power + std::copysign(0.5, value));
+  if (static_cast<double>(coefficient) / power != value) return std::nullopt;
+  return Decimal(coefficient, -places).Normalized();
 }
 
 }  // namespace
@@ -79,6 +93,7 @@ void Float::StoreTo(char* bytes) const {
 }
 
 Decimal Float::Shortest() const {
+  if (std::optional<Decimal> quick = width == 8 ? ShortDecimalOf(value) : std::nullopt) return std::move(*quick);
   if (width == 8 || !std::isfinite(value)) return ThroughText(value, std::chars_format::scientific);
   if (width == 4) return ThroughText(static_cast<float>(value), std::chars_format::scientific);
   for (int digits = 1;; ++digits) {

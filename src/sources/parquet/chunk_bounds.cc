@@ -18,12 +18,7 @@ std::string DecodeBound(const parquet::ColumnDescriptor& leaf, const Type& type,
   if (type.width == 0) return encoded;
   std::string plain;
   if (leaf.physical_type() == parquet::Type::BYTE_ARRAY) AppendRaw(plain, static_cast<uint32_t>(encoded.size()));
-  const Buffer page = Buffer::CopyOf(plain + encoded);
-  PlainValues values(leaf, type);
-  values.Start(parquet::Encoding::PLAIN, page, page.view(), 1);
-  const Column cell(1, type.width);
-  values.Read(1, cell.values.data());
-  return std::string(cell.Cell(0));
+  return std::string(PlainValues(leaf, type).ReadAll(Buffer::CopyOf(plain + encoded), 1).Cell(0));
 }
 
 }  // namespace

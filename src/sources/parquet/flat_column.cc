@@ -138,12 +138,8 @@ class FlatColumnReader final : public ColumnReader {
   void StartDictionary(const ChunkPages::Page& page) {
     const auto count = static_cast<size_t>(static_cast<const parquet::DictionaryPage&>(*page.header).num_values());
     if (dictionary_ || count > 8 * page.bytes.size()) throw ArrowFailure("a dictionary page is malformed");
-    plain_.Start(Encoding::PLAIN, page.buffer, page.bytes, count);
     dictionary_ = std::make_shared<Dictionary>();
-    dictionary_->entries = Column(count, type_->width);
-    dictionary_->entries.heaps = {type_->width == 0 ? plain_.page() : Buffer()};
-    plain_.Read(count, dictionary_->entries.values.data());
-    plain_.Start(Encoding::PLAIN, Buffer(), {}, 0);
+    dictionary_->entries = plain_.ReadAll(page.buffer, count);
     // Looking a hash up beats working it out only if entries repeat, and for numbers only from the nearest cache.
     shares_dictionary_ = count <= std::min<uint64_t>(group_rows_ / 4, type_->width == 0 ? 1 << 15 : 1 << 11);
   }

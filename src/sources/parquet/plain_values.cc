@@ -142,6 +142,24 @@ void PlainValues::Read(size_t count, char* slots) {
   }
 }
 
+Column PlainValues::ReadAll(Buffer page, size_t count) {
+  const std::string_view bytes = page.view();
+  Start(parquet::Encoding::PLAIN, std::move(page), bytes, count);
+  const bool lies_as_slots = leaf_->physical_type() == Physical::INT64 || leaf_->physical_type() == Physical::DOUBLE;
+  Column column(lies_as_slots ? 0 : count, type_->width);
+  if (lies_as_slots) {
+    TakeFixed(count);
+    column.rows = count;
+    column.values = page_;
+  } else {
+    Read(count, column.values.data());
+  }
+  if (column.width == 0) column.heaps = {page_};
+  page_ = Buffer();
+  bytes_ = {};
+  return column;
+}
+
 void PlainValues::Skip(size_t count) {
   if (stride_ != 0) {
     TakeFixed(count);

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/buffer.h"
+#include "values/column.h"
 #include "values/type.h"
 
 namespace parquet {
@@ -27,6 +28,8 @@ class PlainValues {
   const Buffer& page() const { return page_; }
 
   void Read(size_t count, char* slots);
+  /// All `count` values of a page that holds nothing else. They stay where they lie if they need no conversion.
+  Column ReadAll(Buffer page, size_t count);
   void Skip(size_t count);
 
  private:

@@ -1,5 +1,6 @@
 #include "sources/parquet/snappy.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -14,21 +15,26 @@ namespace {
 
 constexpr size_t kShort = 16;
 
+/// How far past its end the quick loop reads and writes an element.
+constexpr size_t kLongest = 64;
+static_assert(kLongest <= Buffer::kPadding);
+
 struct Element {
-  /// For the quick loop; 0 where that does not apply.
-  uint8_t length;
-  uint8_t distance_high;
-  uint16_t distance_mask;
+  uint32_t length;
+  uint32_t distance_mask;
+  uint32_t distance_high;
+  /// The quick loop takes no copy that overlaps itself, and no element with a longer operand.
+  uint32_t least_distance;
 };
 
 constexpr std::array<Element, 256> kElements = [] {
   std::array<Element, 256> elements{};
-  for (unsigned tag = 0; tag < 256; ++tag) {
-    const auto length = static_cast<uint8_t>((tag >> 2) + 1);
-    if (tag % 4 == 0 && length <= 60) elements[tag] = {length, 0, 0};
-    if (tag % 4 == 1)
-      elements[tag] = {static_cast<uint8_t>(4 + ((tag >> 2) & 7)), static_cast<uint8_t>(tag >> 5), 0xFF};
-    if (tag % 4 == 2) elements[tag] = {length, 0, 0xFFFF};
+  for (uint32_t tag = 0; tag < 256; ++tag) {
+    const uint32_t length = tag % 4 == 1 ? 4 + ((tag >> 2) & 7) : (tag >> 2) + 1;
+    elements[tag] = {length, 0, 0, UINT32_MAX};
+    if (tag % 4 == 0 && length <= 60) elements[tag] = {length, 0, 0, 0};
+    if (tag % 4 == 1) elements[tag] = {length, 0xFF, tag >> 5 << 8, length};
+    if (tag % 4 == 2) elements[tag] = {length, 0xFFFF, 0, length};
   }
   return elements;
 }();
@@ -62,7 +68,7 @@ bool DecodeElement(const char*& in, const char* in_end, const char* out_begin, c
     std::memcpy(out, in, length);
     in += length;
   } else {
-    const size_t distance = operand + (size_t{kElements[tag].distance_high} << 8);
+    const size_t distance = operand + kElements[tag].distance_high;
     if (distance == 0 || distance > static_cast<size_t>(out - out_begin)) return false;
     // A copy that overlaps itself repeats a pattern, of which each step doubles what there is.
     for (size_t done = 0; done < length; done = 2 * done + distance) {
@@ -71,6 +77,30 @@ bool DecodeElement(const char*& in, const char* in_end, const char* out_begin, c
   }
   out += length;
   return true;
+}
+
+/// Decodes the elements that begin in a window of input, up to the first unusual one. Returns the bytes consumed,
+/// which like the bytes produced may overrun a corrupt block by less than the padding.
+size_t DecodeUsualElements(const char* in, size_t window, const uint8_t* sizes, size_t at, const char* out_begin,
+                           char*& out_next, const char* out_end) {
+  char* out = out_next;
+  while (at < window && out < out_end) {
+    const Element& element = kElements[static_cast<uint8_t>(in[at])];
+    const size_t length = element.length;
+    const size_t distance = (Load<uint16_t>(in + at + 1) & element.distance_mask) + element.distance_high;
+    if (distance < element.least_distance || distance > static_cast<size_t>(out - out_begin)) [[unlikely]]
+      break;
+    // Literals and copies alternate at random, so this must not become a branch.
+    const char* from = __builtin_expect_with_probability(distance == 0, 1, 0.5) ? in + at + 1 : out - distance;
+    MoveShort(out, from);
+    if (length > kShort) [[unlikely]] {
+      for (size_t done = kShort; done < kLongest; done += kShort) MoveShort(out + done, from + done);
+    }
+    out += length;
+    at += sizes[at];
+  }
+  out_next = out;
+  return at;
 }
 
 }  // namespace
@@ -89,34 +119,21 @@ bool SnappyDecompress(std::string_view block, std::span<char> into) {
   char* out = out_begin;
   char* const out_end = out + into.size();
 
-  // Literals and copies alternate at random, so the usual element takes no branch on its kind. It may overrun
-  // either end by less than the padding, which ends the loop and fails the last test.
+  // Finding each element from the one before is the critical path. Working out, with vector code, the size that
+  // an element would have at every byte of a window shortens that to one load and one addition.
+  std::array<uint8_t, 1024> sizes;
   while (in < in_end && out < out_end) {
-    const size_t tag = static_cast<uint8_t>(*in);
-    const Element element = kElements[tag];
-    const size_t kind = tag % 4;
-    const size_t length = element.length;
-    const size_t distance = (Load<uint16_t>(in + 1) & element.distance_mask) + (size_t{element.distance_high} << 8);
-    const uintptr_t is_literal = -static_cast<uintptr_t>(kind == 0);
-    const bool unusual = static_cast<int>(length == 0) | static_cast<int>((distance | is_literal) < length) |
-                         static_cast<int>(distance > static_cast<size_t>(out - out_begin));
-    if (unusual) [[unlikely]] {
-      const char* careful_in = in;
-      char* careful_out = out;
-      if (!DecodeElement(careful_in, in_end, out_begin, careful_out, out_end)) return false;
-      in = careful_in;
-      out = careful_out;
-      continue;
+    const char* const base = in;
+    const size_t window = std::min(sizes.size(), static_cast<size_t>(in_end - in));
+    for (size_t at = 0; at < window; ++at) {
+      const auto tag = static_cast<uint8_t>(base[at]);
+      sizes[at] = static_cast<uint8_t>(tag % 4 == 0 ? (tag >> 2) + 2 : tag % 4 + 1);
     }
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): written as a condition, it compiles to a branch.
-    const char* from = reinterpret_cast<const char*>((reinterpret_cast<uintptr_t>(in + 1) & is_literal) |
-                                                     (reinterpret_cast<uintptr_t>(out - distance) & ~is_literal));
-    MoveShort(out, from);
-    if (length > kShort) [[unlikely]] {
-      for (size_t done = kShort; done < 64; done += kShort) MoveShort(out + done, from + done);
+    while (in < base + window && out < out_end) {
+      in = base +
+           DecodeUsualElements(base, window, sizes.data(), static_cast<size_t>(in - base), out_begin, out, out_end);
+      if (in < base + window && out < out_end && !DecodeElement(in, in_end, out_begin, out, out_end)) return false;
     }
-    out += length;
-    in += 1 + kind + (((tag >> 2) + 1) & is_literal);
   }
   return in == in_end && out == out_end;
 }

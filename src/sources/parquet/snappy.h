@@ -8,7 +8,7 @@
 namespace tieout {
 
 // A Snappy decoder of our own, because decompression is the largest cost of reading Parquet and the
-// packaged library takes about twice as long (docs/design.md).
+// packaged library takes more than twice as long (docs/design.md).
 
 /// The size that a block says it has when decompressed.
 std::optional<size_t> SnappyLength(std::string_view block);
