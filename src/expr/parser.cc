@@ -97,7 +97,7 @@ class Parser {
     const size_t at = Here();
     const bool is = lexer_.Accept("is");
     const bool negated = lexer_.Accept("not");
-    std::optional<Syntax> test = is ? AfterIs(value, at) : Predicate(value);
+    std::optional<Syntax> test = is ? AfterIs(value, at) : Predicate(value, negated);
     if (!test && negated) lexer_.Unexpected("IN, BETWEEN, LIKE, ILIKE or RLIKE");
     if (!test) return value;
     return negated ? CallOf("not", at, ListOf(std::move(*test))) : std::move(*test);
@@ -114,7 +114,7 @@ class Parser {
   }
 
   /// Leaves `value` alone if no predicate follows.
-  std::optional<Syntax> Predicate(Syntax& value) {
+  std::optional<Syntax> Predicate(Syntax& value, bool negated) {
     const size_t offset = Here();
     if (lexer_.Accept("between")) {
       Syntax low = Value();
@@ -129,7 +129,8 @@ class Parser {
       return std::nullopt;
     const std::string& name = lexer_.Take().text;
     if ((lexer_.Sees("any") || lexer_.Sees("some") || lexer_.Sees("all")) && lexer_.Sees("(", 1)) {
-      const std::string junction = lexer_.Sees("all") ? "all" : "any";
+      // NOT LIKE ANY is true if any pattern does not match, which is NOT (LIKE ALL).
+      const std::string junction = lexer_.Sees("all") != negated ? "all" : "any";
       lexer_.Take();
       lexer_.Take();
       return CallOf(name + " " + junction, offset, RestOfList(ListOf(std::move(value), Any())));

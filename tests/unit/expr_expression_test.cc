@@ -14,12 +14,13 @@ namespace tieout {
 namespace {
 
 /// The printed value for one row in which the untyped column `x` holds the cell, or the error.
-std::string Outcome(const std::string& text, std::string_view cell = "1") {
+std::string Outcome(const std::string& text, std::string_view cell = "1", bool keeps_empty_text = false) {
   const ExpressionScope scope{.table = "t.csv",
                               .fields = {{"x", Type::Of(TypeId::kText), Type::AnyNumber()}},
                               .zone = {},
                               .now = 0,
-                              .masked = {}};
+                              .masked = {},
+                              .keeps_empty_text = keeps_empty_text};
   ColumnBuilder builder(0);
   builder.Append(cell);
   const Column column = builder.Finish();
@@ -69,6 +70,11 @@ TEST(Expression, UntypedQuotientsAreExactWhereTheyEnd) {
   EXPECT_EQ(Outcome("x / 1152921504606846976 * 1152921504606846976 = x", "7"), "true");
   EXPECT_EQ(Outcome("x / 3", "2"), "0." + Repeated("6", 33) + "7");
   EXPECT_EQ(Outcome("x / 2 - 1", "-inf"), "-Infinity");
+}
+
+TEST(Expression, EmptyUntypedTextIsNullUnlessTheFileCanHoldIt) {
+  EXPECT_EQ(Outcome("trim(x)", " "), "NULL");
+  EXPECT_EQ(Outcome("trim(x)", " ", true), "");
 }
 
 // Under the sanitizers this also finds overflow and reads out of bounds.

@@ -39,7 +39,11 @@ NodePtr BindUnixTimestamp(Call& call) {
   if (call.size() == 0) return call.Invoke("unix_seconds", {call.Invoke("now", {})});
   // Untyped timestamps are read in any ISO form, unless a pattern is given.
   const bool is_time = IsDateOrTimestamp(call.size() == 1 ? call.apparent_type(0) : call.type(0));
-  return call.Invoke("unix_seconds", {is_time ? call[0] : ReadByPattern(call, kTimestamp, Misfit::kFail)});
+  if (!is_time) call[0] = ReadByPattern(call, kTimestamp, Misfit::kFail);
+  call.WantTimestamp(0, true);
+  // By way of a number, since unlike unix_seconds this rounds toward zero.
+  call.Cast(0, kNumber);
+  return call.binding().Cast(call[0], kBigint);
 }
 
 NodePtr BindDateFormat(Call& call) {

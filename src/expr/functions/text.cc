@@ -175,6 +175,14 @@ NodePtr BindLength(Call& call) {
   return call.Apply(kInt, [](Arguments a) { return CountCharacters(a[0].text()); });
 }
 
+NodePtr BindLocate(Call& call) {
+  if (call.size() == 2) return call.Invoke("instr", {call[1], call[0]});
+  for (const size_t index : {0, 1, 2}) call.Want(index, index < 2 ? kText : kInt);
+  const NodePtr found = call.Apply(kInt, [](Arguments a) { return Locate(a[0].text(), a[1].text(), a[2].whole()); });
+  // A NULL start finds nothing, rather than giving NULL.
+  return call.Invoke("nvl2", {call[2], found, call.Literal(kInt, 0)});
+}
+
 NodePtr BindConcat(Call& call) {
   call.WantAll(kText);
   return call.Apply(kText, [](Arguments a) {
@@ -226,9 +234,7 @@ Functions TextFunctions() {
       Plain("right", {kText, kInt}, kText,
             [](Arguments a) { return Substring(a[0].text(), -a[1].whole(), a[1].whole()); }),
       Plain("instr", {kText, kText}, kInt, [](Arguments a) { return Locate(a[1].text(), a[0].text(), 1); }),
-      Plain(
-          "locate,position", {kText, kText, kInt}, kInt,
-          [](Arguments a) { return Locate(a[0].text(), a[1].text(), a.size() == 3 ? a[2].whole() : 1); }, 1),
+      {"locate,position", 2, 3, BindLocate},
       Plain("contains", {kText, kText}, kBoolean,
             [](Arguments a) { return a[0].text().find(a[1].text()) != kNowhere; }),
       Plain("startswith", {kText, kText}, kBoolean, [](Arguments a) { return a[0].text().starts_with(a[1].text()); }),

@@ -20,7 +20,9 @@ Decimal ExactOf(const Scalar& value, Form form) {
 }
 
 NodePtr BindDifference(Call& call) {
-  const Type common = call.Align();
+  // Two timestamps meet as readings of the clock, so one that the zone skipped is not moved.
+  const bool both_timestamps = call.type(0).id == TypeId::kTimestamp && call.type(1).id == TypeId::kTimestamp;
+  const Type common = both_timestamps ? call.Common({0, 1}) : call.Align();
   if (common.id == TypeId::kDate) {
     return call.Apply(DurationIn(kSecondsPerDay), [](Arguments arguments) {
       return Decimal(Int128{arguments[0].whole() - arguments[1].whole()} * kSecondsPerDay);
