@@ -1,6 +1,7 @@
 #include "sieve/ledger.h"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "base/error.h"
@@ -23,13 +24,13 @@ class Ledger::Table {
 
     uint64_t proven = 0;
     for (Group& group : groups) {
-      group.spoiled |= group.rows[kLeft] != group.rows[kRight] || (group.rows[kLeft] != 1 && !is_multiset);
-      proven += group.spoiled ? 0 : group.rows[kLeft];
+      if (group.balance != 0 || group.left_rows > (is_multiset ? kSpoiled - 1 : 1)) group.left_rows = 0;
+      proven += group.left_rows;
     }
     const uint32_t* group = group_of_.data();
     for (const std::string_view block : blocks) {
       for (const Entry& entry : EntriesIn(block)) {
-        if (groups_[*group++].spoiled) suspect(entry);
+        if (groups_[*group++].left_rows == 0) suspect(entry);
       }
     }
     return proven;
@@ -43,9 +44,12 @@ class Ledger::Table {
   struct Group {
     uint64_t key;
     Hash128 fingerprint;
-    Both<uint16_t> rows;
-    bool spoiled;
+    /// Counted from the left's rows up and the right's down, so that 0 is a match.
+    int32_t balance;
+    /// With `kSpoiled` while the group is counted; 0 once it is judged to be suspect.
+    uint32_t left_rows;
   };
+  static constexpr uint32_t kSpoiled = 1U << 31;
 
   /// Fills `groups_` from 1 and `group_of_`, and returns how many groups there are.
   size_t GroupByKey(std::span<const std::string_view> blocks) {
@@ -73,22 +77,18 @@ class Ledger::Table {
                ((slots[slot] & ~kNumberMask) != tag || groups[slots[slot] & kNumberMask].key != entry.key)) {
           slot = slot + 1 == slots.size() ? 0 : slot + 1;
         }
-        const Kind kind = entry.kind();
-        const auto on_left = static_cast<uint16_t>(kind == Kind::kLeftRow || kind == Kind::kPair);
-        const auto on_right = static_cast<uint16_t>(kind == Kind::kRightRow || kind == Kind::kPair);
+        // By kind: a left row, a right row, a pair, a row that was passed on.
+        static constexpr std::array<int32_t, 4> kBalance = {1, -1, 0, 0};
+        static constexpr std::array<uint32_t, 4> kLeftRows = {1, 0, 1, 0};
+        const auto kind = static_cast<size_t>(entry.kind());
         if (slots[slot] == 0) {
-          slots[slot] = tag | (*group_of++ = ++count);
-          groups[count] = {.key = entry.key,
-                           .fingerprint = entry.fingerprint,
-                           .rows = {on_left, on_right},
-                           .spoiled = kind == Kind::kPassed};
-          continue;
+          slots[slot] = tag | ++count;
+          groups[count] = {.key = entry.key, .fingerprint = entry.fingerprint, .balance = 0, .left_rows = 0};
         }
         Group& group = groups[*group_of++ = slots[slot] & kNumberMask];
-        group.rows[kLeft] += on_left;
-        group.rows[kRight] += on_right;
-        group.spoiled |= kind == Kind::kPassed || entry.fingerprint != group.fingerprint ||
-                         group.rows[kLeft] == UINT16_MAX || group.rows[kRight] == UINT16_MAX;
+        group.balance += kBalance[kind];
+        group.left_rows += kLeftRows[kind];
+        if (entry.kind() == Kind::kPassed || entry.fingerprint != group.fingerprint) group.left_rows |= kSpoiled;
       }
     }
     return count;

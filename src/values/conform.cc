@@ -51,31 +51,45 @@ bool StoreWhole(Int128 whole, uint32_t width, char* cell) {
          (width == 4 && whole == static_cast<int32_t>(whole));
 }
 
-/// Up to eight digits at once, with no branch on how many there are. Eight bytes are read.
-std::optional<uint64_t> ShortDigits(std::string_view text) {
+/// Up to eight digits at once, with no branch on how many there are. Eight bytes are read. Whatever is no digit
+/// leaves bits in `faults`.
+uint64_t ShortDigits(const char* text, size_t size, uint64_t& faults) {
   constexpr uint64_t kEachByte = 0x0101010101010101;
-  if (text.empty()) return 0;
-  uint64_t digits = (Load<uint64_t>(text.data()) ^ (kEachByte * '0')) << (64 - 8 * text.size());
-  if (((digits | (digits + kEachByte * 6)) & (kEachByte * 0xF0)) != 0) return std::nullopt;
-  digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
-  digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF;
-  return (digits * 10'000 + (digits >> 32)) & 0xFFFFFFFF;
+  // In two steps, since a shift by 64 is undefined.
+  uint64_t digits = (Load<uint64_t>(text) ^ (kEachByte * '0')) << (32 - 4 * size) << (32 - 4 * size);
+  faults |= (digits | (digits + kEachByte * 6)) & (kEachByte * 0xF0);
+  digits = (digits * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
+  digits = (digits * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFF;
+  return digits * (uint64_t{10'000} << 32 | 1) >> 32;
 }
 
-/// Digits and a point, as most numbers in files are written, times 10^scale. Anything else takes the general way.
-[[gnu::always_inline]] inline std::optional<Int128> PlainNumber(std::string_view text, size_t scale) {
-  const size_t point = scale == 0 ? text.size() : std::min(text.find('.'), text.size());
+/// Up to 16 digits without a sign or leading zeros.
+uint64_t PlainInteger(std::string_view text, uint64_t& faults) {
+  if (text.empty() || text.size() > 16 || (text[0] == '0' && text.size() > 1)) return faults = 1;
+  const size_t low = std::min<size_t>(text.size(), 8);
+  const uint64_t high = ShortDigits(text.data(), text.size() - low, faults);
+  return high * 100'000'000 + ShortDigits(text.data() + text.size() - low, low, faults);
+}
+
+/// Digits and a point, as most numbers in files are written, times 10^scale.
+Int128 PlainNumber(std::string_view text, size_t scale, uint64_t& faults) {
+  const size_t point = std::min(text.find('.'), text.size());
   const std::string_view fraction = text.substr(std::min(point + 1, text.size()));
-  if (point == 0 || point > 16 || fraction.size() > std::min<size_t>(scale, 8) || (text[0] == '0' && point > 1))
-    return std::nullopt;
-  const size_t low_digits = std::min<size_t>(point, 8);
-  const std::optional<uint64_t> high = ShortDigits({text.data(), point - low_digits});
-  const std::optional<uint64_t> low = ShortDigits({text.data() + point - low_digits, low_digits});
-  const std::optional<uint64_t> places = ShortDigits(fraction);
-  if (!high || !low || !places) return std::nullopt;
-  const Int128 whole = *high * 100'000'000 + *low;
-  if (scale == 0) return whole;
-  return whole * PowerOfTen(static_cast<int>(scale)) + *places * PowerOfTen(static_cast<int>(scale - fraction.size()));
+  if (fraction.size() > std::min<size_t>(scale, 8)) return faults = 1;
+  const uint64_t whole = PlainInteger(text.substr(0, point), faults);
+  const uint64_t places = ShortDigits(fraction.data(), fraction.size(), faults);
+  return faults != 0 ? 0
+                     : whole * PowerOfTen(static_cast<int>(scale)) +
+                           places * PowerOfTen(static_cast<int>(scale - fraction.size()));
+}
+
+/// The usual key of a CSV file, in a loop with nothing else in it. Nothing unless every cell is a plain integer.
+std::optional<Column> PlainIntegers(const Column& text) {
+  Column integers(text.rows, sizeof(uint64_t));
+  uint64_t faults = 0;
+  std::transform(text.views(), text.views() + text.rows, integers.values.as<uint64_t>(),
+                 [&](std::string_view cell) { return PlainInteger(cell, faults); });
+  return faults == 0 ? std::optional(std::move(integers)) : std::nullopt;
 }
 
 /// `quick(row, cell)` stores the usual cases; the rest go through their values.
@@ -122,9 +136,14 @@ Conformed ConformTo(const Type& storage, const CellReader& reader, const Column&
   }
   if (reader.stored.id == TypeId::kText && IsSignedExact(storage) && storage.scale >= 0 && storage.scale <= 18 &&
       storage.width <= 16) {
+    if (std::optional<Column> integers =
+            storage.scale == 0 && storage.width == 8 && !column.valid ? PlainIntegers(column) : std::nullopt) {
+      return {.column = std::move(*integers), .misfits = {}};
+    }
     return Convert(storage, reader, column, [&](size_t row, char* cell) {
-      const std::optional<Int128> number = PlainNumber(column.views()[row], static_cast<size_t>(storage.scale));
-      return number && StoreWhole(*number, storage.width, cell);
+      uint64_t faults = 0;
+      const Int128 number = PlainNumber(column.views()[row], static_cast<size_t>(storage.scale), faults);
+      return faults == 0 && StoreWhole(number, storage.width, cell);
     });
   }
   return Convert(storage, reader, column, [](size_t /*row*/, char* /*cell*/) { return false; });

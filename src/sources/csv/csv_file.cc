@@ -10,7 +10,7 @@ namespace tieout {
 namespace {
 
 /// Read past a split's end for its last record. Longer records cost a second read.
-constexpr uint64_t kOverhang = 16 << 10;
+constexpr uint64_t kOverhang = 8 << 10;
 
 uint64_t CountLineBreaks(const File& file, uint64_t begin, uint64_t end) {
   constexpr uint64_t kChunk = 1 << 20;

@@ -1,6 +1,9 @@
 #include "sources/csv/simd_scan.h"
 
+#include <array>
 #include <map>
+#include <span>
+#include <utility>
 
 #include "base/text.h"
 
@@ -43,53 +46,103 @@ HWY_INLINE ByteMasks Classify(const char* bytes, char separator) {
 
 /// Each bit becomes the parity of the bits up to it.
 HWY_INLINE uint64_t RunningParity(uint64_t bits) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4
+  const hn::Full128<uint64_t> tag;
+  return hn::GetLane(hn::CLMulLower(hn::Set(tag, bits), hn::Set(tag, ~uint64_t{0})));
+#else
   for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
   return bits;
+#endif
 }
 
+/// Finds the records of a run of words, given the line breaks that end them.
+class RecordCutter {
+ public:
+  RecordCutter(const ScanInput& input, RecordIndex& index) : input_(&input), index_(&index) {}
+
+  /// Notes a word's line breaks. Whether it has one is hard to predict, so the first is written either way.
+  HWY_INLINE void AddWord(size_t base, uint64_t field_ends, uint64_t breaks) {
+    do {
+      breaks_[count_] = {
+          .at = static_cast<uint32_t>(base + hwy::Num0BitsBelowLS1Bit_Nonzero64(breaks | uint64_t{1} << 63)),
+          .separators_before =
+              separators_ + static_cast<uint32_t>(hwy::PopCount(field_ends & (breaks ^ (breaks - 1))))};
+      count_ += static_cast<size_t>(breaks != 0);
+      breaks &= breaks - 1;
+    } while (breaks != 0);
+    separators_ += static_cast<uint32_t>(hwy::PopCount(field_ends));
+  }
+
+  bool full() const { return count_ >= kEnough; }
+  uint32_t separators_in_open_record() const { return separators_ - separators_in_records_; }
+
+  /// Returns whether the limit was reached.
+  bool Cut() {
+    for (const Break& line_break : std::span(breaks_).first(std::exchange(count_, 0))) {
+      if (line_break.at < index_->next) continue;  // The LF of a CRLF.
+      if (!index_->EndRecord(*input_, line_break.at, line_break.separators_before - separators_in_records_)) break;
+      separators_in_records_ = line_break.separators_before;
+      if (index_->next >= input_->limit) return true;
+    }
+    return false;
+  }
+
+ private:
+  static constexpr size_t kEnough = 256;
+
+  struct Break {
+    uint32_t at;
+    uint32_t separators_before;
+  };
+
+  const ScanInput* input_;
+  RecordIndex* index_;
+  size_t count_ = 0;
+  uint32_t separators_ = 0;
+  uint32_t separators_in_records_ = 0;
+  std::array<Break, kEnough + 64> breaks_;
+};
+
 bool Scan(const ScanInput& input, RecordIndex& index) {
+  const char* const bytes = input.bytes.data();
   const size_t size = input.bytes.size();
+  const size_t limit = input.limit;
   const char separator = input.separator;
   uint64_t* const separator_bits = index.separator_bits.data();
+  RecordCutter cutter(input, index);
   // Carried from the word before.
   uint64_t in_quotes = 0;
   uint64_t after_boundary = 1;
   uint64_t after_closing = 0;
-  uint32_t separators = 0;
 
   for (size_t base = 0; base < size; base += 64) {
-    const uint64_t present = size - base >= 64 ? ~uint64_t{0} : (uint64_t{1} << (size - base)) - 1;
-    const ByteMasks masks = Classify(input.bytes.data() + base, separator);
-    const uint64_t quotes = masks.quotes & present;
-    const uint64_t inside = RunningParity(quotes) ^ in_quotes;
-    const uint64_t boundaries = masks.separators | masks.line_breaks;
-    const uint64_t opening = quotes & inside;
-    const uint64_t closing = quotes & ~inside;
-    const uint64_t follows_closing = (closing << 1) | after_closing;
-    const uint64_t follows_boundary = (boundaries << 1) | after_boundary;
-    if (((opening & ~follows_boundary) | (follows_closing & ~boundaries & present)) != 0) [[unlikely]] {
-      // Only a doubled quote may get here.
-      if ((opening & ~follows_boundary) != (follows_closing & ~boundaries & present)) return false;
+    ByteMasks masks = Classify(bytes + base, separator);
+    uint64_t boundaries = masks.separators | masks.line_breaks;
+    if (size - base < 64) [[unlikely]] {
+      const uint64_t present = (uint64_t{1} << (size - base)) - 1;
+      masks = {.quotes = masks.quotes & present,
+               .separators = masks.separators & present,
+               .line_breaks = masks.line_breaks & present};
+      boundaries |= ~present;
+    }
+    const uint64_t inside = RunningParity(masks.quotes) ^ in_quotes;
+    const uint64_t closing = masks.quotes & ~inside;
+    const uint64_t opens_within_field = masks.quotes & inside & ~((boundaries << 1) | after_boundary);
+    const uint64_t follows_closing = ((closing << 1) | after_closing) & ~boundaries;
+    if ((opens_within_field | follows_closing) != 0) [[unlikely]] {
+      // Only the second of a doubled quote is both.
+      if (opens_within_field != follows_closing) return false;
       index.simple_quotes = false;
     }
     in_quotes = static_cast<uint64_t>(static_cast<int64_t>(inside) >> 63);
     after_boundary = boundaries >> 63;
     after_closing = closing >> 63;
 
-    uint64_t field_ends = masks.separators & ~inside & present;
-    separator_bits[base / 64] = field_ends;
-    for (uint64_t breaks = masks.line_breaks & ~inside & present; breaks != 0; breaks &= breaks - 1) {
-      const size_t at = base + hwy::Num0BitsBelowLS1Bit_Nonzero64(breaks);
-      if (at < index.next) continue;  // The LF of a CRLF.
-      const uint64_t before = field_ends & (breaks ^ (breaks - 1));
-      field_ends ^= before;
-      if (!index.EndRecord(input, at, separators + static_cast<uint32_t>(hwy::PopCount(before)))) break;
-      if (index.next >= input.limit) return true;
-      separators = 0;
-    }
-    separators += static_cast<uint32_t>(hwy::PopCount(field_ends));
+    separator_bits[base / 64] = masks.separators & ~inside;
+    cutter.AddWord(base, masks.separators & ~inside, masks.line_breaks & ~inside);
+    if ((cutter.full() || base + 64 >= limit) && cutter.Cut()) return true;
   }
-  index.EndBytes(input, in_quotes != 0, separators);
+  if (!cutter.Cut()) index.EndBytes(input, in_quotes != 0, cutter.separators_in_open_record());
   return true;
 }
 
