@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "expr/cells.h"
 #include "expr/clock.h"
 #include "expr/spelling.h"
 #include "expr/sql_types.h"
@@ -152,8 +153,15 @@ class Cast final : public Node {
   }
 
   std::optional<ColumnView> AsColumn() const override {
-    if (!KeepsOrder(children()[0]->type(), type(), zone_)) return std::nullopt;
     std::optional<ColumnView> view = children()[0]->AsColumn();
+    if (view && view->stored.id == TypeId::kText && (IsAnyNumber(type()) || type().id == TypeId::kDate)) {
+      const Type stored = IsAnyNumber(type()) ? Type::FixedDecimal(kMostDigits, kPlainPlaces) : kDate;
+      return ColumnView{.field = view->field,
+                        .stored = stored,
+                        .read = [stored](std::string_view cell) { return ReaderOf(stored)(stored, cell); },
+                        .parse = IsAnyNumber(type()) ? ReadPlainNumber : ReadPlainDate};
+    }
+    if (!KeepsOrder(children()[0]->type(), type(), zone_)) return std::nullopt;
     if (view)
       view->read = [read = view->read, convert = convert_](std::string_view cell) { return convert(read(cell)); };
     return view;

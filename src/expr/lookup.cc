@@ -48,7 +48,13 @@ class LookupNode final : public Predicate {
   }
 
   void Test(const ExpressionInput& input, Rows rows, Truths& out) const override {
-    if (view_ && TestCells(*input.columns[view_->field], rows, out)) return;
+    RowList unusual;
+    if (view_ && view_->parse != nullptr) {
+      rows = unusual = TestSpellings(*input.columns[view_->field], rows, out);
+      if (rows.empty()) return;
+    } else if (view_ && TestCells(*input.columns[view_->field], rows, out)) {
+      return;
+    }
     Scalars values(input.rows);
     children()[0]->Evaluate(input, rows, values);
     for (const uint32_t row : rows) {
@@ -57,7 +63,7 @@ class LookupNode final : public Predicate {
   }
 
   TruthSet Possible(const BoundsOfColumn& bounds_of) const override {
-    if (!view_) return kAnyTruth;
+    if (!view_ || view_->parse != nullptr) return kAnyTruth;
     const ColumnBounds bounds = bounds_of(view_->field);
     TruthSet possible = bounds.may_hold_nulls ? Only(lookup_.of_null) : 0;
     if (!bounds.may_hold_values) return possible;
@@ -116,6 +122,17 @@ class LookupNode final : public Predicate {
       });
     }
     Fill(column, rows, out, [&](size_t row) { return std::ranges::upper_bound(edges_, cell(row)) - edges_.begin(); });
+  }
+
+  /// Returns the rows that it could not settle.
+  RowList TestSpellings(const Column& column, Rows rows, Truths& out) const {
+    RowList unusual;
+    Fill(column, rows, out, [&](uint32_t row) {
+      Int128 cell = 0;
+      if (!view_->parse(column.views()[row], cell) && !column.IsNull(row)) unusual.push_back(row);
+      return std::ranges::upper_bound(edges_, cell) - edges_.begin();
+    });
+    return unusual;
   }
 
   /// False if there is no loop for such cells.

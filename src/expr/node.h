@@ -31,6 +31,9 @@ struct ColumnView {
   int field;
   Type stored;
   std::function<Scalar(std::string_view cell)> read;
+  /// Set where the column really is text. Gives the integer that `stored` would hold for a cell, or false if the cell
+  /// is not in its usual spelling, and has to be evaluated.
+  bool (*parse)(std::string_view text, Int128& cell) = nullptr;
 };
 
 class Node;

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -112,6 +113,36 @@ std::optional<int64_t> ReadDate(std::string_view text) {
   text = Stripped(text);
   const std::optional<int64_t> days = TakeDate(text, 7);
   return days && *days == static_cast<int32_t>(*days) ? days : std::nullopt;
+}
+
+bool ReadPlainNumber(std::string_view text, Int128& scaled) {
+  const bool negative = TakePrefix(text, "-");
+  if (text.empty() || text.size() > kPlainPlaces) return false;
+  int64_t digits = 0;
+  size_t point = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (IsDigit(text[at])) {
+      digits = digits * 10 + (text[at] - '0');
+    } else if (text[at] != '.' || at == 0 || std::exchange(point, at) != 0) {
+      return false;
+    }
+  }
+  const size_t places = point == 0 ? 0 : text.size() - point - 1;
+  scaled = (negative ? -digits : digits) * PowerOfTen(kPlainPlaces - static_cast<int>(places));
+  return true;
+}
+
+bool ReadPlainDate(std::string_view text, Int128& days) {
+  if (text.size() != 10 || text[4] != '-' || text[7] != '-') return false;
+  bool has_digits = true;
+  const auto pair = [&](size_t at) {
+    has_digits &= IsDigit(text[at]) && IsDigit(text[at + 1]);
+    return (text[at] - '0') * 10 + text[at + 1] - '0';
+  };
+  const CivilDate date{.year = pair(0) * 100 + pair(2), .month = pair(5), .day = pair(8)};
+  if (!has_digits || !date.exists()) return false;
+  days = date.ToDays();
+  return true;
 }
 
 std::optional<WrittenTimestamp> ReadTimestamp(std::string_view text) {

@@ -30,6 +30,12 @@ std::optional<WrittenTimestamp> ReadTimestamp(std::string_view text);
 /// An offset or an IANA name.
 std::optional<TimeZone> ReadZone(std::string_view text);
 
+// Shortcuts for the usual spellings, which give the same as `ReadNumber` and `ReadDate` or else false.
+inline constexpr int kPlainPlaces = 18;
+/// In units of its last possible place.
+bool ReadPlainNumber(std::string_view text, Int128& scaled);
+bool ReadPlainDate(std::string_view text, Int128& days);
+
 /// Removes at most so many digits from the front of the text. Nothing if there are fewer than `least`.
 std::optional<int64_t> TakeDigits(std::string_view& text, size_t least, size_t most);
 bool TakePrefix(std::string_view& text, std::string_view prefix);

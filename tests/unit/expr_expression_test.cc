@@ -72,6 +72,15 @@ TEST(Expression, UntypedQuotientsAreExactWhereTheyEnd) {
   EXPECT_EQ(Outcome("x / 2 - 1", "-inf"), "-Infinity");
 }
 
+TEST(Expression, CellsThatOnlyLookUsualAreErrors) {
+  for (const char* cell : {"-", ".", "1.2.3", "1-2", "--1"}) {
+    EXPECT_NE(Outcome("x > 0", cell).find("is not a number"), std::string::npos) << cell;
+  }
+  for (const char* cell : {"2023-02-29", "2023-13-01", "20x3-01-01"}) {
+    EXPECT_NE(Outcome("x > current_date", cell).find("is not a date"), std::string::npos) << cell;
+  }
+}
+
 TEST(Expression, EmptyUntypedTextIsNullUnlessTheFileCanHoldIt) {
   EXPECT_EQ(Outcome("trim(x)", " "), "NULL");
   EXPECT_EQ(Outcome("trim(x)", " ", true), "");

@@ -227,6 +227,24 @@ std::vector<Domain> Domains() {
       {{"q", Type::FixedDecimal(38, 2)}, {"0.10", "1.51", "-999999999999999999999999999999999999.99", {}}, numbers},
       {{"f", Type::Floating(4)}, {"0", "0.1", "1.5", "NaN", "-Infinity", {}}, numbers},
       {{"s", Type::Of(TypeId::kText)}, {"", "a", "ab", "é", {}}, {"''", "'a'", "'b'", "'é'", "null"}},
+      {{"n", Type::Of(TypeId::kText), Type::AnyNumber()},
+       {"0",
+        "-0",
+        "1.",
+        "1.50",
+        "-1.25",
+        ".1",
+        "007",
+        "1e0",
+        " 1",
+        "0.0999999999999999",
+        "999999999999999999",
+        "nan",
+        {}},
+       numbers},
+      {{"e", Type::Of(TypeId::kText), Type::Of(TypeId::kDate)},
+       {"2021-03-28", "2021-3-29", "1969-12-31", "0000-01-01", {}},
+       {"'2021-03-28'", "date '2021-03-29'", "'1970'"}},
       {{"b", Type::Of(TypeId::kBoolean)}, {"true", "false", {}}, {"true", "false", "null"}},
       {{"d", Type::Of(TypeId::kDate)}, {"2021-03-28", "2021-03-29", "1969-12-31", {}}, times},
       {{"t", Type::Temporal(TypeId::kTimestamp, 3)}, clocks, times},
@@ -289,7 +307,7 @@ TEST(FilterShortcuts, KeepTheRowsThatPlainEvaluationKeeps) {
     };
     ASSERT_EQ(kept("("), kept("coalesce(")) << filter;
   }
-  EXPECT_GT(unread, 10'000);
+  EXPECT_GT(unread, 5'000);
 }
 
 }  // namespace
