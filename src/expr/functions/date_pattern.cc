@@ -48,7 +48,7 @@ bool IsOffset(const Part& part) { return part.letter == 'X' || part.letter == 'Z
 std::string WriteOffset(const Part& part, int64_t seconds) {
   if (part.letter == 'X' && seconds == 0) return "Z";
   const int64_t minutes = std::abs(seconds) / 60;
-  const std::string hours = fmt::format("{}{:02}", seconds < 0 ? '-' : '+', minutes / 60);
+  std::string hours = fmt::format("{}{:02}", seconds < 0 ? '-' : '+', minutes / 60);
   if (part.letter == 'X' && part.count == 1 && minutes % 60 == 0) return hours;
   return fmt::format("{}{}{:02}", hours, part.letter == 'X' && part.count == 3 ? ":" : "", minutes % 60);
 }

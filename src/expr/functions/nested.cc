@@ -70,7 +70,7 @@ NodePtr BindDot(Call& call) {
 }
 
 NodePtr BindSize(Call& call) {
-  const Type type = call.type(0);
+  const Type& type = call.type(0);
   if (type.id != TypeId::kList && type.id != TypeId::kMap) call.RefuseArgument(0, "an array or a map");
   return call.Apply(
       kInt, [type](Arguments arguments) { return ChildrenOf(type, arguments[0]).size() / type.children.size(); });
