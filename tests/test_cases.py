@@ -20,9 +20,14 @@ CASES = [
 def modes_for(arguments: list[str], folder: Path) -> list[Mode]:
     if arguments[:1] != ["diff"]:
         return [Mode()]
-    large = any(path.stat().st_size > LARGE_BYTES for path in folder.rglob("*"))
+    files = list(folder.rglob("*"))
+    modes = every_mode(
+        large=any(path.stat().st_size > LARGE_BYTES for path in files),
+        has_csv=any(path.suffix != ".parquet" for path in files),
+        has_parquet=any(path.suffix == ".parquet" for path in files),
+    )
     own_flags = {word for word in arguments if word.startswith("--")}
-    return [mode for mode in every_mode(large=large) if own_flags.isdisjoint(mode.flags.split())]
+    return [mode for mode in modes if own_flags.isdisjoint(mode.flags.split())]
 
 
 @pytest.mark.parametrize("case", CASES)

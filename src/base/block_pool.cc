@@ -64,7 +64,8 @@ void BlockPool::AddSlab() {
   slabs_.push_back(static_cast<char*>(mapped));
   size_t space = kMappedSize;
   char* slab = static_cast<char*>(std::align(kHugePage, kSlabSize, mapped, space));
-  madvise(slab, kSlabSize, MADV_HUGEPAGE);
+  // A small run touches little of its one slab, and should not wait for whole huge pages to be cleared.
+  if (slabs_.size() > 1) madvise(slab, kSlabSize, MADV_HUGEPAGE);
   for (size_t block = blocks; block-- > 0;) free_.push_back(slab + block * stride);
 }
 

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <filesystem>
 #include <random>
@@ -46,7 +47,10 @@ std::string OutputFile::DraftPath() const {
 }
 
 void OutputFile::FailToWrite() const {
-  Fail("cannot write {}: {}; check that its folder exists, may be written and has room", name_, SystemReason());
+  const bool reader_left = errno == EPIPE;
+  Fail("cannot write {}: {}; {}", name_, SystemReason(),
+       reader_left ? "its reader stopped before the end, so write to a file instead"
+                   : "check that its folder exists, may be written and has room");
 }
 
 void OutputFile::Write(std::string_view bytes) {

@@ -67,6 +67,15 @@ std::string Join(std::span<const std::string> parts, std::string_view separator)
   return joined;
 }
 
+std::string SomeOf(std::vector<std::string> items, size_t most) {
+  const size_t count = items.size();
+  if (count > most) {
+    items.resize(most);
+    items.push_back(fmt::format("and {} more", count - most));
+  }
+  return Join(items);
+}
+
 std::optional<uint64_t> ParseCount(std::string_view text) {
   uint64_t count = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), count);

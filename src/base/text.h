@@ -19,6 +19,8 @@ bool EqualsIgnoringAsciiCase(std::string_view a, std::string_view b);
 std::string_view Trim(std::string_view text);
 std::vector<std::string> Split(std::string_view text, char separator);
 std::string Join(std::span<const std::string> parts, std::string_view separator = ", ");
+/// "a, b, and 3 more".
+std::string SomeOf(std::vector<std::string> items, size_t most = 12);
 
 /// The whole text as a number without a sign.
 std::optional<uint64_t> ParseCount(std::string_view text);

@@ -44,6 +44,7 @@ class Outputs {
 
  private:
   static std::string Identify(const std::string& path) {
+    if (path == "/dev/stdout" || path == "/dev/fd/1") return "-";
     std::error_code error;
     const std::filesystem::path resolved =
         std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);

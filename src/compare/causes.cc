@@ -86,7 +86,11 @@ std::optional<int32_t> NoisyFloatWidth(const ColumnPair& pair, const Decimal& le
   const auto is_within = [&](size_t width) {
     return std::abs(a - b) <= kFewUnits * Float{.value = a, .width = width}.UnitInLastPlace();
   };
-  if (is_within(8)) return 8;
+  // Long whole numbers that are neighbours are other ids, unless one is what a double makes of the other.
+  const auto is_own_double = [](const Decimal& number) {
+    return Float::WrittenAs(number, 8).has_value() || !number.Scaled(0);
+  };
+  if (is_within(8) && (is_own_double(left) || is_own_double(right))) return 8;
   // A float that was widened to a double shows its noise in many digits.
   const auto was_float = [](const Decimal& number, double value) {
     return number.exponent() < 0 && number.Normalized().digits() > 9 && static_cast<float>(value) == value;

@@ -70,11 +70,8 @@ void Catalogue::PairLoosely(std::vector<bool>& right_is_taken) {
     paired.push_back(fmt::format("\"{}\" with \"{}\"", entry.name, right[places[kRight][0]].name));
   }
   if (paired.empty()) return;
-  const size_t count = paired.size();
-  constexpr size_t kListed = 3;
-  if (count > kListed) paired.resize(kListed), paired.emplace_back("…");
   notes_.push_back({"columns_paired_loosely", fmt::format("paired {} ignoring case and outer spaces: {} (--rename)",
-                                                          Counted(count, "column"), Join(paired))});
+                                                          Counted(paired.size(), "column"), SomeOf(paired, 3))});
 }
 
 const Field& Catalogue::FieldOf(size_t entry, Side side) const {

@@ -23,8 +23,8 @@ constexpr size_t kPreviewRows = 5;
 std::string KeyFlag(const Catalogue& catalogue, const std::vector<size_t>& key) {
   std::vector<std::string> names;
   names.reserve(key.size());
-  for (const size_t entry : key) names.push_back(Join(Split(catalogue.entries()[entry].name, ','), "\\,"));
-  return "--key " + ShellQuoted(Join(names, ","));
+  for (const size_t entry : key) names.push_back(catalogue.entries()[entry].name);
+  return "--key " + ListArgument(names);
 }
 
 /// One diff, from the opened tables to its result.
@@ -153,6 +153,13 @@ class Run {
           {"one_sided_filter",
            fmt::format("--{}-where applies to one side, so the partner of a row that it excludes counts as {}",
                        NameOf(side), NameOf(OnlyOn(Other(side))))});
+    }
+    for (const Side side : kSides) {
+      for (const ColumnSetting& set : spec_->sides[side].set) {
+        // Without the expression, which may quote a masked value.
+        notes.push_back({"column_set", fmt::format("{}: \"{}\" was worked out by --{}-set",
+                                                   inputs_.shaped[side]->name(), set.column, NameOf(side))});
+      }
     }
     if (plan_.pairing.keyless() && rows.added > 0 && rows.removed > 0) {
       const std::vector<size_t> key = GuessKey(roles_, inputs_.unwrapped());

@@ -32,6 +32,7 @@ std::vector<int> MaskedFields(const DiffSpec& spec, const std::vector<Field>& fi
 Shaping ShapingOf(const DiffSpec& spec, Side side) {
   const SideSpec& own = spec.sides[side];
   Shaping shaping;
+  shaping.keeps_empty_text = own.read.quoted_empty_is_text;
   if (!spec.where.empty()) shaping.filters.push_back({.flag = "--where", .expression = spec.where});
   if (!own.where.empty())
     shaping.filters.push_back({.flag = fmt::format("--{}-where", NameOf(side)), .expression = own.where});

@@ -32,6 +32,7 @@ class Planner {
     pairing.keys = pairing.pairs.size();
     AddOtherCompared();
     pairing.compared_end = pairing.pairs.size();
+    NoteColumnsLeftOut();
     AddCarried();
 
     ApplyTolerances();
@@ -105,13 +106,19 @@ class Planner {
       Fail(
           "no column is left to compare; name a shared one in --columns, or take one out of --ignore or --passthrough");
     }
-    const auto first_names = [&](Side side) {
-      std::vector<std::string> names = NamesOf(catalogue_->source(side).fields());
-      names.resize(std::min<size_t>(names.size(), 5));
-      return Join(names);
-    };
+    const auto first_names = [&](Side side) { return SomeOf(NamesOf(catalogue_->source(side).fields()), 5); };
     Fail("{} ({}) and {} ({}) share no column; pair columns with --rename LEFT=RIGHT, or check that both have a header",
          catalogue_->source(kLeft).name(), first_names(kLeft), catalogue_->source(kRight).name(), first_names(kRight));
+  }
+
+  void NoteColumnsLeftOut() {
+    std::vector<std::string> names;
+    for (size_t entry = 0; entry < catalogue_->entries().size(); ++entry) {
+      if (!roles_->counts(entry) && !pair_of_.contains(entry)) names.push_back(catalogue_->entries()[entry].name);
+    }
+    if (names.empty()) return;
+    plan_.notes.push_back(
+        {"columns_left_out", fmt::format("{} not compared: {}", Counted(names.size(), "column"), SomeOf(names))});
   }
 
   void AddCarried() {

@@ -98,7 +98,7 @@ std::vector<Note> HintAtRenames(const ColumnRoles& roles, const Both<Source*>& s
     notes.push_back(
         {"possible_rename",
          fmt::format("\"{}\" may have been renamed \"{}\"; to compare them, add --rename {}", guess.left->name,
-                     guess.right->name, ShellQuoted(guess.left->name + "=" + guess.right->name))});
+                     guess.right->name, SettingArgument(guess.left->name, guess.right->name))});
   }
   return notes;
 }

@@ -69,6 +69,11 @@ class PartitionMatcher {
     const std::vector<Link> links = GroupByHash(rows);
     std::vector<RowRecord> crowded;
     for (uint32_t i = 0; i < rows.size(); ++i) {
+      // Leaders come in the order of memory, and their partners from anywhere.
+      constexpr size_t kAhead = 8;
+      if (i + kAhead < rows.size() && links[i + kAhead].partner != kNone) {
+        for (const size_t line : {0, 64, 128}) __builtin_prefetch(rows[links[i + kAhead].partner].data() + line);
+      }
       const Link& group = links[links[i].leader];
       if (group.crowded) {
         crowded.push_back(rows[i]);

@@ -55,7 +55,8 @@ std::string JunitReport(const DiffResult& result, double seconds) {
   const bool changes_fail = rows_fail && std::ranges::count(result.flagged_statuses, Status::kChanged) > 0;
   for (const ColumnResult& column : result.columns) {
     std::string message = Counted(column.changed, "cell") + " changed";
-    for (const CauseResult& cause : TellingCauses(column)) message += "; " + CausePhrase(cause, column);
+    for (const CauseResult& cause : TellingCauses(column))
+      message += "; " + CausePhrase(cause, column) + (cause.flag.empty() ? "" : " " + cause.flag);
     add("column " + column.name, changes_fail && column.changed > 0, message);
   }
   const std::string totals =

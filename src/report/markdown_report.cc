@@ -53,7 +53,7 @@ std::string Columns(const DiffResult& result) {
   for (const ColumnResult* column : ChangedColumns(result)) {
     std::vector<std::string> causes;
     for (const CauseResult& cause : TellingCauses(*column))
-      causes.push_back(CausePhrase(cause, *column) + (cause.flag.empty() ? "" : " (" + Code(cause.flag) + ")"));
+      causes.push_back(CausePhrase(cause, *column) + (cause.flag.empty() ? "" : " " + Code(cause.flag)));
     for (const auto& change : TellingChanges(*column)) {
       const Both<std::string> shown = ShowChange(change.what, kValueWidth);
       causes.push_back(fmt::format("{} → {} ({})", Code(shown[kLeft]), Code(shown[kRight]),

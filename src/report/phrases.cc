@@ -37,16 +37,6 @@ std::string ShowParts(const PrintedRow& parts) {
   return Join(shown, " ");
 }
 
-std::string SomeOf(std::vector<std::string> items) {
-  constexpr size_t kListed = 12;
-  const size_t count = items.size();
-  if (count > kListed) {
-    items.resize(kListed);
-    items.push_back(fmt::format("and {} more", count - kListed));
-  }
-  return Join(items);
-}
-
 void AddRelaxations(const DiffResult& result, std::vector<std::string>& remarks) {
   std::map<std::string, std::pair<uint64_t, std::vector<std::string>>> absorbed;
   std::vector<std::string> respelled;
@@ -142,8 +132,11 @@ std::span<const Frequent<Both<NamedValue>>> TellingChanges(const ColumnResult& c
 std::string CellsPhrase(uint64_t cells, bool estimated) { return (estimated ? "about " : "") + WithCommas(cells); }
 
 std::string CausePhrase(const CauseResult& cause, const ColumnResult& column) {
-  if (cause.cells == column.changed) return cause.words;
-  return fmt::format("{} of them: {}", WithCommas(cause.cells), cause.words);
+  std::string phrase =
+      cause.cells == column.changed ? cause.words : fmt::format("{} of them: {}", WithCommas(cause.cells), cause.words);
+  if (cause.flag.empty()) return phrase;
+  if (!phrase.ends_with('?')) phrase += ';';
+  return phrase + (cause.is_partial ? " only in some rows: find them with --by, and on those try" : " try");
 }
 
 std::vector<const ColumnResult*> ChangedColumns(const DiffResult& result) {

@@ -36,7 +36,7 @@ std::span<const CauseResult> TellingCauses(const ColumnResult& column);
 std::span<const Frequent<Both<NamedValue>>> TellingChanges(const ColumnResult& column);
 /// "12", "about 1,200".
 std::string CellsPhrase(uint64_t cells, bool estimated);
-/// "rounded to 2 places", "12 of them: became NULL".
+/// "12 of them: became NULL"; "rounded to 2 places; try", where the cause's flag is to follow.
 std::string CausePhrase(const CauseResult& cause, const ColumnResult& column);
 /// The changed columns, most changed first.
 std::vector<const ColumnResult*> ChangedColumns(const DiffResult& result);

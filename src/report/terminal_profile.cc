@@ -58,7 +58,7 @@ void PrintPart(std::string_view label, const Description& description, Screen& s
 }
 
 void PrintError(const ErrorDescription& error, Screen& screen) {
-  PrintPart("right − left", error.difference, screen);
+  PrintPart(error.in_seconds ? "seconds later" : "right − left", error.difference, screen);
   PrintPart("edit distance", error.edit_distance, screen);
   std::vector<Phrase> counts;
   for (const auto& [label, count] :

@@ -31,7 +31,7 @@ void PrintVerdict(const DiffResult& result, Screen& screen) {
   screen.Flow({{verdict, result.equal ? Ink::kSuccess : Ink::kAlarm}, {"  "}},
               {{{result.sides[kLeft].name}},
                {{"→ ", Ink::kDim}, {result.sides[kRight].name}},
-               {{" (" + MatchingPhrase(result) + ")", Ink::kDim}}},
+               {{"(" + MatchingPhrase(result) + ")", Ink::kDim}}},
               2, 1);
   const RowCounts& rows = result.rows;
   std::vector<Phrase> counts = {{{WithCommas(rows.equal), Ink::kBold}, {" equal"}}};
@@ -51,10 +51,8 @@ std::vector<std::vector<Phrase>> Explanations(const ColumnResult& column) {
   std::vector<std::vector<Phrase>> lines;
   for (const CauseResult& cause : TellingCauses(column)) {
     std::vector<Phrase>& line = lines.emplace_back();
-    const std::string phrase = CausePhrase(cause, column);
-    for (std::string& word : Split(phrase + (cause.flag.empty() || phrase.ends_with('?') ? "" : ";"), ' '))
-      line.push_back({{std::move(word)}});
-    if (!cause.flag.empty()) line.push_back({{"try ", Ink::kDim}, {cause.flag, Ink::kCyan}});
+    for (std::string& word : Split(CausePhrase(cause, column), ' ')) line.push_back({{std::move(word)}});
+    if (!cause.flag.empty()) line.push_back({{cause.flag, Ink::kCyan}});
   }
   const auto times = [](const auto& frequent) {
     return Span{" (" + CellsPhrase(frequent.cells, frequent.estimated) + ")", Ink::kDim};

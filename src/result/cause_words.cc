@@ -15,8 +15,18 @@ bool IsWordCharacter(char c) { return IsDigit(c) || c == '_' || (AsciiLower(c) >
 
 std::string ReplaceAll(const std::string& text, char from, std::string_view to) { return Join(Split(text, from), to); }
 
+std::string ShellQuoted(const std::string& word) {
+  const auto is_safe = [](char c) {
+    return IsWordCharacter(c) || std::string_view("-+=.,:%/@").find(c) != std::string_view::npos;
+  };
+  return !word.empty() && std::ranges::all_of(word, is_safe) ? word : "'" + ReplaceAll(word, '\'', "'\\''") + "'";
+}
+
 std::string SqlName(const std::string& column) {
-  const bool is_plain = !column.empty() && !IsDigit(column[0]) && std::ranges::all_of(column, IsWordCharacter);
+  static const std::vector<std::string> kKeywords =
+      Split("and or not case when then else end select null true false interval current_date current_timestamp", ' ');
+  const bool is_plain = !column.empty() && !IsDigit(column[0]) && std::ranges::all_of(column, IsWordCharacter) &&
+                        std::ranges::count(kKeywords, AsciiLower(column)) == 0;
   return is_plain ? column : "`" + ReplaceAll(column, '`', "``") + "`";
 }
 
@@ -57,8 +67,7 @@ std::string TellPrecision(int32_t kept) {
 std::string ZoneFlag(const ColumnPair& pair, int32_t right_later_by) {
   for (const Side side : {kRight, kLeft}) {
     const CellReader& reader = pair.reader(side);
-    if (reader.stored.zoned || reader.value_type().id != TypeId::kTimestamp || !reader.zone.is_utc()) continue;
-    if (reader.stored.id == TypeId::kText && pair.both_untyped() && reader.read_as.zoned) continue;
+    if (pair.names_its_zone(side) || reader.value_type().id != TypeId::kTimestamp || !reader.zone.is_utc()) continue;
     const int offset = (side == kRight ? right_later_by : -right_later_by) / 60;
     return fmt::format("--{}-timezone={}{:02}:{:02}", NameOf(side), offset < 0 ? '-' : '+', std::abs(offset) / 60,
                        std::abs(offset) % 60);
@@ -66,18 +75,28 @@ std::string ZoneFlag(const ColumnPair& pair, int32_t right_later_by) {
   return {};
 }
 
+/// Floats would round a product, and narrow integers overflow.
+std::string AsExactNumber(const Type& type, const std::string& name) {
+  if (type.id == TypeId::kFloat) return "cast(" + name + " as decimal(30, 14))";
+  return type.id == TypeId::kInteger || type.id == TypeId::kUnsigned ? "cast(" + name + " as decimal(20))" : name;
+}
+
 }  // namespace
+
+std::string ListArgument(const std::vector<std::string>& columns) {
+  std::vector<std::string> escaped(columns.size());
+  std::ranges::transform(columns, escaped.begin(),
+                         [](const std::string& name) { return ReplaceAll(name, ',', "\\,"); });
+  return ShellQuoted(Join(escaped, ","));
+}
+
+std::string SettingArgument(const std::string& column, const std::string& text) {
+  return ShellQuoted(ReplaceAll(column, '=', "\\=") + "=" + text);
+}
 
 void CauseTally::Add(const Diagnosis& diagnosis, uint64_t count) {
   cells[diagnosis.amount] += count;
   if (diagnosis.gap && (!widest_gap || *diagnosis.gap > *widest_gap)) widest_gap = diagnosis.gap;
-}
-
-std::string ShellQuoted(const std::string& word) {
-  const auto is_safe = [](char c) {
-    return IsWordCharacter(c) || std::string_view("-+=.,:%/@").find(c) != std::string_view::npos;
-  };
-  return !word.empty() && std::ranges::all_of(word, is_safe) ? word : "'" + ReplaceAll(word, '\'', "'\\''") + "'";
 }
 
 CauseResult ExplainCause(Cause cause, const CauseTally& tally, const std::string& column, const ColumnPair& pair) {
@@ -94,14 +113,14 @@ CauseResult ExplainCause(Cause cause, const CauseTally& tally, const std::string
     return result;
   };
   const auto ignore = [&](std::string_view what) {
-    return fmt::format("--ignore-{}={}", what, ShellQuoted(ReplaceAll(column, ',', "\\,")));
+    return fmt::format("--ignore-{}={}", what, ListArgument({column}));
   };
   const auto tolerate = [&](const std::string& amount) { return "--tolerance " + ShellQuoted(column + "=" + amount); };
   const auto set = [&](Side side, const std::string& expression) {
     // An expression works on whole cells, not on their leaves.
     return pair.reader(side).value_type().id >= TypeId::kJson
                ? ""
-               : fmt::format("--{}-set {}", NameOf(side), ShellQuoted(column + "=" + expression));
+               : fmt::format("--{}-set {}", NameOf(side), SettingArgument(column, expression));
   };
   const auto set_both = [&](const std::string& expression) {
     return std::string(Trim(set(kLeft, expression) + " " + set(kRight, expression)));
@@ -117,8 +136,13 @@ CauseResult ExplainCause(Cause cause, const CauseTally& tally, const std::string
     case Cause::kCase: return tell("only letter case differs", ignore("case"));
     case Cause::kUnicodeForm: return tell("the same letters in another Unicode form", ignore("unicode-form"));
     case Cause::kEncoding: return tell("UTF-8 was read as a code page (é became Ã©)");
-    case Cause::kLeadingZeros:
-      return tell("leading zeros were lost or added", set_both("cast(" + name + " as decimal(38))"));
+    case Cause::kLeadingZeros: {
+      const std::string stripped = "regexp_replace(" + name + R"sql(, "^(-?)0+([0-9])", "$1$2"))sql";
+      const auto strip = [&](Side side) {
+        return pair.reader(side).stored.id == TypeId::kText ? set(side, stripped) : "";
+      };
+      return tell("leading zeros were lost or added", std::string(Trim(strip(kLeft) + " " + strip(kRight))));
+    }
     case Cause::kFloatNoise:
       return tell("float noise in the last digits", tolerate(tally.cells.contains(4) ? "0.0001%" : "1e-12%"));
     case Cause::kRounding:
@@ -126,17 +150,20 @@ CauseResult ExplainCause(Cause cause, const CauseTally& tally, const std::string
           most == 0 ? "rounded to whole numbers" : "rounded to " + Counted(static_cast<uint64_t>(most), "place"),
           tolerate(RoundUp(tally.widest_gap.value_or(Decimal())).ToString()));
     case Cause::kTruncation:
-      if (tally.widest_gap)
+      if (tally.widest_gap) {
         return tell("cut off after " + Counted(static_cast<uint64_t>(most), "place"),
                     tolerate(RoundUp(*tally.widest_gap).ToString()));
+      }
+      // Cutting all to the shortest of several lengths would hide other changes.
       return tell(mostly + "cut off after " + Counted(static_cast<uint64_t>(commonest), "character"),
-                  set_both(fmt::format("left({}, {})", name, tally.cells.begin()->first)));
+                  mostly.empty() ? set_both(fmt::format("left({}, {})", name, most)) : "");
     case Cause::kSign: return tell("the sign is flipped", set(kLeft, "-" + name));
     case Cause::kScale: {
       const std::string factor = Decimal(1, std::abs(commonest)).ToString();
       // Multiplying the smaller side is exact where dividing the larger may not be.
+      const Side smaller = commonest > 0 ? kLeft : kRight;
       return tell(fmt::format("{}{} times {}", mostly, factor, commonest > 0 ? "larger" : "smaller"),
-                  set(commonest > 0 ? kLeft : kRight, name + " * " + factor));
+                  set(smaller, AsExactNumber(pair.reader(smaller).stored, name) + " * " + factor));
     }
     case Cause::kTimePrecision:
       return tell(TellPrecision(most), tolerate(TimeTolerance(tally.widest_gap.value_or(Decimal()))));

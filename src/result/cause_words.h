@@ -22,7 +22,8 @@ struct CauseTally {
 /// Tells a cause in words, with its amount and the flag that would absorb it.
 CauseResult ExplainCause(Cause cause, const CauseTally& tally, const std::string& column, const ColumnPair& pair);
 
-/// A word as a shell would need it.
-std::string ShellQuoted(const std::string& word);
+// The values of flags, as a shell needs them.
+std::string ListArgument(const std::vector<std::string>& columns);
+std::string SettingArgument(const std::string& column, const std::string& text);
 
 }  // namespace tieout

@@ -87,6 +87,11 @@ ColumnResult ColumnTally::Finish(const Pairing& pairing, size_t pair, uint64_t p
   result.relaxed_by = pairing.pairs[pair].relaxations().Describe();
   for (const auto& [cause, tally] : causes_)
     result.causes.push_back(ExplainCause(cause, tally, result.name, pairing.pairs[pair]));
+  for (CauseResult& cause : result.causes) {
+    const bool moves_all =
+        cause.cause == Cause::kSign || cause.cause == Cause::kScale || cause.cause == Cause::kTimeShift;
+    cause.is_partial = moves_all && cause.cells < result.equal;
+  }
   std::ranges::stable_sort(result.causes, std::greater(), &CauseResult::cells);
   for (const Frequent<std::string>& change : changes_.Top(kListed)) {
     result.commonest_changes.push_back(

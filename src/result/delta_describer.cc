@@ -77,6 +77,7 @@ ColumnDelta DeltaDescriber::Finish(const Pairing& pairing, size_t pair) const {
   ColumnDelta delta{.equal = equal_, .not_equal = error_.count, .sides = {}, .error = error_};
   for (const Side side : kSides) delta.sides[side] = sides_[side].Finish(type_of(side), masked);
   delta.error.difference = differences_.Finish(Type::AnyNumber(), masked);
+  delta.error.in_seconds = type_of(kLeft).is_temporal();
   delta.error.edit_distance = edit_distances_.Finish(Type::AnyNumber(), masked);
   delta.error.edit_distance.estimated |= cut_texts_;
   if (masked) {

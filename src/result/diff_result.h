@@ -85,6 +85,8 @@ struct CauseResult {
   std::string words;
   /// The flag that would absorb these cells, ready for a shell; empty if there is none.
   std::string flag;
+  /// Whether that flag would change every cell, while most are equal now.
+  bool is_partial = false;
 };
 
 /// Something that many of a column's changed cells have in common.

@@ -69,6 +69,7 @@ struct ErrorDescription {
   uint64_t was_null = 0;
   /// Right − left, for numbers, and for times in seconds.
   Description difference;
+  bool in_seconds = false;
   /// For text and bytes.
   Description edit_distance;
   std::vector<Change> top_changes;

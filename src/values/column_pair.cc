@@ -65,6 +65,7 @@ ColumnPair::ColumnPair(const Both<Field>& fields, Both<TimeZone> zones, const st
   for (const Side side : kSides) {
     const Field& own = fields[side];
     const Field& other = fields[Other(side)];
+    names_its_zone_[side] = own.apparent_type().zoned;
     readers_[side].stored = own.type;
     readers_[side].read_as = other.type.id == TypeId::kNull ? own.apparent_type() : other.type;
     if (both_untyped_) readers_[side].read_as = AgreeOn(*fields[kLeft].inferred, *fields[kRight].inferred);

@@ -34,6 +34,8 @@ class ColumnPair {
   bool stored_alike() const { return stored_alike_; }
   /// Whether equal cells that are not identical count as respelled.
   bool both_untyped() const { return both_untyped_; }
+  /// Whether a side's timestamps, or most of them if it is text, come with a zone.
+  bool names_its_zone(Side side) const { return names_its_zone_[side]; }
   /// Whether either side holds values for which `test` is true of the type, at any depth.
   bool Holds(bool (*test)(const Type&)) const;
 
@@ -59,6 +61,7 @@ class ColumnPair {
   Type common_;
   bool stored_alike_;
   bool both_untyped_;
+  Both<bool> names_its_zone_ = {};
   Relaxations relaxations_;
 };
 

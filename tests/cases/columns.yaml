@@ -8,3 +8,8 @@
   json: {schema: {left_only: [], right_only: [w]}, rows: {equal: 1, flagged: 0}}
 - {name: unless it is ignored, files: *extra, run: diff l.csv r.csv -k id --ignore w, exit: 0, json: {equal: true}}
 - {name: renamed columns, files: {l.csv: "id,total\n1,5\n", r.csv: "pk,amount\n1,6\n"}, run: diff l.csv r.csv -k id --rename id=pk --rename total=amount, exit: 1, json: {columns: {total: {changed: 1}}}}
+- name: no column is left out in silence
+  files: {l.csv: "id,v,w,x\n1,a,1,2\n", r.csv: "id,v,w\n1,a,3\n"}
+  run: diff l.csv r.csv -k id --columns v
+  exit: 0
+  json: {notes: [{code: columns_left_out, message: "2 columns not compared: w, x"}]}

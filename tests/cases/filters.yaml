@@ -76,3 +76,8 @@
 - {name: a filter is a boolean, files: *tenants, run: "diff l.csv r.csv --where 'id + 1'", exit: 2, stderr_has: [true or false]}
 - {name: a mistyped date is refused without a row, files: {t.parquet: {sql: "select current_date d limit 0"}}, run: "diff t.parquet t.parquet --where \"d > '2020-13-01'\"", exit: 2, stderr_has: ['"2020-13-01" is not a date']}
 - {name: a column set twice, files: *tenants, run: diff l.csv r.csv --left-set id=1 --left-set ID=2, exit: 2, stderr_has: [--left-set, twice]}
+- name: a set column keeps empty text where the file does
+  files: {l.csv: "id,v\n1,\" \"\n", r.csv: "id,v\n1,\"\"\n"}
+  run: diff l.csv r.csv -k id --quoted-empty-is-text --left-set "v=trim(v)"
+  exit: 0
+  json: {rows: {equal: 1}, notes: [{code: column_set}]}

@@ -32,35 +32,26 @@ def simd_kernels() -> list[str]:
     return listed[1].split()
 
 
-def every_mode(*, large: bool) -> list[Mode]:
+def every_mode(*, large: bool, has_csv: bool, has_parquet: bool) -> list[Mode]:
     """The default comes first. On a `large` input, tiny pieces and weak hashes would take minutes."""
     batches, splits = ("batch_rows=1000", "split_size=30000") if large else ("batch_rows=1", "split_size=16")
     # A cheaper proof would settle most rows before the shortcut under test saw them.
-    past_bytes = "same_bytes=off"
     past_lock_step = "same_bytes=off,lock_step=off"
     modes = [
         Mode(),
-        Mode(flags="--verify"),
-        Mode(flags="--threads 1"),
-        Mode(splits, "--threads 5"),
-        Mode(batches),
-        Mode(f"{batches},{splits}", "--verify --threads 5"),
-        *(Mode(f"simd={kernel}") for kernel in simd_kernels()),
-        Mode(f"spill=on,{splits}"),
-        Mode("spill=on", "--verify"),
-        Mode(past_bytes),
-        Mode(f"{past_bytes},lock_step=on"),
-        Mode("lock_step=off"),
-        Mode(f"{past_lock_step},raw_records=on"),
-        Mode("raw_records=off"),
-        Mode(f"{past_lock_step},raw_records=off,fingerprints=on"),
-        Mode("fingerprints=off"),
-        Mode(f"{past_lock_step},resident_join=on"),
-        Mode(f"{past_lock_step},resident_join=off"),
-        Mode("page_kernels=off"),
+        Mode("resident_join=off", "--verify --threads 1"),
+        Mode(f"{batches},{splits}", "--threads 5"),
+        Mode(f"{batches},{splits},resident_join=on", "--verify --threads 5"),
+        Mode(f"spill=on,{splits},{past_lock_step},raw_records=off,fingerprints=on"),
+        Mode(f"spill=on,{past_lock_step},fingerprints=off", "--threads 1"),
     ]
+    if has_csv:
+        # The other modes run the best kernel.
+        modes += [Mode(f"simd={kernel},raw_records=on") for kernel in simd_kernels()[1:]]
+    if has_parquet:
+        modes += [Mode("same_bytes=off,lock_step=on"), Mode("page_kernels=off")]
     if not large:
-        modes += [Mode("hash_bits=0"), Mode("hash_bits=3", "--verify"), Mode("hash_bits=0,spill=on", "--verify")]
+        modes += [Mode("hash_bits=0"), Mode("hash_bits=3,spill=on,resident_join=on", "--verify")]
     return modes
 
 

@@ -122,6 +122,8 @@ std::shared_ptr<arrow::ArrayData> ColumnToArrow(const Type& type, const Column& 
   if (type.id == TypeId::kNull) return arrow::ArrayData::Make(arrow::null(), rows, {nullptr}, rows);
   auto array = arrow::ArrayData::Make(TypeToArrow(type), rows,
                                       {Bitmap(column.rows, [&](size_t row) { return !column.IsNull(row); })});
+  // Arrow takes a map whose keys have an unknown count of NULLs for one that has some.
+  array->GetNullCount();
   if (type.is_nested()) {
     FillNested(type, column, *array);
   } else if (type.id == TypeId::kBoolean) {
