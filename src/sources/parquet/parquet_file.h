@@ -18,6 +18,13 @@ class FileReader;
 
 namespace tieout {
 
+/// Some rows of one row group.
+struct RowGroupSlice {
+  int row_group = 0;
+  uint64_t first = 0;
+  uint32_t rows = 0;
+};
+
 /// A Parquet file's footer, and what its columns are to us. Any thread may use it.
 class ParquetFile {
  public:

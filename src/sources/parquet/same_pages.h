@@ -8,13 +8,6 @@
 
 namespace tieout {
 
-/// Some rows of one row group.
-struct RowGroupSlice {
-  int row_group = 0;
-  uint64_t first = 0;
-  uint32_t rows = 0;
-};
-
 struct ColumnSlice {
   const ParquetFile* file = nullptr;
   int column = 0;
