@@ -152,6 +152,7 @@ class Assertion {
     }
     sources_[side] = ReadEmptyAsNull(std::move(sources_[side]), std::move(beside_csv));
     std::vector<ReadRequest> requests;
+    requests.reserve(sources_[side]->split_count());
     for (size_t split = 0; split < sources_[side]->split_count(); ++split)
       requests.push_back({.split = split, .columns = columns});
     return {*sources_[side], std::move(requests)};

@@ -89,15 +89,18 @@ void CancelClass(const Pairing& pairing, const EqualRows& rows, RowEmitter& emit
   const bool one_sided = rows[kLeft].empty() || rows[kRight].empty();
   const bool has_choice = rows[kLeft].size() > 1 || rows[kRight].size() > 1;
   const uint64_t most = as_sets ? 1 : UINT64_MAX;
-  if (!one_sided)
-    has_choice ? ClassCanceller(pairing, rows, emitter).Cancel(most) : ClassCanceller::PairInOrder(rows, most, emitter);
+  if (has_choice && !one_sided) {
+    ClassCanceller(pairing, rows, emitter).Cancel(most);
+  } else {
+    ClassCanceller::PairInOrder(rows, most, emitter);
+  }
   if (!as_sets) return;
   for (const Side side : kSides) {
     if (rows[side].empty()) continue;
-    const CountedRow* kept = nullptr;
-    if (one_sided) kept = has_choice ? ClassCanceller(pairing, rows, emitter).Least(side) : rows[side][0];
+    RowRecord kept;
+    if (one_sided) kept = (has_choice ? ClassCanceller(pairing, rows, emitter).Least(side) : rows[side][0])->record;
     for (CountedRow* row : rows[side]) {
-      const uint64_t remaining = row == kept ? 1 : 0;
+      const uint64_t remaining = row->record.data() == kept.data() ? 1 : 0;
       emitter.Ignored(row->record, std::exchange(row->count, remaining) - remaining);
     }
   }

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <cstring>
-#include <span>
 
 #include "base/bucket.h"
 #include "compare/row_codec.h"
@@ -18,12 +17,7 @@ class RowStore {
         codecs_(CodecsFor(pairing)),
         partitions_(context, Partitions::CountFor(context, expected_rows * kUsualCellBytes * pairing.pairs.size())) {}
 
-  void Add(size_t worker, Side side, const Batch& rows) { Add(worker, side, rows, hasher_.KeyHashes(side, rows)); }
-
-  void Add(size_t worker, Side side, const Batch& rows, std::span<const uint64_t> key_hashes) {
-    const Buffer records = codecs_[side].Encode(rows, key_hashes);
-    ForEachRecord(records.view(), [&](RowRecord record) { Add(worker, record); });
-  }
+  void Add(size_t worker, Side side, const Batch& rows);
 
   void Add(size_t worker, RowRecord record) {
     std::memcpy(partitions_.writer(worker).Append(partitions_.Of(record.hash()), record.size()), record.data(),

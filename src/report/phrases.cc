@@ -157,6 +157,7 @@ std::vector<std::string> SchemaFindings(const DiffResult& result) {
           fmt::format("{} only on the {}: {}", Counted(names.size(), "column"), NameOf(side), SomeOf(names)));
   }
   std::vector<std::string> changes;
+  changes.reserve(result.schema.type_changes.size());
   for (const SchemaResult::TypeChange& change : result.schema.type_changes) {
     changes.push_back(fmt::format("{} {} → {}", change.column, change.types[kLeft], change.types[kRight]));
   }
@@ -181,6 +182,7 @@ std::vector<std::string> Remarks(const DiffResult& result) {
   }
   if (result.flagged_statuses.size() < kStatuses.size()) {
     std::vector<std::string> names;
+    names.reserve(result.flagged_statuses.size());
     for (const Status status : result.flagged_statuses) names.emplace_back(NameOf(status));
     remarks.push_back(fmt::format("--only {} flags {}", Join(names, ","), Counted(result.rows.flagged, "row")));
   }

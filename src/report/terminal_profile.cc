@@ -18,6 +18,7 @@ constexpr size_t kValueWidth = 26;
 std::string Sparkline(const Description& description) {
   static constexpr std::array kLevels = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   std::vector<uint64_t> counts;
+  counts.reserve(kSparkWidth);
   for (const Description::Bin& bin : description.histogram) counts.push_back(bin.count);
   for (size_t i = 0; description.histogram.empty() && i < description.top.size(); ++i)
     counts.push_back(description.top[i].count);

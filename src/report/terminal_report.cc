@@ -58,6 +58,7 @@ std::vector<std::vector<Phrase>> Explanations(const ColumnResult& column) {
     return Span{" (" + CellsPhrase(frequent.cells, frequent.estimated) + ")", Ink::kDim};
   };
   std::vector<Phrase> paths;
+  paths.reserve(column.paths.size());
   for (const auto& path : column.paths)
     paths.push_back({{paths.empty() ? "at " : "", Ink::kDim}, {path.what}, times(path)});
   if (!paths.empty()) lines.push_back(std::move(paths));

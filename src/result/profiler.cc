@@ -131,6 +131,7 @@ Profile::Rows Profiler::Summarize(Side side, const RowsDescriber& describer) con
 
 std::vector<ColumnDelta> Profiler::Summarize(const Deltas& deltas) const {
   std::vector<ColumnDelta> summaries;
+  summaries.reserve(deltas.size());
   for (size_t i = 0; i < deltas.size(); ++i) summaries.push_back(deltas[i].Finish(*pairing_, pairing_->keys + i));
   return summaries;
 }

@@ -180,7 +180,7 @@ std::optional<Decimal> ParseDuration(std::string_view text) {
   rest.remove_prefix(4);
   Take(rest, 's');
   // Python, pandas and PostgreSQL all give the days a sign of their own: "-1 day, 23:00:00" is an hour back.
-  const Decimal whole_days = Decimal(Int128{*days} * kSecondsPerDay) * sign;
+  Decimal whole_days = Decimal(Int128{*days} * kSecondsPerDay) * sign;
   if (rest.empty()) return whole_days;
   Take(rest, ',');
   if (!Take(rest, ' ')) return std::nullopt;

@@ -101,7 +101,9 @@ std::optional<Value> ParseUuid(std::string_view text) {
   if (text.size() != 36) return std::nullopt;
   std::string bytes;
   for (size_t at = 0; at < text.size(); at += 2) {
-    if ((at == 8 || at == 13 || at == 18 || at == 23) && text[at++] != '-') return std::nullopt;
+    const bool needs_dash = at == 8 || at == 13 || at == 18 || at == 23;
+    if (needs_dash && text[at] != '-') return std::nullopt;
+    at += static_cast<size_t>(needs_dash);
     unsigned char byte = 0;
     if (std::from_chars(&text[at], &text[at] + 2, byte, 16).ptr != &text[at] + 2) return std::nullopt;
     bytes += static_cast<char>(byte);

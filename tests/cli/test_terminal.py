@@ -4,6 +4,8 @@ import contextlib
 import json
 import os
 import re
+import select
+import subprocess
 import termios
 import tty
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from harness.binary import Tieout, environment
+from harness.binary import BINARY, PATIENCE_SECONDS, Tieout, environment
 
 DIFF = ("diff", "old.csv", "new.csv", "-k", "id")
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -49,6 +51,27 @@ def on_terminal(tieout: Tieout, *arguments: str, columns: int = 100, **variables
     os.close(screen)
     assert outcome.returncode in (0, 1), outcome.stderr
     return shown.result()
+
+
+def test_a_long_run_shows_its_progress_and_then_wipes_it(tieout: Tieout) -> None:
+    screen, terminal = os.openpty()
+    # The run lasts until its input ends, which is only once the bar has been seen.
+    with subprocess.Popen(
+        [BINARY, "diff", "-", "new.csv"],
+        cwd=tieout.folder,
+        env=environment(TERM="xterm"),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+    ) as process:
+        os.close(terminal)
+        assert select.select([screen], [], [], PATIENCE_SECONDS)[0], "no progress was shown"
+        report, _ = process.communicate((tieout.folder / "new.csv").read_bytes())
+    shown = read_until_closed(screen)
+    os.close(screen)
+    assert shown.startswith("\ropen ")
+    assert shown.endswith("\r\x1b[K")
+    assert report.startswith(b"SAME")
 
 
 def test_verdict_and_counts_come_before_examples(tieout: Tieout) -> None:

@@ -3,17 +3,17 @@
 
 #include <algorithm>
 #include <map>
-#include <random>
 
 #include "result/commonest.h"
 #include "result/describer.h"
+#include "seeded.h"
 
 namespace tieout {
 namespace {
 
 /// Deals the items to some parts in any order, and merges those in any order and grouping.
 template <typename Statistic, typename Item, typename Add>
-Statistic MergeAtRandom(std::vector<Item> items, size_t parts, std::mt19937& random, const Add& add) {
+Statistic MergeAtRandom(std::vector<Item> items, size_t parts, Random& random, const Add& add) {
   std::ranges::shuffle(items, random);
   std::vector<Statistic> statistics(parts);
   for (const Item& item : items) add(statistics[random() % parts], item);
@@ -26,7 +26,7 @@ Statistic MergeAtRandom(std::vector<Item> items, size_t parts, std::mt19937& ran
 }
 
 /// One value in five is 7.
-std::vector<int> DrawNumbers(std::mt19937& random, size_t count, int distinct) {
+std::vector<int> DrawNumbers(Random& random, size_t count, int distinct) {
   std::vector<int> numbers(count);
   for (int& number : numbers) number = random() % 5 == 0 ? 7 : static_cast<int>(random() % distinct) - distinct / 3;
   return numbers;
@@ -45,7 +45,7 @@ std::string StableFigures(const Description& description) {
 }
 
 TEST(Merge, AnySplitGivesOneDescriptionWithinItsBounds) {
-  std::mt19937 random(1);
+  Random random = Seeded(1);
   const auto add = [](Describer& describer, int number) { describer.Add(Value::Number(Decimal(number))); };
   for (const int distinct : {3, 256, 512, 514, 900, 1'000'000}) {
     std::vector<int> numbers = DrawNumbers(random, 20'000, distinct);
@@ -75,8 +75,8 @@ TEST(Merge, AnySplitGivesOneDescriptionWithinItsBounds) {
 }
 
 TEST(Merge, AnySplitGivesTheSameCommonestTexts) {
-  std::mt19937 random(2);
-  std::mt19937_64 tickets(3);
+  Random random = Seeded(2);
+  Random tickets = Seeded(3);
   using Row = std::pair<uint64_t, std::string>;
   const auto add = [](Commonest& commonest, const Row& row) { commonest.Add(row.first, [&] { return row.second; }); };
   for (const int distinct : {20, 100'000}) {

@@ -2,9 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include <random>
-
 #include "base/buffer.h"
+#include "seeded.h"
 
 namespace tieout {
 namespace {
@@ -54,7 +53,7 @@ TEST(RecordScanner, EveryKernelAgreesWithTheScalarOne) {
   const RecordScanner scalar("scalar");
   for (const std::string& kernel : RecordScanner::Kernels()) {
     const RecordScanner scanner(kernel);
-    std::mt19937 random(1);
+    Random random = Seeded(1);
     for (int i = 0; i < 4000; ++i) {
       // Most texts leave out the odd quotes, which send a block to the scalar kernel.
       const size_t kinds = i % 4 == 0 ? fields.size() : 8 + i % 2;

@@ -4,10 +4,10 @@
 #include <arrow/util/compression.h>
 #include <gtest/gtest.h>
 
-#include <random>
 #include <string>
 
 #include "base/buffer.h"
+#include "seeded.h"
 
 namespace tieout {
 namespace {
@@ -38,7 +38,7 @@ std::optional<std::string> Decompress(const std::string& block) {
 }
 
 /// Noise, runs, and repeats from near and far, of all lengths.
-std::string Draw(std::mt19937& random, size_t size) {
+std::string Draw(Random& random, size_t size) {
   std::string plain;
   while (plain.size() < size) {
     const size_t length = 1 + random() % (random() % 8 == 0 ? 400 : 20);
@@ -52,7 +52,7 @@ std::string Draw(std::mt19937& random, size_t size) {
 }
 
 TEST(Snappy, ReadsWhatTheLibraryWrites) {
-  std::mt19937 random(1);
+  Random random = Seeded(1);
   for (int i = 0; i < 600; ++i) {
     const std::string plain = Draw(random, i % 50 == 1 ? 200'000 : 5 * i);
     ASSERT_EQ(Decompress(Compress(plain)), plain) << i;
@@ -68,7 +68,7 @@ TEST(Snappy, ReadsDistancesOfFourBytes) {
 }
 
 TEST(Snappy, JudgesDamagedBlocksAsTheLibraryDoes) {
-  std::mt19937 random(2);
+  Random random = Seeded(2);
   int refused = 0;
   for (int i = 0; i < 20'000; ++i) {
     const std::string plain = Draw(random, 1 + random() % 300);

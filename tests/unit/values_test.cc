@@ -5,8 +5,8 @@
 #include <charconv>
 #include <chrono>
 #include <cmath>
-#include <random>
 
+#include "seeded.h"
 #include "values/calendar.h"
 #include "values/conform.h"
 #include "values/floats.h"
@@ -57,7 +57,7 @@ TEST(Decimal, ArithmeticCrossesTheSmallLimit) {
 }
 
 TEST(Float, ShortestAgreesWithTheStandardLibrary) {
-  std::mt19937_64 random(1);
+  Random random = Seeded(1);
   for (int i = 0; i < 200'000; ++i) {
     // Short decimals of every size take the quick way; arbitrary bits seldom do.
     const uint64_t digits = random() % static_cast<uint64_t>(PowerOfTen(1 + static_cast<int>(random() % 17)));
@@ -82,7 +82,7 @@ TEST(Calendar, AgreesWithTheStandardLibrary) {
 }
 
 TEST(Conform, QuickParsingAgreesWithValues) {
-  std::mt19937_64 random(2);
+  Random random = Seeded(2);
   for (int i = 0; i < 50'000; ++i) {
     std::string text(random() % 20, '0');
     for (char& c : text)

@@ -32,8 +32,8 @@ Type NestedFromArrow(TypeId id, const arrow::DataType& parent) {
   return Type::Nested(id, std::move(children));
 }
 
-const arrow::DataType& StorageOf(const arrow::DataType& type) {
-  return type.id() == ArrowId::EXTENSION ? *As<arrow::ExtensionType>(type).storage_type() : type;
+const arrow::DataType& StorageOf(const arrow::ArrayData& array) {
+  return array.type->id() == ArrowId::EXTENSION ? *As<arrow::ExtensionType>(*array.type).storage_type() : *array.type;
 }
 
 std::string_view FixedCell(const arrow::ArrayData& array, int64_t row, int64_t width) {
@@ -124,7 +124,8 @@ Type TypeFromArrow(const arrow::DataType& type) {
     case ArrowId::EXTENSION: {
       const std::string name = As<arrow::ExtensionType>(type).extension_name();
       if (name == "arrow.uuid") return Type::Of(TypeId::kUuid);
-      return name == "arrow.json" ? Type::Of(TypeId::kJson) : TypeFromArrow(StorageOf(type));
+      return name == "arrow.json" ? Type::Of(TypeId::kJson)
+                                  : TypeFromArrow(*As<arrow::ExtensionType>(type).storage_type());
     }
     default: throw ArrowFailure("tieout cannot compare values of type " + type.ToString());
   }
@@ -132,7 +133,7 @@ Type TypeFromArrow(const arrow::DataType& type) {
 
 bool AppendArrowCell(const arrow::ArrayData& array, int64_t row, const Type& type, std::string& to) {
   if (type.id == TypeId::kNull || array.IsNull(row)) return false;
-  const arrow::DataType& storage = StorageOf(*array.type);
+  const arrow::DataType& storage = StorageOf(array);
   switch (storage.id()) {
     case ArrowId::BOOL:
       to += static_cast<char>(
