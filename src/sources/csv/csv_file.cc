@@ -89,18 +89,28 @@ std::optional<CsvBlock> CsvFile::GuessRecords(uint64_t around, uint64_t limit) c
 
 std::optional<CsvBlock> CsvFile::PickRecords(uint64_t base, std::span<const uint32_t> offsets,
                                              size_t most_bytes) const {
-  std::string picked;
+  // Each is read to just behind the one before, so that the records end up side by side.
+  const Buffer buffer(offsets.size() * (most_bytes + 1));
+  size_t size = 0;
+  RecordIndex one;
   for (const uint32_t offset : offsets) {
-    const CsvBlock one = Index(ReadUpToEnd(base + offset, most_bytes), 0, base + offset, base + offset + 1);
-    if (one.index.records.empty()) return std::nullopt;
-    picked.append(one.bytes, one.index.records[0].end) += '\n';
+    const size_t read = std::min<uint64_t>(most_bytes, end_ - (base + offset));
+    file_->ReadAt(base + offset, read, buffer.data() + size);
+    scanner_.Scan({.bytes = {buffer.data() + size, read},
+                   .limit = 1,
+                   .ends_file = base + offset + read == end_,
+                   .separator = separator_},
+                  one);
+    if (one.records.empty()) return std::nullopt;
+    size += one.records[0].end;
+    buffer.data()[size++] = '\n';
   }
-  const Buffer buffer = Buffer::CopyOf(picked);
-  return CsvBlock{.buffer = buffer,
-                  .bytes = buffer.data(),
-                  .offset = base,
-                  .index = scanner_.Scan(
-                      {.bytes = buffer.view(), .limit = buffer.size(), .ends_file = true, .separator = separator_})};
+  return CsvBlock{
+      .buffer = buffer,
+      .bytes = buffer.data(),
+      .offset = base,
+      .index = scanner_.Scan(
+          {.bytes = buffer.view().substr(0, size), .limit = size, .ends_file = true, .separator = separator_})};
 }
 
 std::string CsvFile::PlaceOf(uint64_t offset) const {

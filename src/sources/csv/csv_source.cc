@@ -53,7 +53,7 @@ class CsvSource final : public Source {
   std::unique_ptr<BatchReader> Read(const ReadRequest& request) override {
     const uint64_t base = splits_.BaseOf(request.split);
     std::optional<CsvBlock> picked;
-    if (request.positions && request.positions->size() * kBytesWorthOneRead < split_bytes_) {
+    if (request.positions && request.positions->size() * (kBytesWorthOneRead + 2 * row_bytes_) < split_bytes_) {
       picked = file_.PickRecords(base, *request.positions, 2 * row_bytes_ + 128);
     }
     CsvBlock block = picked ? std::move(*picked) : splits_.Read(request.split);

@@ -1,6 +1,7 @@
 #include "sources/csv/record_scanner.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -50,11 +51,11 @@ void ScanByteByByte(const ScanInput& input, RecordIndex& index) {
   index.EndBytes(input, false, separators);
 }
 
-RecordIndex EmptyIndex(const ScanInput& input) {
-  RecordIndex index;
-  index.separator_bits.resize(input.bytes.size() / 64 + 1);
+void Clear(const ScanInput& input, RecordIndex& index) {
+  index = {.records = std::move(index.records), .separator_bits = std::move(index.separator_bits)};
+  index.separator_bits.assign(input.bytes.size() / 64 + 1, 0);
+  index.records.clear();
   index.records.reserve(std::min(input.limit, input.bytes.size()) / 64 + 1);
-  return index;
 }
 
 }  // namespace
@@ -79,12 +80,11 @@ RecordScanner::RecordScanner(const std::string& kernel) {
   }
 }
 
-RecordIndex RecordScanner::Scan(const ScanInput& input) const {
-  RecordIndex index = EmptyIndex(input);
-  if (input.limit == 0 || (simd_ != nullptr && simd_(input, index))) return index;
-  index = EmptyIndex(input);
+void RecordScanner::Scan(const ScanInput& input, RecordIndex& index) const {
+  Clear(input, index);
+  if (input.limit == 0 || (simd_ != nullptr && simd_(input, index))) return;
+  Clear(input, index);
   ScanByteByByte(input, index);
-  return index;
 }
 
 std::string_view Unquote(std::string_view field, std::string& scratch) {

@@ -18,7 +18,13 @@ class RecordScanner {
   /// An empty name picks the best.
   explicit RecordScanner(const std::string& kernel);
 
-  RecordIndex Scan(const ScanInput& input) const;
+  /// Reuses the memory of `index`.
+  void Scan(const ScanInput& input, RecordIndex& index) const;
+  RecordIndex Scan(const ScanInput& input) const {
+    RecordIndex index;
+    Scan(input, index);
+    return index;
+  }
 
  private:
   /// Null for the scalar kernel.
