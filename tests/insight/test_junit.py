@@ -52,10 +52,11 @@ def test_messages_give_counts_and_causes(tieout: Tieout) -> None:
     name = '<a href="x">&amp;\''
     write_csv(tieout, "l.csv", ["id", name, "same"], [(1, "1.256", 0), (2, "2", 0)])
     write_csv(tieout, "r.csv", ["id", name, "same"], [(1, "1.26", 0)])
+    setting = "'" + name.replace("'", r"'\''") + "=0.005'"
     assert junit(tieout, "l.csv", "r.csv", "-k", "id") == {
         "schema": None,
         "rows": "1 changed, 1 removed, 0 added",
-        f"column {name}": "1 cell changed; rounded to 2 places",
+        f"column {name}": f"1 cell changed; rounded to 2 places; try --tolerance {setting}",
         "column same": None,
     }
 

@@ -49,7 +49,7 @@ def test_counts_causes_groups_and_samples(tieout: Tieout) -> None:
     rows = [cells_of(line) for line in report.splitlines()]
     assert "DIFFERENT" in rows[0][0]
     assert ["2", "1", "1", "0", "0"] in rows
-    assert ["`price`", "1", "`33.3%`", "rounded to 2 places (`--tolerance price=0.005`)"] in rows
+    assert ["`price`", "1", "`33.3%`", "rounded to 2 places; try `--tolerance price=0.005`"] in rows
     assert ['`"US"`', "0", "1", "0", "2"] in rows
     assert ["changed", "`id=1`", "`price`: `1.256` → `1.26`"] in rows
 
