@@ -25,7 +25,7 @@ void Crowd::CountKeys(std::span<const RowRecord> rows) {
     spelling.clear();
     for (const Column& column : keys.columns) (spelling += column.Cell(row)) += '\0';
     if (++key.rows[side] > 1 && spelling >= key.example_spelling[side]) return;
-    key.example[side] = record.whole();
+    key.example[side] = Buffer::CopyOf(record.whole());
     key.example_spelling[side] = spelling;
   });
 }
@@ -50,7 +50,7 @@ void Crowd::AddDistinct(RowRecord row, Key& key) {
   auto& distinct = distinct_[pairing_->rows_stored_alike() ? kLeft : side];
   auto found = distinct.find(row.cells());
   if (found == distinct.end() || found->second.sides[side].count == 0) {
-    const RowRecord copy(copies_.emplace_back(row.whole()).data());
+    const RowRecord copy(copies_.emplace_back(Buffer::CopyOf(row.whole())).data());
     if (found == distinct.end()) found = distinct.emplace(copy.cells(), Distinct{.key = &key, .sides = {}}).first;
     found->second.sides[side].record = copy;
   }

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "base/bucket.h"
 #include "base/spilling_counter.h"
@@ -33,7 +33,7 @@ class Crowd {
     Both<uint64_t> rows = {};
     Both<bool> has_leftovers = {};
     /// A copy of one row: the only one, or else the one whose key has the least bytes.
-    Both<std::string> example;
+    Both<Buffer> example;
     Both<std::string> example_spelling;
 
     bool repeats() const { return rows[kLeft] > 1 || rows[kRight] > 1; }
@@ -62,7 +62,8 @@ class Crowd {
   Key no_key_;
   /// By the bytes of their cells. Where the sides store rows differently, each side has its own.
   Both<std::unordered_map<std::string_view, Distinct>> distinct_;
-  std::deque<std::string> copies_;
+  /// Buffers, since kernels read a little past a cell's end.
+  std::vector<Buffer> copies_;
   BucketWriter leftovers_;
 };
 
