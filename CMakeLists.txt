@@ -3,6 +3,7 @@ project(tieout VERSION 0.1.0 LANGUAGES CXX)
 
 option(TIEOUT_TESTS "Build the unit tests, which need GoogleTest" OFF)
 option(TIEOUT_PYTHON "Build the Python module, which needs nanobind" OFF)
+option(TIEOUT_UNITY "Compile the files of each folder together, which is several times faster" ON)
 option(TIEOUT_FUZZ "Build the fuzzer, which needs clang and a release build" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -45,40 +46,60 @@ find_library(ICONV_LIBRARY iconv REQUIRED)
 
 add_compile_options(-Wall -Wextra -Wshadow)
 
-file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.cc)
-list(FILTER engine_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+include(cmake/unity.cmake)
+
+# What the library's sources are compiled and linked with.
+add_library(tieout_dependencies INTERFACE)
+target_include_directories(tieout_dependencies INTERFACE include src)
+target_include_directories(tieout_dependencies SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR} ${HTTPLIB_INCLUDE_DIR})
+target_compile_definitions(tieout_dependencies INTERFACE TIEOUT_VERSION="${PROJECT_VERSION}")
+# Calls within the library stay direct.
+target_compile_options(tieout_dependencies INTERFACE -fno-semantic-interposition -fvisibility-inlines-hidden)
+target_link_libraries(
+  tieout_dependencies
+  INTERFACE fmt::fmt Threads::Threads Arrow::arrow_shared Parquet::parquet_shared hwy::hwy nlohmann_json::nlohmann_json
+            PkgConfig::gmp PkgConfig::utf8proc PkgConfig::databases PkgConfig::formats PkgConfig::curl ${ICONV_LIBRARY}
+            simdjson::simdjson yaml-cpp::yaml-cpp ${RE2_LIBRARY})
+
+# The library has two parts. Rows pass through the hot one. The cold one runs once a table or a request, so there a
+# faster build is worth more than faster code.
+file(GLOB_RECURSE hot_sources CONFIGURE_DEPENDS src/*.cc)
+list(FILTER hot_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+set(cold_sources ${hot_sources})
+set(cold_folders "/src/(advice|api|checks|engine|history|options|plan|server)/")
+list(FILTER cold_sources INCLUDE REGEX ${cold_folders})
+list(FILTER hot_sources EXCLUDE REGEX ${cold_folders})
+foreach(part hot cold)
+  add_library(tieout_${part} OBJECT ${${part}_sources})
+  set_target_properties(tieout_${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(tieout_${part} PRIVATE tieout_dependencies)
+  tieout_compile_by_folder(tieout_${part})
+endforeach()
+target_compile_options(tieout_cold PRIVATE -O0)
+# Adding a hash's two halves as one vector sends them through memory, which stalls on every cell.
+# xxHash does not compile at -Og, which the sanitizer presets use.
+set_source_files_properties(src/values/column_hash.cc src/values/record_hash.cc
+                            PROPERTIES COMPILE_OPTIONS "-O3;-fno-tree-slp-vectorize")
+# Highway includes these files once for each instruction set.
+set_source_files_properties(src/connectors/formats/csv/simd_scan.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 file(GLOB_RECURSE web_files CONFIGURE_DEPENDS web/*)
 add_custom_command(
   OUTPUT web_files.cc
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/web -DOUTPUT=web_files.cc -P
           ${PROJECT_SOURCE_DIR}/scripts/embed.cmake
   DEPENDS ${web_files} scripts/embed.cmake)
-add_library(tieout SHARED ${engine_sources} web_files.cc)
+# The hot objects come first, because the linker keeps the first copy of a template that both parts instantiate.
+add_library(tieout SHARED $<TARGET_OBJECTS:tieout_hot> $<TARGET_OBJECTS:tieout_cold> web_files.cc)
 add_library(tieout::tieout ALIAS tieout)
-set_target_properties(tieout PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-                                        VISIBILITY_INLINES_HIDDEN ON)
-# Calls within the library stay direct, and the libraries compiled into it cannot clash with a user's copies.
-target_compile_options(tieout PRIVATE -fno-semantic-interposition)
+set_target_properties(tieout PROPERTIES VERSION ${PROJECT_VERSION}
+                                        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+# The libraries compiled into this one must not clash with a user's copies of them.
 target_link_options(tieout PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined
                     LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
-set_source_files_properties(src/api/job.cc src/server/serve.cc src/server/openapi.cc
-                            PROPERTIES COMPILE_DEFINITIONS TIEOUT_VERSION="${PROJECT_VERSION}")
-# Adding a hash's two halves as one vector sends them through memory, which stalls on every cell.
-# xxHash does not compile at -Og, which the sanitizer presets use.
-set_source_files_properties(src/values/column_hash.cc src/values/record_hash.cc
-                            PROPERTIES COMPILE_OPTIONS "-O3;-fno-tree-slp-vectorize")
-# No row passes through these, so a faster build is worth more than faster code.
-file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS src/api/*.cc src/checks/*.cc src/cli/*.cc src/history/*.cc
-     src/server/*.cc)
-set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -O1)
 target_compile_features(tieout PUBLIC cxx_std_20)
-target_include_directories(tieout PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
-target_include_directories(tieout SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${HTTPLIB_INCLUDE_DIR})
-target_link_libraries(
-  tieout
-  PRIVATE fmt::fmt Threads::Threads Arrow::arrow_shared Parquet::parquet_shared hwy::hwy nlohmann_json::nlohmann_json
-          PkgConfig::gmp PkgConfig::utf8proc PkgConfig::databases PkgConfig::formats PkgConfig::curl ${ICONV_LIBRARY}
-          simdjson::simdjson yaml-cpp::yaml-cpp ${RE2_LIBRARY})
+target_include_directories(tieout PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(tieout PRIVATE $<BUILD_INTERFACE:tieout_dependencies>)
 
 # The library with its own headers, for the project's other targets. scripts/check_includes.py limits their use.
 add_library(tieout_inside INTERFACE)
@@ -89,6 +110,8 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cc)
 add_executable(tieout_cli ${cli_sources})
 set_target_properties(tieout_cli PROPERTIES OUTPUT_NAME tieout EXPORT_NAME cli)
 target_link_libraries(tieout_cli PRIVATE tieout_inside CLI11::CLI11)
+target_compile_options(tieout_cli PRIVATE -O0)
+tieout_compile_by_folder(tieout_cli)
 
 if(TIEOUT_PYTHON)
   add_subdirectory(python)
@@ -103,6 +126,7 @@ if(TIEOUT_TESTS)
   file(GLOB test_sources CONFIGURE_DEPENDS tests/unit/*.cc)
   add_executable(tieout_unit_tests ${test_sources})
   target_link_libraries(tieout_unit_tests PRIVATE tieout_inside Arrow::arrow_shared GTest::gtest_main)
+  target_compile_options(tieout_unit_tests PRIVATE -O0)
   add_test(NAME unit COMMAND tieout_unit_tests)
   add_subdirectory(docs/cpp-example)
   # tests/faults preloads it into the tieout that it starts.

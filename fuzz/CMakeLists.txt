@@ -14,20 +14,19 @@ endif()
 set(src ${PROJECT_SOURCE_DIR}/src)
 set(patterns
     base/text base/unicode base/url values/* expr/* expr/functions/*
-    sources/census sources/header_rules sources/inference sources/read_settings sources/arrow/from_arrow
-    sources/csv/* sources/delta/* sources/json/* sources/lake/conversion sources/parquet/* sources/text/* sources/xlsx/*
-    sources/postgres/arrays sources/postgres/row_decoder sources/postgres/spelling
+    options/* connectors/formats/arrow/from_arrow connectors/formats/csv/* connectors/formats/json/*
+    connectors/formats/parquet/* connectors/formats/text/* connectors/formats/xlsx/* connectors/delta/*
+    connectors/multi_file/conversion
+    connectors/sql/postgres/arrays connectors/sql/postgres/row_decoder connectors/sql/postgres/spelling
     checks/check checks/comparators checks/condition checks/datasource checks/keys checks/node checks/suite
     checks/types/* checks/variables checks/yaml_file)
 list(TRANSFORM patterns REPLACE ".+" "${src}/\\0.cc")
 file(GLOB parser_sources CONFIGURE_DEPENDS ${patterns})
 add_library(fuzzed_parsers OBJECT ${parser_sources})
 target_compile_options(fuzzed_parsers PRIVATE -fsanitize=fuzzer-no-link)
-target_include_directories(fuzzed_parsers PRIVATE ../src ../include)
 target_precompile_headers(fuzzed_parsers PRIVATE <algorithm> <filesystem> <functional> <map> <memory> <mutex> <optional>
                           <span> <string> <vector> <fmt/format.h>)
-get_target_property(libraries tieout LINK_LIBRARIES)
-target_link_libraries(fuzzed_parsers PUBLIC ${libraries})
+target_link_libraries(fuzzed_parsers PUBLIC tieout_dependencies)
 
 add_executable(tieout_fuzz libfuzzer.cc)
 target_link_options(tieout_fuzz PRIVATE -fsanitize=fuzzer)

@@ -1,23 +1,31 @@
 #!/usr/bin/env python3
-"""Check that every #include under src/ points down the layers, and that the engine names no file format."""
+"""Check that includes follow the layers of docs/design.md, and that no folders include each other in a cycle."""
 
 import argparse
+import graphlib
 import re
 import sys
-from collections.abc import Iterator
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
 
-# Lowest first.
+# The lowest layer comes first.
 LAYERS = (
     "base",
     "values",
+    "options",
     "expr",
-    "sources",
+    "source",
+    "connectors",
     "compare",
     "result",
     "match",
     "sieve",
+    "plan",
+    "advice",
     "engine",
+    "measure",
     "report",
     "history",
     "checks",
@@ -25,47 +33,87 @@ LAYERS = (
     "api",
     "cli",
 )
-# The command line is a user of the library like any other, but for the helpers for text and files.
+# The command line uses the library as any program would, apart from the helpers for text and files.
 CLI_MAY_INCLUDE = ("base", "cli")
 RUN_STATE = "base/context.h"
-# The only layers that may include "sources/FORMAT/...".
-FORMAT_AWARE_LAYERS = ("sources", "report")
-# The installed headers, include/tieout/, which every layer may use.
+# Other layers open tables through this header, and so never name a format or a kind of database.
+CONNECTORS_INTERFACE = "connectors/open.h"
+FORMAT_AWARE_LAYERS = ("connectors", "report", "api")
+# Every layer may use the installed headers in include/tieout/.
 PUBLIC_FOLDER = "tieout"
 
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)[">]')
 
 
-def objection(layer: str, header: str, quoted: bool) -> str | None:
-    """Says what is wrong with a file of `layer` including `header`, if anything."""
-    parts = header.split("/")
+@dataclass(frozen=True)
+class Include:
+    file: PurePosixPath
+    line: int
+    header: str
+    is_quoted: bool
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.header}"
+
+
+def sources_in(root: Path, folder: str) -> list[PurePosixPath]:
+    paths = sorted((root / folder).rglob("*"))
+    return [PurePosixPath(path.relative_to(root)) for path in paths if path.suffix in (".cc", ".h")]
+
+
+def includes_of(root: Path, files: Iterable[PurePosixPath]) -> Iterator[Include]:
+    for file in files:
+        for number, line in enumerate((root / file).read_text(encoding="utf-8").split("\n"), start=1):
+            if found := INCLUDE.match(line):
+                yield Include(file, number, found[2], is_quoted=found[1] == '"')
+
+
+def objection(include: Include) -> str | None:
+    """Says why a file under src/ may not include this header, or returns None if it may."""
+    layer, parts = include.file.parts[1], include.header.split("/")
     target = parts[0]
-    if ".." in parts or (quoted and (len(parts) == 1 or target not in (*LAYERS, PUBLIC_FOLDER))):
+    if ".." in parts or (include.is_quoted and (len(parts) == 1 or target not in (*LAYERS, PUBLIC_FOLDER))):
         return 'write a header of the project as "layer/file.h", and that of a library as <file.h>'
     if target not in LAYERS or len(parts) == 1:  # <compare> is the standard library's.
         return None
     if LAYERS.index(target) > LAYERS.index(layer):
         return f"{layer} may not include {target}, which is a higher layer"
-    if layer == "cli" and (target not in CLI_MAY_INCLUDE or header == RUN_STATE):
+    if layer == "cli" and (target not in CLI_MAY_INCLUDE or include.header == RUN_STATE):
         return "cli reaches the engine only through include/tieout"
-    if target == "sources" and len(parts) > 2 and layer not in FORMAT_AWARE_LAYERS:
-        return f"{layer} may not name the format {parts[1]}; go through the interface in sources/"
+    if target == "connectors" and include.header != CONNECTORS_INTERFACE and layer not in FORMAT_AWARE_LAYERS:
+        return f"{layer} may not name a format or a database; go through {CONNECTORS_INTERFACE}"
     return None
 
 
+def cycles(includes: Iterable[Include]) -> Iterator[str]:
+    """Finds cycles among the subfolders of each folder. The files right in a folder count as one more subfolder."""
+    graphs: dict[PurePosixPath, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for include in includes:
+        own, other = include.file.parent, PurePosixPath("src", include.header).parent
+        shared = next(folder for folder in (own, *own.parents) if other.is_relative_to(folder))
+        if include.is_quoted and own != other and len(shared.parts) > 1:
+            source, target = ("/".join(folder.parts[: len(shared.parts) + 1]) for folder in (own, other))
+            graphs[shared][source].add(target)
+    for graph in graphs.values():
+        try:
+            graphlib.TopologicalSorter(graph).prepare()
+        except graphlib.CycleError as error:
+            yield f"{' → '.join(reversed(error.args[1]))}: these folders include each other; move what they share"
+
+
 def violations(root: Path) -> Iterator[str]:
-    for path in sorted((root / "src").rglob("*")):
-        if path.suffix not in (".cc", ".h"):
-            continue
-        name = path.relative_to(root)
-        layer = name.parts[1]
-        if layer not in LAYERS:
-            yield f"{name}: is in no layer; move it, or add its folder to LAYERS in {Path(__file__).name}"
-            continue
-        for number, line in enumerate(path.read_text(encoding="utf-8").split("\n"), start=1):
-            found = INCLUDE.match(line)
-            if found and (reason := objection(layer, found[2], quoted=found[1] == '"')):
-                yield f"{name}:{number}: {found[2]}: {reason}"
+    files = sources_in(root, "src")
+    for file in files:
+        if file.parts[1] not in LAYERS:
+            yield f"{file}: is in no layer; move it, or add its folder to LAYERS in {Path(__file__).name}"
+    includes = list(includes_of(root, (file for file in files if file.parts[1] in LAYERS)))
+    for include in includes:
+        if reason := objection(include):
+            yield f"{include}: {reason}"
+    yield from cycles(includes)
+    for include in includes_of(root, sources_in(root, "python/native")):
+        if include.header.split("/")[0] in LAYERS and "/" in include.header:
+            yield f"{include}: the Python module reaches the engine only through include/tieout"
 
 
 def main() -> int:

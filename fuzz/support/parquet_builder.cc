@@ -3,7 +3,7 @@
 #include <initializer_list>
 
 #include "base/buffer.h"
-#include "sources/parquet/snappy.h"
+#include "connectors/formats/parquet/snappy.h"
 
 namespace tieout::fuzz {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/context.h"
-#include "sources/source.h"
+#include "source/source.h"
 
 namespace tieout::fuzz {
 

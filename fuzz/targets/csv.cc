@@ -1,8 +1,8 @@
 // An input is a byte of options, a byte for the size of splits, and the file.
 
-#include "sources/csv/csv_source.h"
-#include "sources/csv/record_scanner.h"
-#include "sources/text/encoding.h"
+#include "connectors/formats/csv/csv_source.h"
+#include "connectors/formats/csv/record_scanner.h"
+#include "connectors/formats/text/encoding.h"
 #include "support/input.h"
 #include "support/memory_file.h"
 #include "support/reading.h"

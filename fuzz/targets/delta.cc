@@ -1,8 +1,8 @@
 // An input is the files of a log, each with its name on its first line. The table's one data file is always the same.
 
 #include "base/text.h"
-#include "sources/delta/delta_table.h"
-#include "sources/delta/snapshot.h"
+#include "connectors/delta/delta_table.h"
+#include "connectors/delta/snapshot.h"
 #include "support/input.h"
 #include "support/parquet_builder.h"
 #include "support/reading.h"

@@ -1,6 +1,6 @@
 // An input is a byte for the size of splits, and JSON Lines or an array of objects.
 
-#include "sources/json/json_source.h"
+#include "connectors/formats/json/json_source.h"
 #include "support/input.h"
 #include "support/memory_file.h"
 #include "support/reading.h"

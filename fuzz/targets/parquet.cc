@@ -3,8 +3,8 @@
 #include <arrow/result.h>
 #include <arrow/util/compression.h>
 
-#include "sources/parquet/parquet_source.h"
-#include "sources/parquet/snappy.h"
+#include "connectors/formats/parquet/parquet_source.h"
+#include "connectors/formats/parquet/snappy.h"
 #include "support/input.h"
 #include "support/memory_file.h"
 #include "support/parquet_builder.h"

@@ -1,7 +1,7 @@
 // An input is a byte for the number of columns, a byte for the type of each, and the bytes of a binary COPY.
 
-#include "sources/postgres/row_decoder.h"
-#include "sources/spooled_source.h"
+#include "connectors/sql/postgres/row_decoder.h"
+#include "source/spooled_source.h"
 #include "support/input.h"
 #include "support/reading.h"
 #include "support/target.h"

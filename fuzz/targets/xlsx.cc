@@ -2,7 +2,7 @@
 
 #include <arrow/util/crc32.h>
 
-#include "sources/xlsx/xlsx_source.h"
+#include "connectors/formats/xlsx/xlsx_source.h"
 #include "support/input.h"
 #include "support/memory_file.h"
 #include "support/reading.h"

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "bindings.h"
-#include "sources/adbc/duckdb_types.h"
+#include "connectors/sql/adbc/duckdb_types.h"
 #include "tieout/tieout.h"
 
 namespace tieout {

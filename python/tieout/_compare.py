@@ -20,10 +20,10 @@ def diff(left: Table, right: Table, **options: Unpack[DiffOptions]) -> Result:
     """
     keywords = {"keep_rows": True} | _keywords.given(options, DiffOptions.__annotations__, "diff")
     with _keywords.flags_as_keywords():
-        settled = _keywords.diff_options(keywords)
+        native_options = _keywords.diff_options(keywords)
         job = _keywords.job(keywords)
         old, new = open_both(left, right, keywords, job)
-        return Result(interruptibly(job, lambda: _native.diff(old, new, settled, job)), job.statistics())
+        return Result(interruptibly(job, lambda: _native.diff(old, new, native_options, job)), job.statistics())
 
 
 def table_diff(

@@ -49,14 +49,14 @@ def run(
     Raises `SuiteError` if the suite cannot be loaded. An error in one check is that check's result.
     """
     keywords = _keywords.given(options, RunOptions.__annotations__, "run")
-    settled = _native.SuiteOptions()
-    settled.select = [] if select is None else _keywords.names("select", select)
-    settled.timeout = "" if timeout is None else _keywords.amount("timeout", timeout)
-    settled.jobs = 0 if jobs is None else _keywords.count("jobs", jobs, 1, 256)
-    settled.store = "" if store is None else _keywords.path("store", store)
-    settled.no_store = _keywords.switch("no_store", no_store)
-    settled.no_webhook = _keywords.switch("no_webhook", no_webhook)
-    _keywords.set_reports(settled.reports, keywords)
+    native_options = _native.SuiteOptions()
+    native_options.select = [] if select is None else _keywords.names("select", select)
+    native_options.timeout = "" if timeout is None else _keywords.amount("timeout", timeout)
+    native_options.jobs = 0 if jobs is None else _keywords.count("jobs", jobs, 1, 256)
+    native_options.store = "" if store is None else _keywords.path("store", store)
+    native_options.no_store = _keywords.switch("no_store", no_store)
+    native_options.no_webhook = _keywords.switch("no_webhook", no_webhook)
+    _keywords.set_reports(native_options.reports, keywords)
     with _keywords.flags_as_keywords():
         job = _keywords.job(keywords)
-        return SuiteResult(interruptibly(job, lambda: _native.run_suite(_keywords.path("suite", suite), settled, job)))
+        return SuiteResult(interruptibly(job, lambda: _native.run_suite(_keywords.path("suite", suite), native_options, job)))

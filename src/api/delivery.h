@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "engine/diff_spec.h"
+#include "plan/diff_spec.h"
 #include "result/collector.h"
 
 namespace tieout {

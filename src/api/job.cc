@@ -9,8 +9,8 @@
 #include "base/error.h"
 #include "base/machine.h"
 #include "base/text.h"
+#include "connectors/open.h"
 #include "report/screen.h"
-#include "sources/open.h"
 
 namespace tieout {
 namespace {

@@ -120,9 +120,9 @@ SuiteRun RunSuite(const std::string& path, const SuiteOptions& options, Job& job
 void ServeSuite(const std::string& path, const ServerOptions& options, const std::function<void(int)>& on_ready,
                 Job& job) {
   if (options.token.empty()) throw OptionError("the server's token is empty; give it a long random text");
-  ServerOptions settled = options;
-  if (settled.store.empty()) settled.store = Suite::DefaultStore(path);
-  Serve(Load(path), settled, on_ready, job.context());
+  ServerOptions resolved = options;
+  if (resolved.store.empty()) resolved.store = Suite::DefaultStore(path);
+  Serve(Load(path), resolved, on_ready, job.context());
 }
 
 StarterSuite DraftSuite(const std::string& target, const std::string& reference, const std::string& suite_path,

@@ -36,7 +36,7 @@ struct Task {
   /// The check's name, and the table's after it if the check has several.
   std::string name;
   std::string check_name;
-  bool is_one_of_many = false;
+  bool ignores_absent_columns = false;
   /// For a check that does not say how many rows to keep.
   size_t samples = 10;
   CheckTable target;

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/url.h"
-#include "sources/open.h"
+#include "connectors/open.h"
 #include "tieout/read_options.h"
 
 namespace tieout {

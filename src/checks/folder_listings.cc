@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "sources/open.h"
+#include "connectors/open.h"
 
 namespace tieout {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/diff_spec.h"
+#include "plan/diff_spec.h"
 
 namespace tieout {
 

@@ -111,7 +111,7 @@ class Runner {
     const Check& check = *plan.check;
     Task task{.name = check.name,
               .check_name = check.name,
-              .is_one_of_many = CoversAll(check) || plan.pairs.size() > 1,
+              .ignores_absent_columns = CoversAll(check) || plan.pairs.size() > 1,
               .samples = options_->samples,
               .target = check.tables[kLeft],
               .reference = check.tables[kRight],
@@ -119,7 +119,7 @@ class Runner {
     task.target.dataset = pair[kLeft];
     task.reference.dataset = pair[kRight];
     task.target.folders = task.reference.folders = &folders_;
-    if (task.is_one_of_many) task.name += "_" + (pair[kLeft].empty() ? task.reference : task.target).label();
+    if (task.ignores_absent_columns) task.name += "_" + (pair[kLeft].empty() ? task.reference : task.target).label();
     task.history = [this](const std::string& name, int64_t most) { return History(name, most); };
     const auto work = [&check, &results, task](Context& context) mutable {
       const Clock::time_point began = Clock::now();

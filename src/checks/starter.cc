@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "base/url.h"
 #include "checks/datasource.h"
-#include "sources/open.h"
+#include "connectors/open.h"
 #include "values/value.h"
 
 namespace tieout {

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/quoting.h"
 #include "base/text.h"
-#include "sources/open.h"
+#include "connectors/open.h"
 #include "values/cell_reader.h"
 
 namespace tieout {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "checks/check.h"
-#include "engine/aggregate.h"
-#include "sources/database.h"
+#include "connectors/sql/client/database.h"
+#include "measure/aggregate.h"
 
 namespace tieout {
 

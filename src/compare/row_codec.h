@@ -30,8 +30,8 @@ class RowRecord {
   std::string_view cells() const { return whole().substr(kHeaderSize); }
 
   /// A mark for whoever owns the record's memory.
-  bool settled() const { return (bytes_[kMarksOffset] & 2) != 0; }
-  void Settle() const { const_cast<char*>(bytes_)[kMarksOffset] |= 2; }
+  bool is_paired() const { return (bytes_[kMarksOffset] & 2) != 0; }
+  void MarkPaired() const { const_cast<char*>(bytes_)[kMarksOffset] |= 2; }
 
   static void WriteHeader(char* bytes, uint64_t hash, uint32_t size, Side side) {
     Store(bytes, hash);

@@ -5,12 +5,12 @@
 #include <optional>
 #include <unordered_map>
 
+#include "advice/reading_notes.h"
 #include "base/error.h"
-#include "engine/inputs.h"
-#include "engine/reading_notes.h"
-#include "sources/cursor.h"
-#include "sources/empty_as_null.h"
-#include "sources/numbered_source.h"
+#include "plan/inputs.h"
+#include "source/cursor.h"
+#include "source/empty_as_null.h"
+#include "source/numbered_source.h"
 #include "values/floats.h"
 
 namespace tieout {

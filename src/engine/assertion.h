@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/context.h"
-#include "engine/diff_spec.h"
+#include "plan/diff_spec.h"
 
 namespace tieout {
 

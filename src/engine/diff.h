@@ -2,7 +2,7 @@
 
 #include "base/context.h"
 #include "base/error.h"
-#include "engine/diff_spec.h"
+#include "plan/diff_spec.h"
 #include "result/collector.h"
 #include "result/diff_result.h"
 

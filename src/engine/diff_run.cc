@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "advice/advice.h"
+#include "advice/key_finder.h"
+#include "advice/reading_notes.h"
+#include "advice/rename_hints.h"
+#include "advice/spelling_hints.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "engine/advice.h"
 #include "engine/diff.h"
-#include "engine/key_finder.h"
-#include "engine/reading_notes.h"
-#include "engine/rename_hints.h"
-#include "engine/spelling_hints.h"
-#include "sources/empty_as_null.h"
-#include "sources/numbered_source.h"
+#include "source/empty_as_null.h"
+#include "source/numbered_source.h"
 
 namespace tieout {
 namespace {
@@ -20,7 +20,7 @@ namespace {
 constexpr size_t kPreviewRows = 5;
 
 DiffSpec WithoutAbsentColumns(DiffSpec spec, const Both<Source*>& sources) {
-  if (!spec.is_one_of_many) return spec;
+  if (!spec.ignores_absent_columns) return spec;
   const auto is_absent = [&](const std::string& name) {
     return !name.empty() && name != "*" && std::ranges::none_of(sources, [&](const Source* source) {
       return FindColumn(source->fields(), name).has_value();
@@ -44,13 +44,13 @@ DiffRun::DiffRun(const DiffSpec& spec, Context& context, std::vector<RowObserver
       observers_(std::move(observers)),
       checked_(FailingAs<OptionError>([&] { return CheckedSpec::Of(spec); })),
       inputs_(Inputs::Open(spec, checked_, context)),
-      spec_(WithoutAbsentColumns(spec, inputs_.shaped_sources())),
-      catalogue_(inputs_.AsOptionError([&] { return Catalogue(inputs_.shaped_sources(), spec_.renames); })),
-      roles_(inputs_.AsOptionError([&] { return ColumnRoles(catalogue_, spec_, checked_, inputs_.masked); })),
+      spec_(WithoutAbsentColumns(spec, inputs_.transformed_sources())),
+      mapping_(inputs_.AsOptionError([&] { return ColumnMapping(inputs_.transformed_sources(), spec_.renames); })),
+      roles_(inputs_.AsOptionError([&] { return ColumnRoles(mapping_, spec_, checked_, inputs_.masked); })),
       key_(ChooseKey()),
       plan_(inputs_.AsOptionError([&] { return Plan::Make(roles_, key_, spec_, checked_); })) {
   for (size_t pair = 0; pair < plan_.pairing.compared_end; ++pair) {
-    RefuseOpenDates(plan_.pairing.pairs[pair], plan_.pairing.name(pair), inputs_.shaped_sources(),
+    RefuseOpenDates(plan_.pairing.pairs[pair], plan_.pairing.name(pair), inputs_.transformed_sources(),
                     {plan_.pairing.slots[kLeft][pair].field, plan_.pairing.slots[kRight][pair].field});
   }
   if (!readable_) Fetch(key_);
@@ -77,13 +77,13 @@ DiffResult DiffRun::Finish() {
   RefuseRepeatedKeys();
   Conclude();
   const Both<std::vector<int>> fields = {ComparedFields(kLeft), ComparedFields(kRight)};
-  std::ranges::move(Advise(result_, spec_, roles_, inputs_.shaped_sources(), fields),
+  std::ranges::move(Advise(result_, spec_, roles_, inputs_.transformed_sources(), fields),
                     std::back_inserter(result_.notes));
   context_->ParallelFor(kSides.size(), [&](size_t /*worker*/, size_t side) { DescribeSide(kSides[side]); });
   for (const Side side : kSides) {
     for (Note& note : inputs_.compared[side]->Finish()) result_.notes.push_back(ForSide(std::move(note), side));
   }
-  std::ranges::move(NoteNotations(plan_.pairing, inputs_.shaped_sources()), std::back_inserter(result_.notes));
+  std::ranges::move(NoteNotations(plan_.pairing, inputs_.transformed_sources()), std::back_inserter(result_.notes));
   std::ranges::move(HintAtSpellings(result_), std::back_inserter(result_.notes));
   for (RowObserver* observer : observers_) observer->End();
   return std::move(result_);
@@ -91,28 +91,28 @@ DiffResult DiffRun::Finish() {
 
 std::vector<size_t> DiffRun::ChooseKey() {
   std::vector<size_t> key;
-  const bool has_column_named_auto = std::ranges::count(catalogue_.entries(), "auto", &Catalogue::Entry::name) > 0;
+  const bool has_column_named_auto = std::ranges::count(mapping_.entries(), "auto", &ColumnMapping::Entry::name) > 0;
   if (spec_.key != std::vector<std::string>{"auto"} || has_column_named_auto) {
     for (const std::string& name : spec_.key)
       key.push_back(inputs_.AsOptionError([&] { return roles_.FindKey(name); }));
     return key;
   }
   for (const Side side : kSides) {
-    key = DeclaredKey(roles_, side, *inputs_.shaped[side]);
+    key = DeclaredKey(roles_, side, *inputs_.transformed[side]);
     if (key.empty()) continue;
     result_.notes.push_back({"key_found", fmt::format("--key auto chose {}, the primary key of {}",
-                                                      KeyFlag(catalogue_, key), inputs_.shaped[side]->name())});
+                                                      KeyFlag(mapping_, key), inputs_.transformed[side]->name())});
     return key;
   }
   Fetch(roles_.KeyCandidates());
-  key = FindKey(roles_, inputs_.shaped_sources(), *context_);
+  key = FindKey(roles_, inputs_.transformed_sources(), *context_);
   if (key.empty()) {
     throw NoKeyFound(
         "--key auto: no column, nor any two or three likely ones, tells all rows apart on either side; name the key "
         "with --key COLS, "
         "or leave --key out to compare whole rows");
   }
-  result_.notes.push_back({"key_found", fmt::format("--key auto chose {}", KeyFlag(catalogue_, key))});
+  result_.notes.push_back({"key_found", fmt::format("--key auto chose {}", KeyFlag(mapping_, key))});
   return key;
 }
 
@@ -132,13 +132,13 @@ std::vector<int> DiffRun::ComparedFields(Side side) const {
 /// From a database come only the columns that the run can have a use for.
 void DiffRun::Fetch(const std::vector<size_t>& also) {
   Both<std::vector<int>> columns;
-  for (size_t entry = 0; entry < catalogue_.entries().size(); ++entry) {
+  for (size_t entry = 0; entry < mapping_.entries().size(); ++entry) {
     const bool is_used = roles_.counts(entry) || roles_.is_passthrough(entry) || std::ranges::count(also, entry) > 0 ||
-                         (spec_.by && entry == catalogue_.Find("--by", *spec_.by));
+                         (spec_.by && entry == mapping_.Find("--by", *spec_.by));
     for (const Side side : kSides) {
-      const std::optional<int> field = catalogue_.entries()[entry].fields[side];
+      const std::optional<int> field = mapping_.entries()[entry].fields[side];
       if (!field) continue;
-      if (is_used || !inputs_.shaped[side]->NeedsFetch()) {
+      if (is_used || !inputs_.transformed[side]->NeedsFetch()) {
         columns[side].push_back(*field);
       } else {
         roles_.MarkUnread(entry);
@@ -146,7 +146,7 @@ void DiffRun::Fetch(const std::vector<size_t>& also) {
     }
   }
   for (std::vector<int>& fields : columns) std::ranges::sort(fields);
-  FetchBoth(inputs_.shaped_sources(), columns, *context_);
+  FetchBoth(inputs_.transformed_sources(), columns, *context_);
   readable_ = std::move(columns);
 }
 
@@ -158,7 +158,7 @@ void DiffRun::RefuseRepeatedKeys() const {
     Fail(
         "{}: the key {} repeats ({} in {} do), which --duplicates error refuses; add a column to --key, or pass "
         "--duplicates match or ignore",
-        inputs_.shaped[&side == result_.sides.data() ? kLeft : kRight]->name(), Join(parts),
+        inputs_.transformed[&side == result_.sides.data() ? kLeft : kRight]->name(), Join(parts),
         Counted(side.duplicate_keys, "key"), Counted(side.duplicate_key_rows, "row"));
   }
 }
@@ -179,14 +179,14 @@ void DiffRun::Conclude() {
 }
 
 void DiffRun::DescribeSide(Side side) {
-  ShapedSource& source = *inputs_.shaped[side];
+  TransformedSource& source = *inputs_.transformed[side];
   SideResult& described = result_.sides[side];
   described.name = source.name();
   std::vector<Slot> slots(source.fields().size());
-  for (size_t entry = 0; entry < catalogue_.entries().size(); ++entry) {
-    const std::optional<int> field = catalogue_.entries()[entry].fields[side];
+  for (size_t entry = 0; entry < mapping_.entries().size(); ++entry) {
+    const std::optional<int> field = mapping_.entries()[entry].fields[side];
     if (!field) continue;
-    slots[static_cast<size_t>(*field)] = {.name = catalogue_.FieldOf(entry, side).name,
+    slots[static_cast<size_t>(*field)] = {.name = mapping_.FieldOf(entry, side).name,
                                           .field = *field,
                                           .reader = roles_.ReaderAlone(entry, side),
                                           .masked = roles_.IsMasked(entry)};

@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "engine/inputs.h"
-#include "engine/plan.h"
 #include "match/table_pair.h"
+#include "plan/inputs.h"
+#include "plan/plan.h"
 #include "result/collector.h"
 
 namespace tieout {
@@ -20,7 +20,7 @@ class DiffRun {
   TablePair tables() const { return {.sources = inputs_.compared_sources(), .pairing = &plan_.pairing}; }
   Collector& collector() { return *collector_; }
   /// Once a side has been read whole.
-  uint64_t FilteredRows(Side side) const { return inputs_.shaped[side]->filtered_rows(); }
+  uint64_t FilteredRows(Side side) const { return inputs_.transformed[side]->filtered_rows(); }
   /// How many of each table's first rows `Finish` may read.
   size_t HeadRows() const;
 
@@ -42,7 +42,7 @@ class DiffRun {
   CheckedSpec checked_;
   Inputs inputs_;
   DiffSpec spec_;
-  Catalogue catalogue_;
+  ColumnMapping mapping_;
   ColumnRoles roles_;
   /// The fields that can be read, once the sources have been fetched. `ChooseKey` may set it, so it precedes `key_`.
   std::optional<Both<std::vector<int>>> readable_;

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/error.h"
+#include "connectors/open.h"
 #include "match/matcher.h"
-#include "sources/open.h"
 
 namespace tieout {
 namespace {

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "match/crowd.h"
+#include "match/duplicate_key_matcher.h"
 #include "match/row_emitter.h"
 
 namespace tieout {
@@ -39,7 +39,7 @@ class PartitionMatcher {
     uint32_t leader;
     /// Of a leader: the one other row, if that is of the other side.
     uint32_t partner = kNone;
-    bool crowded = false;
+    bool has_duplicates = false;
   };
 
   std::vector<Link> GroupByHash(const std::vector<RowRecord>& rows) {
@@ -58,7 +58,7 @@ class PartitionMatcher {
       if (slots_[slot] == kEmpty) slots_[slot] = tag | i;
       const uint32_t leader = links[i].leader = static_cast<uint32_t>(slots_[slot]);
       if (leader == i) continue;
-      links[leader].crowded |= links[leader].partner != kNone || rows[leader].side() == rows[i].side();
+      links[leader].has_duplicates |= links[leader].partner != kNone || rows[leader].side() == rows[i].side();
       links[leader].partner = i;
     }
     return links;
@@ -67,7 +67,7 @@ class PartitionMatcher {
   void MatchInMemory(const Bucket& piece) {
     const std::vector<RowRecord> rows = RecordsIn(piece.Load(scratch_));
     const std::vector<Link> links = GroupByHash(rows);
-    std::vector<RowRecord> crowded;
+    std::vector<RowRecord> duplicates;
     for (uint32_t i = 0; i < rows.size(); ++i) {
       // Leaders come in the order of memory, and their partners from anywhere.
       constexpr size_t kAhead = 8;
@@ -75,8 +75,8 @@ class PartitionMatcher {
         for (const size_t line : {0, 64, 128}) __builtin_prefetch(rows[links[i + kAhead].partner].data() + line);
       }
       const Link& group = links[links[i].leader];
-      if (group.crowded) {
-        crowded.push_back(rows[i]);
+      if (group.has_duplicates) {
+        duplicates.push_back(rows[i]);
       } else if (group.partner == kNone) {
         emitter_.Unpaired(rows[i], false);
       } else if (group.partner != i) {
@@ -85,13 +85,13 @@ class PartitionMatcher {
       }
     }
     emitter_.Flush();
-    for (const RowRecord row : std::exchange(emitter_.strangers(), {})) crowded.push_back(row);
+    for (const RowRecord row : std::exchange(emitter_.collisions(), {})) duplicates.push_back(row);
     context_->progress().AddRows(rows.size());
-    if (!crowded.empty()) MatchCrowded(crowded);
+    if (!duplicates.empty()) MatchDuplicates(duplicates);
   }
 
   /// A few hashes at a time, since matching by value takes several times the rows' own memory.
-  void MatchCrowded(std::vector<RowRecord>& rows) {
+  void MatchDuplicates(std::vector<RowRecord>& rows) {
     constexpr size_t kEnoughRows = 1024;
     std::vector<std::pair<uint64_t, const char*>> by_hash;
     by_hash.reserve(rows.size());
@@ -102,23 +102,23 @@ class PartitionMatcher {
       end = std::min(begin + kEnoughRows, rows.size());
       while (end < rows.size() && rows[end].hash() == rows[end - 1].hash()) ++end;
       const std::span<const RowRecord> some = std::span(rows).subspan(begin, end - begin);
-      Crowd crowd(*pairing_, emitter_, *context_);
-      crowd.CountKeys(some);
-      crowd.Add(some);
-      crowd.EndPiece();
-      crowd.Finish();
+      DuplicateKeyMatcher matcher(*pairing_, emitter_, *context_);
+      matcher.CountKeys(some);
+      matcher.Add(some);
+      matcher.EndPiece();
+      matcher.Finish();
     }
   }
 
   /// More rows than fit have one hash. The hash of the whole row splits them further.
   void MatchOneHash(Bucket piece) {
-    Crowd crowd(*pairing_, emitter_, *context_);
+    DuplicateKeyMatcher matcher(*pairing_, emitter_, *context_);
     const RowHasher hasher(*pairing_, *context_);
     BucketWriter rehashed(*context_, 1);
     piece.ForEachBlock([&](std::string_view block) {
       context_->CheckInterrupt();
       const std::vector<RowRecord> rows = RecordsIn({&block, 1});
-      crowd.CountKeys(rows);
+      matcher.CountKeys(rows);
       context_->progress().AddRows(rows.size());
       for (const Side side : kSides) {
         std::vector<RowRecord> own;
@@ -138,12 +138,12 @@ class PartitionMatcher {
         [&](const Bucket& alike) {
           alike.ForEachBlock([&](std::string_view block) {
             context_->CheckInterrupt();
-            crowd.Add(RecordsIn({&block, 1}));
+            matcher.Add(RecordsIn({&block, 1}));
           });
-          crowd.EndPiece();
+          matcher.EndPiece();
         },
         /*overhead=*/4);
-    crowd.Finish();
+    matcher.Finish();
   }
 
   const Pairing* pairing_;

@@ -6,15 +6,15 @@ namespace tieout {
 
 RowList CollectPairs(const Pairing& pairing, const Both<Batch>& rows, Collector& collector, size_t worker) {
   const Comparison comparison = Comparison::Of(pairing, rows);
-  RowList strangers = comparison.RowsChangedBefore(pairing.identity_end());
-  if (strangers.empty()) {
+  RowList collisions = comparison.RowsChangedBefore(pairing.identity_end());
+  if (collisions.empty()) {
     collector.AddPairs(worker, rows, comparison);
   } else {
-    const RowList partners = AllRowsBut(strangers, rows[kLeft].rows);
+    const RowList partners = AllRowsBut(collisions, rows[kLeft].rows);
     const Both<Batch> kept = {rows[kLeft].Take(partners), rows[kRight].Take(partners)};
     collector.AddPairs(worker, kept, Comparison::Of(pairing, kept));
   }
-  return strangers;
+  return collisions;
 }
 
 RowEmitter::RowEmitter(const Pairing& pairing, Collector& collector, Context& context, size_t worker)
@@ -58,9 +58,9 @@ void RowEmitter::FlushPairs() {
   if (waiting_[kLeft].paired.empty()) return;
   const Both<Batch> rows = {codecs_[kLeft].Decode(waiting_[kLeft].paired),
                             codecs_[kRight].Decode(waiting_[kRight].paired)};
-  const RowList strangers = CollectPairs(*pairing_, rows, *collector_, worker_);
+  const RowList collisions = CollectPairs(*pairing_, rows, *collector_, worker_);
   for (Waiting& waiting : waiting_) {
-    for (const uint32_t row : strangers) strangers_.push_back(waiting.paired[row]);
+    for (const uint32_t row : collisions) collisions_.push_back(waiting.paired[row]);
     waiting.paired.clear();
   }
 }

@@ -18,7 +18,7 @@ class RowEmitter {
  public:
   RowEmitter(const Pairing& pairing, Collector& collector, Context& context, size_t worker);
 
-  /// Two rows whose keys have one hash. If the keys differ all the same, both go to `strangers()`.
+  /// Two rows whose keys have one hash. If the keys differ all the same, both go to `collisions()`.
   void Pair(RowRecord left, RowRecord right, uint64_t times = 1);
   void Unpaired(RowRecord row, bool contested, uint64_t times = 1);
   void Ignored(RowRecord row, uint64_t times = 1);
@@ -26,7 +26,7 @@ class RowEmitter {
   void RepeatedKey(RowRecord example, uint64_t rows);
   void Flush();
 
-  std::vector<RowRecord>& strangers() { return strangers_; }
+  std::vector<RowRecord>& collisions() { return collisions_; }
   const RowCodec& codec(Side side) const { return codecs_[side]; }
 
  private:
@@ -51,7 +51,7 @@ class RowEmitter {
   /// Whether rows with the same bytes need not be decoded.
   bool trusts_bytes_;
   Both<Waiting> waiting_;
-  std::vector<RowRecord> strangers_;
+  std::vector<RowRecord> collisions_;
 };
 
 }  // namespace tieout

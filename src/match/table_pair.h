@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "compare/pairing.h"
-#include "sources/scan.h"
+#include "source/scan.h"
 
 namespace tieout {
 

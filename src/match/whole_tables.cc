@@ -122,7 +122,7 @@ class ResidentJoin {
       const ResidentRows rows = std::move(partitions_[partition]);
       for (const std::string_view block : rows.blocks) {
         ForEachRecord(block, [&](RowRecord row) {
-          if (!row.settled()) store_->Add(worker, row);
+          if (!row.is_paired()) store_->Add(worker, row);
         });
       }
     });
@@ -133,7 +133,7 @@ class ResidentJoin {
     // Few enough that the partners stay in cache from when they are fetched until they are compared.
     constexpr size_t kChunk = 512;
     const std::vector<uint64_t> hashes = hasher_.KeyHashes(kRight, rows);
-    RowList settled;
+    RowList paired;
     for (uint32_t first = 0; first < rows.rows; first += kChunk) {
       const size_t end = std::min(first + kChunk, rows.rows);
       for (size_t row = first; row < end; ++row) index_.Prefetch(hashes[row]);
@@ -148,14 +148,14 @@ class ResidentJoin {
       for (const RowRecord partner : partners) {
         for (const size_t line : {0, 64, 128, 176}) __builtin_prefetch(partner.data() + line);
       }
-      const RowList strangers =
+      const RowList collisions =
           CollectPairs(*tables_.pairing, {left_codec_.Decode(partners), rows.Take(found)}, *collector_, worker);
-      for (const uint32_t pair : AllRowsBut(strangers, found.size())) {
-        partners[pair].Settle();
-        settled.push_back(found[pair]);
+      for (const uint32_t pair : AllRowsBut(collisions, found.size())) {
+        partners[pair].MarkPaired();
+        paired.push_back(found[pair]);
       }
     }
-    if (settled.size() < rows.rows) store_->Add(worker, kRight, rows.Take(AllRowsBut(settled, rows.rows)));
+    if (paired.size() < rows.rows) store_->Add(worker, kRight, rows.Take(AllRowsBut(paired, rows.rows)));
   }
 
   TablePair tables_;

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "base/error.h"
+#include "connectors/formats/arrow/frame_rows.h"
+#include "connectors/formats/arrow/to_arrow.h"
+#include "connectors/storage/arrow_status.h"
 #include "report/table_writer.h"
-#include "sources/arrow/arrow_status.h"
-#include "sources/arrow/frame_rows.h"
-#include "sources/arrow/to_arrow.h"
 
 namespace tieout {
 namespace {

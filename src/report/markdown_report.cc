@@ -14,7 +14,7 @@ namespace {
 
 /// GitHub refuses a comment of more than 65,536 characters. Five sections of this size stay under that.
 constexpr size_t kSectionBytes = 12'000;
-constexpr size_t kValueWidth = 60;
+constexpr size_t kMarkdownValueWidth = 60;
 
 std::string Code(std::string_view text, size_t width = 400) {
   const std::string shown = Clip(MakeVisible(text.substr(0, 8 * width)), width);
@@ -56,7 +56,7 @@ std::string Columns(const DiffResult& result) {
     for (const CauseResult& cause : TellingCauses(*column))
       causes.push_back(CausePhrase(cause, *column) + (cause.flag.empty() ? "" : " " + Code(cause.flag)));
     for (const auto& change : TellingChanges(*column)) {
-      const Both<std::string> shown = ShowChange(change.what, kValueWidth);
+      const Both<std::string> shown = ShowChange(change.what, kMarkdownValueWidth);
       causes.push_back(fmt::format("{} → {} ({})", Code(shown[kLeft]), Code(shown[kRight]),
                                    CellsPhrase(change.cells, change.estimated)));
     }
@@ -70,7 +70,7 @@ std::string Groups(const Breakdown& breakdown) {
   constexpr size_t kListed = 10;
   std::vector<std::string> rows;
   for (const Breakdown::Group& group : std::span(breakdown.groups).first(std::min(kListed, breakdown.groups.size()))) {
-    rows.push_back(TableRow({Code(ShowValue(group.value, kValueWidth)), WithCommas(group.changed),
+    rows.push_back(TableRow({Code(ShowValue(group.value, kMarkdownValueWidth)), WithCommas(group.changed),
                              WithCommas(group.removed), WithCommas(group.added), WithCommas(group.equal)}));
   }
   return Section(TableRow({"worst by " + Code(breakdown.column), "changed", "removed", "added", "equal"}) +
@@ -84,12 +84,12 @@ std::string Samples(const DiffResult& result) {
   for (const Sample& sample : result.samples) {
     std::vector<std::string> cells;
     for (const Both<NamedValue>& change : ChangesOf(sample)) {
-      const Both<std::string> shown = ShowChange(change, kValueWidth);
-      cells.push_back(
-          fmt::format("{}: {} → {}", Code(change[kLeft].name, kValueWidth), Code(shown[kLeft]), Code(shown[kRight])));
+      const Both<std::string> shown = ShowChange(change, kMarkdownValueWidth);
+      cells.push_back(fmt::format("{}: {} → {}", Code(change[kLeft].name, kMarkdownValueWidth), Code(shown[kLeft]),
+                                  Code(shown[kRight])));
     }
     for (const NamedValue& value : ContextOf(sample))
-      cells.push_back(Code(Clip(value.name, kValueWidth) + "=" + ShowValue(value, kValueWidth)));
+      cells.push_back(Code(Clip(value.name, kMarkdownValueWidth) + "=" + ShowValue(value, kValueWidth)));
     if (cells.size() > kCells) cells.resize(kCells), cells.emplace_back("…");
     rows.push_back(TableRow({std::string(NameOf(sample.status)), Code(ShowKey(sample)),
                              Join(cells, sample.status == Status::kChanged ? "<br>" : " ")}));
@@ -120,7 +120,7 @@ std::string MarkdownReport(const SuiteResult& result) {
   std::vector<std::string> passes;
   std::vector<std::string> details;
   for (const CheckResult& check : result.results) {
-    std::vector<std::string> cells = {Code(check.name, 200), Code(check.value.text.value_or(""), kValueWidth),
+    std::vector<std::string> cells = {Code(check.name, 200), Code(check.value.text.value_or(""), kMarkdownValueWidth),
                                       Code(check.expected)};
     if (check.outcome == Outcome::kPass) {
       passes.push_back(TableRow(cells));

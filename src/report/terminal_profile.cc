@@ -12,7 +12,7 @@ namespace tieout {
 namespace {
 
 constexpr size_t kSparkWidth = 16;
-constexpr size_t kValueWidth = 26;
+constexpr size_t kProfileValueWidth = 26;
 
 /// Of the histogram, or else of the commonest values.
 std::string Sparkline(const Description& description) {
@@ -35,7 +35,8 @@ Phrase Figure(std::string label, std::string value) {
 std::vector<Phrase> Figures(const Description& description) {
   const std::string about = description.estimated ? "~" : "";
   const auto show = [&](const std::string& value) {
-    return ShowValue({.name = {}, .text = value, .is_text = !description.mean && description.lengths}, kValueWidth);
+    return ShowValue({.name = {}, .text = value, .is_text = !description.mean && description.lengths},
+                     kProfileValueWidth);
   };
   std::vector<Phrase> figures;
   if (description.mean && description.min && description.max) {

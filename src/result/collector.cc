@@ -29,12 +29,12 @@ Collector::Tally Collector::EmptyTally() const {
 
 bool Collector::IsFlagged(Status status) const { return std::ranges::count(options_.flagged_statuses, status) > 0; }
 
-std::vector<uint64_t> Collector::TicketsOf(const Batch& left) const {
+std::vector<uint64_t> Collector::SamplingRanksOf(const Batch& left) const {
   std::vector<Hash128> sums(left.rows);
   for (size_t key = 0; key < pairing_->keys; ++key) AddByteHashes(left.columns[key], ColumnSeed(0, key), sums);
-  std::vector<uint64_t> tickets(left.rows);
-  std::ranges::transform(sums, tickets.begin(), &Hash128::high);
-  return tickets;
+  std::vector<uint64_t> ranks(left.rows);
+  std::ranges::transform(sums, ranks.begin(), &Hash128::high);
+  return ranks;
 }
 
 void Collector::AddPairs(size_t worker, const Both<Batch>& rows, const Comparison& comparison) {
@@ -42,9 +42,9 @@ void Collector::AddPairs(size_t worker, const Both<Batch>& rows, const Compariso
   const RowList changed = comparison.RowsChangedBefore(pairing_->compared_end);
   tally.changed += changed.size();
   tally.equal += rows[kLeft].rows - changed.size();
-  const std::vector<uint64_t> tickets = changed.empty() ? std::vector<uint64_t>() : TicketsOf(rows[kLeft]);
+  const std::vector<uint64_t> ranks = changed.empty() ? std::vector<uint64_t>() : SamplingRanksOf(rows[kLeft]);
   for (size_t i = 0; i < tally.columns.size(); ++i)
-    tally.columns[i].Add(*pairing_, i, rows, comparison.columns[i], tickets);
+    tally.columns[i].Add(*pairing_, i, rows, comparison.columns[i], ranks);
 
   const ChangeMasks masks(comparison, changed.empty() ? 0 : rows[kLeft].rows);
   if (profiler_) profiler_->AddPairs(worker, rows, masks, changed);

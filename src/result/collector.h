@@ -107,7 +107,7 @@ class Collector {
   /// Moves all into the first.
   Tally& MergeTallies();
   bool IsFlagged(Status status) const;
-  std::vector<uint64_t> TicketsOf(const Batch& left) const;
+  std::vector<uint64_t> SamplingRanksOf(const Batch& left) const;
   void FinishColumns(const Tally& total, DiffResult& result) const;
 
   const Pairing* pairing_;

@@ -32,7 +32,7 @@ Both<NamedValue> PrintChange(const Pairing& pairing, size_t pair, std::string_vi
 }  // namespace
 
 void ColumnTally::Add(const Pairing& pairing, size_t pair, const Both<Batch>& rows, const Comparison::OfColumn& outcome,
-                      std::span<const uint64_t> tickets) {
+                      std::span<const uint64_t> ranks) {
   changed_ += outcome.changed.size();
   tolerated_ += outcome.tolerated;
   respelled_ += outcome.respelled;
@@ -48,7 +48,7 @@ void ColumnTally::Add(const Pairing& pairing, size_t pair, const Both<Batch>& ro
     if (left.has_items()) {
       const ChangedLeaf leaf = FindChangedLeaf(rules, left, right);
       if (shows_values && !leaf.path.empty() && leaf.path.size() <= kLongestCommonCell)
-        paths_.Add(tickets[row], [&] { return leaf.path; });
+        paths_.Add(ranks[row], [&] { return leaf.path; });
       diagnosis = Diagnose(rules, leaf.left, leaf.right);
     } else {
       diagnosis = Diagnose(rules, left, right);
@@ -58,7 +58,7 @@ void ColumnTally::Add(const Pairing& pairing, size_t pair, const Both<Batch>& ro
     if (!shows_values ||
         std::max(columns[kLeft]->Cell(row).size(), columns[kRight]->Cell(row).size()) > kLongestCommonCell)
       continue;
-    changes_.Add(tickets[row], [&] {
+    changes_.Add(ranks[row], [&] {
       change.clear();
       for (const Side side : kSides) AppendChild(change, rules.reader(side).stored, columns[side]->CellOrNull(row));
       return std::string_view(change);

@@ -6,16 +6,16 @@
 
 #include "compare/comparison.h"
 #include "result/cause_words.h"
-#include "result/commonest.h"
+#include "result/frequent_values.h"
 
 namespace tieout {
 
 /// What became of one column's cells in paired rows, and why.
 class ColumnTally {
  public:
-  /// `tickets` has one for each row; see `Commonest`.
+  /// `ranks` has one for each row; see `FrequentValues`.
   void Add(const Pairing& pairing, size_t pair, const Both<Batch>& rows, const Comparison::OfColumn& outcome,
-           std::span<const uint64_t> tickets);
+           std::span<const uint64_t> ranks);
   void Merge(ColumnTally other);
   void Transfer(Archive& archive);
   ColumnResult Finish(const Pairing& pairing, size_t pair, uint64_t paired_rows) const;
@@ -25,8 +25,8 @@ class ColumnTally {
   uint64_t tolerated_ = 0;
   uint64_t respelled_ = 0;
   std::map<Cause, CauseTally> causes_;
-  Commonest changes_;
-  Commonest paths_;
+  FrequentValues changes_;
+  FrequentValues paths_;
 };
 
 }  // namespace tieout

@@ -29,7 +29,7 @@ class Describer {
 
   /// `type` is what the values are printed as.
   Description Finish(const Type& type, bool masked) const;
-  /// Commonest first. An estimate is listed only if it is above `TopError()`, the most that it can fall short by.
+  /// FrequentValues first. An estimate is listed only if it is above `TopError()`, the most that it can fall short by.
   std::vector<Counted> Top() const;
   uint64_t TopError() const { return is_exact_ ? 0 : (count_ - nulls_) / (kMostEntries / 2 + 1); }
 

@@ -190,7 +190,7 @@ void RefuseUnknownColumns(const Check& check, Datastores& datastores) {
     CheckTable table = check.tables[side];
     if (!table.source) continue;
     table.dataset = check.datasets[side][0];
-    datastores.Inspect(table, [&](ShapedSource& source) {
+    datastores.Inspect(table, [&](TransformedSource& source) {
       std::ranges::copy(source.fields(), std::back_inserter(fields));
       const Node& own = check.definition[side == kLeft ? "filter" : "compare_filter"];
       const Node& filter = own ? own : check.definition["filter"];

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/url.h"
-#include "engine/inputs.h"
+#include "plan/inputs.h"
 
 namespace tieout {
 namespace {
@@ -70,7 +70,7 @@ void Datastores::Visit(const std::function<void(Context&)>& work) {
   }
 }
 
-void Datastores::Inspect(const CheckTable& table, const std::function<void(ShapedSource&)>& look) {
+void Datastores::Inspect(const CheckTable& table, const std::function<void(TransformedSource&)>& look) {
   Visit([&](Context& context) {
     Table spec = table.Spec(context);
     spec.where.clear();
@@ -102,7 +102,7 @@ Json Datastores::DescribeContainer(const Request& request) {
   const std::optional<Container> container = Find(request.id);
   if (!container) throw HttpError::NotFound("container", request.id);
   Json json = ContainerJson(container->id, container->table.dataset, container->datastore);
-  Inspect(container->table, [&](ShapedSource& source) {
+  Inspect(container->table, [&](TransformedSource& source) {
     json["fields"] = Array(source.fields(), [](const Field& field) {
       return Json{{"name", Text(field.name)}, {"type", Text(field.apparent_type().Name())}};
     });

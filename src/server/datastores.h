@@ -9,7 +9,7 @@
 
 #include "checks/suite.h"
 #include "server/http.h"
-#include "sources/shaped_source.h"
+#include "source/transformed_source.h"
 
 namespace tieout {
 
@@ -28,7 +28,7 @@ class Datastores {
   Routes routes();
   std::optional<Container> Find(int64_t id) const;
   /// Opens a table, without its filter, for `look`. Trouble with that is a 424.
-  void Inspect(const CheckTable& table, const std::function<void(ShapedSource&)>& look);
+  void Inspect(const CheckTable& table, const std::function<void(TransformedSource&)>& look);
 
  private:
   Json ListContainers(const Request& request);

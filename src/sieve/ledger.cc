@@ -126,7 +126,7 @@ void Ledger::Suspect(size_t worker, const Entry& entry) {
               .position = static_cast<uint32_t>(entry.fingerprint.high)});
 }
 
-void Ledger::Settle(Collector& collector) {
+void Ledger::JoinEntries(Collector& collector) {
   std::vector<Table> tables(context_->threads());
   context_->RunStage("join fingerprints", entries_.count(), [&](size_t worker, size_t partition) {
     const auto suspect = [&](const Entry& entry) { Suspect(worker, entry); };

@@ -49,7 +49,7 @@ class Ledger {
   void AddSuspect(size_t worker, Side side, RowPlace place);
 
   /// Counts the proven rows, and makes suspects of the rest.
-  void Settle(Collector& collector);
+  void JoinEntries(Collector& collector);
   /// Visits the suspects split by split, on all workers.
   void ForEachSuspectSplit(
       const std::function<void(size_t worker, Side, size_t split, std::span<const uint32_t> positions)>& visit);

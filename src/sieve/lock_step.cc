@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "compare/comparison.h"
-#include "sources/cursor.h"
+#include "source/cursor.h"
 
 namespace tieout {
 namespace {
@@ -125,7 +125,7 @@ class Walker {
       for (const Side side : kSides) paired[side].push_back(static_cast<uint32_t>(at[side]++));
     }
     if (paired[kLeft].empty()) return false;
-    const RowList unlike = SettleIdentical(paired);
+    const RowList unlike = RecordIdenticalPairs(paired);
     for (const Side side : kSides) {
       if (skipped[side].size() >= kManyRows) Fingerprint(side, std::exchange(skipped[side], {}));
       for (const uint32_t pair : unlike) skipped[side].push_back(paired[side][pair]);
@@ -136,7 +136,7 @@ class Walker {
   }
 
   /// Returns the pairs that are not identical.
-  RowList SettleIdentical(const Both<RowList>& paired) {
+  RowList RecordIdenticalPairs(const Both<RowList>& paired) {
     const Both<const SourceBatch*> batches = {&cursors_[kLeft].batch(), &cursors_[kRight].batch()};
     Comparison comparison;
     for (size_t i = 0; i < pairing_->compared_end; ++i) {
@@ -220,7 +220,7 @@ class Walker {
 
 }  // namespace
 
-bool CanSettlePairs(const Pairing& pairing) {
+bool CanCancelPairsOnSight(const Pairing& pairing) {
   return pairing.matching != Matching::kMultiset ||
          (pairing.rows_stored_alike() && pairing.pairs.size() == pairing.compared_end);
 }

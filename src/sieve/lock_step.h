@@ -15,7 +15,7 @@ struct SieveOutput {
 
 /// Whether two identical rows may be settled on sight. Without a key, that could change which of several
 /// equal rows are left over, unless equal rows look the same in every way.
-bool CanSettlePairs(const Pairing& pairing);
+bool CanCancelPairsOnSight(const Pairing& pairing);
 
 /// Walks both sides abreast, for tables that come in one order and whose splits know their rows. Partners are compared
 /// as they pass, and those that differ go straight to the store, so nothing is read twice. Where the order breaks

@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "base/error.h"
-#include "sources/cursor.h"
+#include "source/cursor.h"
 
 namespace tieout {
 namespace {
@@ -100,7 +100,7 @@ class TwinSplits {
 }  // namespace
 
 SplitLists SieveSameBytes(const TablePair& tables, const SieveOutput& output, Context& context) {
-  const bool applies = context.tuning().same_bytes && CanSettlePairs(*tables.pairing) &&
+  const bool applies = context.tuning().same_bytes && CanCancelPairsOnSight(*tables.pairing) &&
                        std::ranges::all_of(tables.sources, &Source::IsColumnar);
   const size_t twins =
       applies ? std::min(tables.sources[kLeft]->split_count(), tables.sources[kRight]->split_count()) : 0;

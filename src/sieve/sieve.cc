@@ -25,7 +25,7 @@ bool KnowsItsRows(const Source* source) { return source->split_count() == 0 || s
 
 Path ChoosePath(const TablePair& tables, const SplitLists& splits, Context& context) {
   const Tuning& tuning = context.tuning();
-  const bool can_step = CanSettlePairs(*tables.pairing) && std::ranges::all_of(tables.sources, KnowsItsRows);
+  const bool can_step = CanCancelPairsOnSight(*tables.pairing) && std::ranges::all_of(tables.sources, KnowsItsRows);
   if (can_step && tuning.lock_step == true) return Path::kLockStep;
   const bool can_use_raw = Fingerprinter::CanUseRawRecords(tables);
   if (can_use_raw && tuning.raw_records == true) return Path::kRawRecords;
@@ -85,7 +85,7 @@ bool Sieve(const TablePair& tables, RowStore& store, Collector& collector, Conte
     }
   }
 
-  ledger.Settle(collector);
+  ledger.JoinEntries(collector);
   ledger.ForEachSuspectSplit([&](size_t worker, Side side, size_t split, std::span<const uint32_t> positions) {
     const ReadRequest request{.split = split, .columns = tables.pairing->Fields(side), .positions = positions};
     size_t fetched = 0;

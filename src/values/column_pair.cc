@@ -75,7 +75,7 @@ ColumnPair::ColumnPair(const Both<Field>& fields, Both<TimeZone> zones, const st
     if (forced && other.declared_type().id == TypeId::kText) readers_[side].read_as = *forced;
     if (own.is_declared) readers_[side].read_as = own.declared_type();
   }
-  SettleNotations(fields);
+  ReconcileNotations(fields);
   const Type& left = readers_[kLeft].value_type();
   const Type& right = readers_[kRight].value_type();
   // Two calendar days, or two readings of one clock, compare as they are.
@@ -97,7 +97,7 @@ ColumnPair::ColumnPair(const Both<Field>& fields, Both<TimeZone> zones, const st
                   SameNotation(readers_[kLeft].notation.get(), readers_[kRight].notation.get());
 }
 
-void ColumnPair::SettleNotations(const Both<Field>& fields) {
+void ColumnPair::ReconcileNotations(const Both<Field>& fields) {
   for (const Side side : kSides) {
     const Field& other = fields[Other(side)];
     std::shared_ptr<const Notation> notation = fields[side].notation;

@@ -57,7 +57,7 @@ class ColumnPair {
   void AppendLikeness(Likeness likeness, Side side, const Column& column, size_t row, std::string& to) const;
 
  private:
-  void SettleNotations(const Both<Field>& fields);
+  void ReconcileNotations(const Both<Field>& fields);
   bool IsTolerated(const Value& left, const Value& right) const;
 
   Both<CellReader> readers_;

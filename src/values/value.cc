@@ -11,16 +11,15 @@ namespace tieout {
 namespace {
 
 void AppendJson(std::string& to, const Value& value) {
-  using Kind = Value::Kind;
   if (!value.has_items()) {
-    if (value.kind() <= Kind::kNumber) {
+    if (value.kind() <= Value::Kind::kNumber) {
       to += value.ToString();
     } else {
       AppendJsonString(to, value.ToString());
     }
     return;
   }
-  const bool is_object = value.kind() == Kind::kObject;
+  const bool is_object = value.kind() == Value::Kind::kObject;
   to += is_object ? '{' : '[';
   const std::span<const Value> items = value.items();
   for (size_t i = 0; i < items.size(); ++i) {
@@ -50,7 +49,7 @@ Value Value::WithItems(Kind kind, std::vector<Value> items) {
   return value;
 }
 
-Value Value::List(std::vector<Value> items) { return WithItems(Kind::kList, std::move(items)); }
+Value Value::List(std::vector<Value> items) { return WithItems(Value::Kind::kList, std::move(items)); }
 
 Value Value::Object(std::vector<Value> names_and_values) {
   std::vector<size_t> order(names_and_values.size() / 2);
@@ -64,7 +63,7 @@ Value Value::Object(std::vector<Value> names_and_values) {
     sorted.push_back(std::move(names_and_values[2 * member]));
     sorted.push_back(std::move(names_and_values[2 * member + 1]));
   }
-  return WithItems(Kind::kObject, std::move(sorted));
+  return WithItems(Value::Kind::kObject, std::move(sorted));
 }
 
 std::span<const Value> Value::items() const {
@@ -104,8 +103,8 @@ std::string Value::ToString() const {
     case Kind::kDuration: return PrintClock(number_);
     case Kind::kText: return std::string(bytes_);
     case Kind::kBytes: return PrintBytes(bytes_);
-    case Kind::kList:
-    case Kind::kObject: break;
+    case Value::Kind::kList:
+    case Value::Kind::kObject: break;
   }
   std::string json;
   AppendJson(json, *this);

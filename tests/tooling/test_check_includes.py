@@ -8,8 +8,8 @@ from harness.binary import ROOT
 
 
 def check(root: Path, file: str, header: str) -> subprocess.CompletedProcess[str]:
-    path = root / "src" / file
-    path.parent.mkdir(parents=True)
+    path = (root / "src" / file).resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(f"#pragma once\n#include {header}\n")
     command = [sys.executable, ROOT / "scripts/check_includes.py", root]
     return subprocess.run(command, capture_output=True, text=True, check=False)
@@ -22,9 +22,10 @@ def check(root: Path, file: str, header: str) -> subprocess.CompletedProcess[str
         ("match/a.h", '"base/b.h"'),
         ("base/a.h", "<arrow/api.h>"),
         ("base/a.h", "<compare>"),
-        ("engine/a.h", '"sources/source.h"'),
-        ("sources/a.cc", '"sources/csv/b.h"'),
-        ("report/a.cc", '"sources/csv/b.h"'),
+        ("engine/a.h", '"source/source.h"'),
+        ("plan/a.cc", '"connectors/open.h"'),
+        ("connectors/a.cc", '"connectors/formats/csv/b.h"'),
+        ("report/a.cc", '"connectors/formats/csv/b.h"'),
     ],
 )
 def test_allowed(tmp_path: Path, file: str, header: str) -> None:
@@ -37,11 +38,12 @@ def test_allowed(tmp_path: Path, file: str, header: str) -> None:
     [
         ("match/a.h", '"sieve/b.h"', "src/match/a.h:2: sieve/b.h: match may not include sieve"),
         ("base/a.cc", "<cli/b.h>", "base may not include cli"),
-        ("engine/a.cc", '"sources/csv/b.h"', "engine may not name the format csv"),
+        ("engine/a.cc", '"connectors/formats/csv/b.h"', "engine may not name a format"),
         ("base/a.cc", '"base/../cli/b.h"', "layer/file.h"),
         ("cli/a.cc", '"engine/diff.h"', "only through include/tieout"),
         ("cli/a.cc", '"base/context.h"', "only through include/tieout"),
         ("base/a.cc", '"b.h"', "layer/file.h"),
+        ("../python/native/a.cc", '"engine/diff.h"', "the Python module reaches the engine only through"),
         ("extras/a.cc", "<vector>", "is in no layer"),
     ],
 )
@@ -49,3 +51,14 @@ def test_refused(tmp_path: Path, file: str, header: str, message: str) -> None:
     outcome = check(tmp_path, file, header)
     assert outcome.returncode == 1
     assert message in outcome.stdout
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("connectors/delta", "connectors/storage"), ("connectors/sql", "connectors/sql/mysql"), ("expr/a/x", "expr/b/y")],
+)
+def test_a_cycle_among_subfolders_is_refused(tmp_path: Path, first: str, second: str) -> None:
+    assert check(tmp_path, f"{first}/a.h", f'"{second}/b.h"').returncode == 0
+    outcome = check(tmp_path, f"{second}/b.h", f'"{first}/a.h"')
+    assert outcome.returncode == 1
+    assert "these folders include each other" in outcome.stdout

@@ -1,4 +1,4 @@
-#include "sources/lake/lake.h"
+#include "connectors/lake.h"
 
 #include <gtest/gtest.h>
 #include <unistd.h>

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "sources/arrow/arrow_status.h"
-#include "sources/open.h"
+#include "connectors/open.h"
+#include "connectors/storage/arrow_status.h"
 #include "tieout/tieout.h"
 #include "values/cell.h"
 

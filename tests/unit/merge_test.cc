@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <map>
 
-#include "result/commonest.h"
 #include "result/describer.h"
+#include "result/frequent_values.h"
 #include "seeded.h"
 
 namespace tieout {
@@ -76,19 +76,21 @@ TEST(Merge, AnySplitGivesOneDescriptionWithinItsBounds) {
 
 TEST(Merge, AnySplitGivesTheSameCommonestTexts) {
   Random random = Seeded(2);
-  Random tickets = Seeded(3);
+  Random ranks = Seeded(3);
   using Row = std::pair<uint64_t, std::string>;
-  const auto add = [](Commonest& commonest, const Row& row) { commonest.Add(row.first, [&] { return row.second; }); };
+  const auto add = [](FrequentValues& commonest, const Row& row) {
+    commonest.Add(row.first, [&] { return row.second; });
+  };
   for (const int distinct : {20, 100'000}) {
     std::vector<Row> rows;
-    for (const int number : DrawNumbers(random, 30'000, distinct)) rows.emplace_back(tickets(), std::to_string(number));
+    for (const int number : DrawNumbers(random, 30'000, distinct)) rows.emplace_back(ranks(), std::to_string(number));
     const auto sevens = static_cast<double>(std::ranges::count(rows, "7", &Row::second));
-    const Frequent<std::string> unsplit = MergeAtRandom<Commonest>(rows, 1, random, add).Top(1).at(0);
+    const Frequent<std::string> unsplit = MergeAtRandom<FrequentValues>(rows, 1, random, add).Top(1).at(0);
     EXPECT_EQ(unsplit.what, "7");
     EXPECT_EQ(unsplit.estimated, distinct > 256);
     EXPECT_NEAR(unsplit.cells, sevens, unsplit.estimated ? sevens / 4 : 0);
     for (const size_t parts : {2, 9})
-      EXPECT_EQ(MergeAtRandom<Commonest>(rows, parts, random, add).Top(1).at(0).cells, unsplit.cells);
+      EXPECT_EQ(MergeAtRandom<FrequentValues>(rows, parts, random, add).Top(1).at(0).cells, unsplit.cells);
   }
 }
 

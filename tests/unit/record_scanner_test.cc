@@ -1,4 +1,4 @@
-#include "sources/csv/record_scanner.h"
+#include "connectors/formats/csv/record_scanner.h"
 
 #include <gtest/gtest.h>
 

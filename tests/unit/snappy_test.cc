@@ -1,4 +1,4 @@
-#include "sources/parquet/snappy.h"
+#include "connectors/formats/parquet/snappy.h"
 
 #include <arrow/result.h>
 #include <arrow/util/compression.h>

@@ -50,7 +50,7 @@ std::vector<CheckResult> Run(const Task& task, const Node& check, const Conditio
   return results;
 }
 
-Measure Prepare(const Node& check, Problems& problems) {
+Measure PrepareAggregate(const Node& check, Problems& problems) {
   const bool takes_any_kind = check["type"].text != "row_count" && check["type"].text != "sum";
   return [check, condition = Condition::Parse(check, problems, takes_any_kind)](const Task& task) {
     return Run(task, check, condition);
@@ -74,7 +74,7 @@ CheckType AggregateType(const std::string& name) {
   return {.name = name,
           .help = "holds an aggregate against a threshold",
           .keys = keys + Condition::keys(),
-          .prepare = Prepare};
+          .prepare = PrepareAggregate};
 }
 
 }  // namespace tieout

@@ -58,7 +58,7 @@ CheckResult Run(const Task& task, const Condition& condition, const std::string&
   return result;
 }
 
-Measure Prepare(const Node& check, Problems& problems) {
+Measure PrepareAnomaly(const Node& check, Problems& problems) {
   if (check["threshold"] && !check["condition"])
     problems.Add(check["threshold"], "a threshold needs a condition, such as between");
   const uint64_t window = std::min<uint64_t>(ParseCount(check["window"].text).value_or(INT64_MAX), INT64_MAX);
@@ -81,7 +81,7 @@ CheckType AnomalyType() {
           .keys = Keys{Key{"check", Key::Shape::kText, "the name of the result to watch"}.Required(),
                        {"window", Key::Shape::kCount, "how many of its last values count; all unless given"}} +
                   Condition::keys(/*is_required=*/false),
-          .prepare = Prepare,
+          .prepare = PrepareAnomaly,
           .runs_last = true};
 }
 

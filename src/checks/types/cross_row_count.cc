@@ -7,7 +7,7 @@
 namespace tieout {
 namespace {
 
-Measure Prepare(const Node& check, Problems& problems) {
+Measure PrepareCrossRowCount(const Node& check, Problems& problems) {
   return [condition = Condition::Parse(check, problems)](const Task& task) {
     const auto [target, reference] = Counts::OfBoth(task, {});
     CheckResult result =
@@ -27,7 +27,7 @@ CheckType CrossRowCountType() {
           .help = "compares the numbers of rows",
           .tables = CheckType::Tables::kTwo,
           .keys = Condition::keys(),
-          .prepare = Prepare,
+          .prepare = PrepareCrossRowCount,
           .shares_filter = true};
 }
 

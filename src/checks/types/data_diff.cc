@@ -49,13 +49,13 @@ CheckResult Run(const Task& task, DiffSpec spec, const std::vector<Export>& expo
     spec.sides[side] = (side == kLeft ? task.target : task.reference).Spec(*task.context);
     spec.sides[side].set = std::move(set);
   }
-  spec.is_one_of_many = task.is_one_of_many;
+  spec.ignores_absent_columns = task.ignores_absent_columns;
   if (!has_own_samples) spec.samples = task.samples;
   auto diff = std::make_shared<DiffResult>();
   try {
     *diff = DiffAndExport(task, spec, exports);
   } catch (const NoKeyFound&) {
-    if (!task.is_one_of_many) throw;
+    if (!task.ignores_absent_columns) throw;
     // All of these need a key, and without them the check can only be stricter.
     spec.key.clear();
     spec.tolerances.clear();
@@ -76,7 +76,7 @@ CheckResult Run(const Task& task, DiffSpec spec, const std::vector<Export>& expo
           .diff = diff};
 }
 
-Measure Prepare(const Node& check, Problems& problems) {
+Measure PrepareDataDiff(const Node& check, Problems& problems) {
   std::vector<Export> exports;
   for (const bool by_cell : {false, true}) {
     const Node& path = check[by_cell ? "export_cells" : "export"];
@@ -100,7 +100,7 @@ CheckType DataDiffType() {
           .help = "compares two tables row by row",
           .tables = CheckType::Tables::kTwo,
           .keys = DiffKeys(),
-          .prepare = Prepare};
+          .prepare = PrepareDataDiff};
 }
 
 CheckType ReplicaType() {
@@ -110,7 +110,7 @@ CheckType ReplicaType() {
   type.prepare = [](const Node& check, Problems& problems) {
     if (const Node& statuses = check["diff_change_types"])
       problems.Add(statuses, "is_replica_of takes no diff_change_types; use type data_diff");
-    return Prepare(check, problems);
+    return PrepareDataDiff(check, problems);
   };
   return type;
 }

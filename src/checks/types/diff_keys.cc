@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "checks/comparators.h"
-#include "engine/checked_spec.h"
+#include "plan/checked_spec.h"
 
 namespace tieout {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/keys.h"
-#include "engine/diff_spec.h"
+#include "plan/diff_spec.h"
 
 namespace tieout {
 

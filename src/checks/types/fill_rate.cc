@@ -7,7 +7,7 @@
 namespace tieout {
 namespace {
 
-Measure Prepare(const Node& check, Problems& problems) {
+Measure PrepareFillRate(const Node& check, Problems& problems) {
   return [condition = Condition::Parse(check, problems), columns = check["dimensions"].texts()](const Task& task) {
     const auto [target, reference] = Counts::OfBoth(task, columns);
     std::vector<CheckResult> results;
@@ -39,7 +39,7 @@ CheckType FillRateType() {
           .keys = Keys{Key{"dimensions", Key::Shape::kTexts, "the columns, which have the same names on both sides"}
                            .Required()} +
                   Condition::keys(),
-          .prepare = Prepare,
+          .prepare = PrepareFillRate,
           .shares_filter = true};
 }
 

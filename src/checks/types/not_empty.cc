@@ -7,7 +7,7 @@
 namespace tieout {
 namespace {
 
-Measure Prepare(const Node& check, Problems& problems) {
+Measure PrepareNotEmpty(const Node& check, Problems& problems) {
   const Condition condition = check["condition"] ? Condition::Parse(check, problems)
                                                  : Condition::Parse(check.With("condition", "le"), problems);
   return [condition, columns = check["dimensions"].texts(), type = check["type"].text](const Task& task) {
@@ -34,7 +34,7 @@ CheckType NotEmptyType(bool as_share) {
                            : "holds each column's number of NULLs against a threshold",
           .keys = Keys{Key{"dimensions", Key::Shape::kTexts, "the columns"}.Required()} +
                   Condition::keys(/*is_required=*/false),
-          .prepare = Prepare};
+          .prepare = PrepareNotEmpty};
 }
 
 }  // namespace tieout

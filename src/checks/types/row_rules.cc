@@ -1,4 +1,4 @@
-#include "engine/row_rules.h"
+#include "measure/row_rules.h"
 
 #include <fmt/format.h>
 
@@ -47,7 +47,7 @@ CheckResult Run(const Task& task, RowRule rule, const std::string& type, const D
   return result;
 }
 
-Measure Prepare(const Node& check, Problems& problems) {
+Measure PrepareRowRules(const Node& check, Problems& problems) {
   const Decimal coverage = Decimal::Parse(check["coverage"].text).value_or(Decimal(1));
   if (coverage > Decimal(1) || coverage.sign() == 0)
     problems.Add(check["coverage"], "coverage is a share above 0 and up to 1, such as 0.99");
@@ -70,14 +70,14 @@ CheckType MembershipType(bool must_exist) {
       .help = must_exist ? "every value of a column is in the reference" : "no value of a column is in the reference",
       .tables = CheckType::Tables::kTwo,
       .keys = RuleKeys("a column of the reference"),
-      .prepare = Prepare};
+      .prepare = PrepareRowRules};
 }
 
 CheckType EqualToFieldType() {
   return {.name = "equal_to_field",
           .help = "two columns agree in every row",
           .keys = RuleKeys("another column of the same table") + Keys{ComparatorsKey()},
-          .prepare = Prepare};
+          .prepare = PrepareRowRules};
 }
 
 }  // namespace tieout

@@ -22,7 +22,7 @@ CheckResult JudgeChange(const Task& task, const Condition& condition, bool in_pe
   return condition.Judge(task.name, subject, Ratio{change * Decimal(100), Decimal(std::max<uint64_t>(*before, 1))});
 }
 
-Measure Prepare(const Node& check, Problems& problems) {
+Measure PrepareVolumetric(const Node& check, Problems& problems) {
   return [condition = Condition::Parse(check, problems), mode = check["mode"].text](const Task& task) {
     const Counts counts = Counts::Of(task.target, {}, *task.context);
     const std::vector<StoredResult> last = task.history(task.name, 1);
@@ -45,7 +45,7 @@ CheckType VolumetricType() {
   return {.name = "volumetric",
           .help = "holds the row count, or its change, against a threshold",
           .keys = Keys{mode.OneOf({"value", "change", "percent_change"})} + Condition::keys(),
-          .prepare = Prepare};
+          .prepare = PrepareVolumetric};
 }
 
 }  // namespace tieout

@@ -1,0 +1,125 @@
+#include "connectors/formats/csv/csv_dialect.h"
+
+#include <algorithm>
+#include <optional>
+#include <tuple>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/unicode.h"
+#include "connectors/formats/csv/csv_file.h"
+#include "connectors/formats/csv/record_scanner.h"
+#include "connectors/formats/text/header_rules.h"
+
+namespace tieout {
+namespace {
+
+constexpr size_t kSampleBytes = 64 << 10;
+/// The header is looked for among so many rows.
+constexpr size_t kSampleRows = 60;
+
+/// The file's first rows, as one separator would cut them.
+struct Reading {
+  char separator;
+  size_t title_rows = 0;
+  /// Within the sample.
+  size_t header_offset = 0;
+  size_t width = 1;
+  /// The share of the rows that have as many fields as the header, and 0 if the header has only one.
+  double fit = 0;
+
+  Reading(const Buffer& sample, bool ends_file, char with, bool may_have_title) : separator(with) {
+    const RecordIndex index = RecordScanner("").Scan(
+        {.bytes = sample.view(), .limit = sample.size(), .ends_file = ends_file, .separator = separator});
+    if (index.records.empty()) {
+      // A header longer than the sample.
+      fit = static_cast<double>(std::ranges::count(sample.view(), separator)) / kSampleBytes;
+      return;
+    }
+    std::vector<RowText> rows;
+    for (size_t i = 0; may_have_title && i < std::min(kSampleRows, index.records.size()); ++i)
+      rows.push_back(FieldsOf(index, index.records[i], sample.data()));
+    const std::span table = std::span(index.records).subspan(title_rows = FindHeaderRow(rows));
+    header_offset = table[0].begin;
+    width = table[0].separators + 1;
+    if (width == 1) return;
+    const auto filled = std::ranges::count_if(table, [](const auto& record) { return record.end > record.begin; });
+    fit = static_cast<double>(std::ranges::count(table, table[0].separators, &RecordIndex::Record::separators)) /
+          static_cast<double>(filled);
+  }
+};
+
+uint64_t SkipLines(const File& file, uint64_t offset, uint64_t lines) {
+  char previous = 0;
+  for (uint64_t left = lines; offset < file.size();) {
+    const Buffer chunk = file.Read(offset, kSampleBytes);
+    for (const char c : chunk.view()) {
+      const bool ends_crlf = c == '\n' && previous == '\r';
+      if (left == 0 && !ends_crlf) return offset;
+      left -= static_cast<uint64_t>(c == '\r' || (c == '\n' && !ends_crlf));
+      previous = c;
+      ++offset;
+    }
+  }
+  return offset;
+}
+
+/// Excel's first line, `sep=;`.
+std::optional<char> DeclaredSeparator(std::string_view head) {
+  std::string_view line = head.substr(0, head.find_first_of("\r\n"));
+  const size_t quotes = line.starts_with('"') ? 1 : 0;
+  if (line.size() < 5 + 2 * quotes || !EqualsIgnoringAsciiCase(line.substr(quotes, 4), "sep=")) return std::nullopt;
+  const char separator = line[quotes + 4];
+  // Saved again, the line may have been filled up with separators.
+  const bool is_alone = line.substr(5 + 2 * quotes).find_first_not_of(separator) == std::string_view::npos;
+  return is_alone && separator != '"' ? std::optional(separator) : std::nullopt;
+}
+
+}  // namespace
+
+std::string DescribeSeparator(char separator) { return separator == '\t' ? "tabs" : fmt::format("'{}'", separator); }
+
+CsvDialect CsvDialect::Detect(const File& file, const ReadOptions& options, char usual_separator) {
+  uint64_t begin = ByteOrderMarkSize(file.Read(0, 3).view());
+  const std::optional<char> declared = DeclaredSeparator(file.Read(begin, 1024).view());
+  if (declared) begin = SkipLines(file, begin, 1);
+  const uint64_t top = begin;
+  begin = SkipLines(file, begin, options.skip_rows.value_or(0));
+  const size_t blanks = file.Read(begin, kSampleBytes).view().find_first_not_of("\r\n");
+  if (blanks == std::string_view::npos && begin > top)
+    Fail("{} has nothing after the {} that --skip-rows skips; lower it", file.name(),
+         Counted(options.skip_rows.value_or(0), "line"));
+  if (blanks == std::string_view::npos)
+    Fail("{} is empty but for line breaks: a table needs at least a header; check what wrote it", file.name());
+  begin += blanks;
+
+  const Buffer sample = file.Read(begin, kSampleBytes);
+  const std::optional<char> given = options.delimiter ? options.delimiter : declared;
+  const auto read_with = [&](char separator) {
+    return Reading(sample, begin + sample.size() >= file.size(), separator, !options.skip_rows && !options.no_header);
+  };
+  Reading best = read_with(given.value_or(usual_separator));
+  for (const char candidate : {',', '\t', ';', '|'}) {
+    if (given || (best.fit == 1 && best.title_rows == 0 && !options.no_header)) break;
+    const Reading other = read_with(candidate);
+    // Without a header, decimal commas can fit as well as the semicolons between them.
+    const auto rank = [&](const Reading& reading) {
+      return std::tuple(
+          reading.fit, SIZE_MAX - reading.title_rows,
+          options.no_header && reading.separator != ',' ? reading.width + 1 : (options.no_header ? reading.width : 0));
+    };
+    if (other.fit > 0 && rank(other) > rank(best)) best = other;
+  }
+
+  CsvDialect dialect{.separator = best.separator, .offset = begin + best.header_offset, .notes = {}};
+  if (!options.delimiter && (declared || best.separator != usual_separator)) {
+    dialect.notes.push_back({"separator_detected", fmt::format("{}: fields are separated by {}{} (--delimiter)",
+                                                               file.name(), DescribeSeparator(best.separator),
+                                                               declared ? ", as its first line says" : "")});
+  }
+  if (best.title_rows > 0 || options.skip_rows > 0U)
+    dialect.notes.push_back(TitleRowsNote(file.name(), CountLineBreaks(file, top, dialect.offset)));
+  return dialect;
+}
+
+}  // namespace tieout

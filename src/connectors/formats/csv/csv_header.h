@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "connectors/formats/csv/csv_file.h"
+#include "tieout/note.h"
+#include "tieout/read_options.h"
+
+namespace tieout {
+
+struct CsvHeader {
+  /// The fields of every row.
+  size_t width = 0;
+  /// Those that are columns of the table: their names, and their places in a row.
+  std::vector<std::string> names;
+  std::vector<int> places;
+  uint64_t first_row = 0;
+  std::vector<Note> notes;
+
+  static CsvHeader Read(const CsvFile& file, uint64_t offset, const ReadOptions& options, Context& context);
+};
+
+}  // namespace tieout

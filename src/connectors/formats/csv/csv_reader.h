@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "connectors/formats/csv/csv_file.h"
+#include "source/source.h"
+#include "tieout/read_options.h"
+
+namespace tieout {
+
+/// Turns a block's records, already checked to be rows, into batches of text that views the block.
+class CsvReader final : public BatchReader {
+ public:
+  /// `positions` has one for each record.
+  CsvReader(CsvBlock block, RowList positions, const std::vector<int>& columns, const ReadOptions& options,
+            size_t batch_rows);
+
+  std::optional<SourceBatch> Next() override;
+
+ private:
+  /// Takes off quotes and marks NULLs.
+  void Decode(Column& column) const;
+
+  CsvBlock block_;
+  RowList positions_;
+  const ReadOptions* options_;
+  size_t batch_rows_;
+  size_t column_count_;
+  /// For each field up to the last one wanted: its place in a batch, or -1.
+  std::vector<int> place_of_field_;
+  std::optional<size_t> place_of_raw_record_;
+  size_t next_record_ = 0;
+};
+
+}  // namespace tieout

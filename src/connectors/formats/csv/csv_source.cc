@@ -1,0 +1,196 @@
+#include "connectors/formats/csv/csv_source.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "connectors/formats/csv/csv_header.h"
+#include "connectors/formats/csv/csv_reader.h"
+#include "connectors/formats/csv/csv_splits.h"
+#include "connectors/formats/csv/padding.h"
+#include "connectors/formats/text/encoding.h"
+#include "connectors/formats/text/header_rules.h"
+#include "connectors/formats/text/type_inference.h"
+
+namespace tieout {
+namespace {
+
+/// Small enough to be still in cache when it is scanned and hashed, straight after it was read.
+constexpr uint64_t kSplitBytes = 256 << 10;
+/// A read of its own for one record costs about as much as reading and scanning this many bytes.
+constexpr uint64_t kBytesWorthOneRead = 2 << 10;
+
+void Mend(Column& column) {
+  ColumnBuilder mended(0);
+  for (size_t row = 0; row < column.rows; ++row)
+    column.IsNull(row) ? mended.AppendNull() : mended.Append(MendUtf8(column.Cell(row)));
+  column = mended.Finish();
+}
+
+/// A row's position is its offset from the base of its split.
+class CsvSource final : public Source {
+ public:
+  CsvSource(std::shared_ptr<File> file, CsvDialect dialect, ReadOptions options, Context& context)
+      : options_(std::move(options)),
+        batch_rows_(context.tuning().batch_rows),
+        split_bytes_(context.tuning().split_size != 0 ? context.tuning().split_size : kSplitBytes),
+        notes_(std::move(dialect.notes)),
+        file_(std::move(file), dialect.separator, options_.skip_last_rows, context),
+        header_(CsvHeader::Read(file_, dialect.offset, options_, context)),
+        splits_(file_, header_.first_row, split_bytes_),
+        counts_(splits_.count()) {
+    for (const std::string& name : header_.names)
+      fields_.push_back(
+          {.name = name, .type = Type::Of(TypeId::kText), .empty_is_null = !options_.quoted_empty_is_text});
+    RefuseRepeatedNames(fields_, file_.PlaceOf(dialect.offset));
+    options_.delimiter = dialect.separator;
+    InferTypes(*this, AllColumns(*this), options_, context, fields_);
+    const RecordIndex head =
+        file_.ReadRecords(header_.first_row, std::min(header_.first_row + kSplitBytes, file_.end())).index;
+    row_bytes_ = head.next / std::max<size_t>(head.records.size(), 1) + 1;
+  }
+
+  const std::string& name() const override { return file_.file().name(); }
+  const std::vector<Field>& fields() const override { return fields_; }
+  size_t split_count() const override { return splits_.count(); }
+  uint64_t EstimateRows() const override { return file_.end() / row_bytes_; }
+
+  std::string RawDialect() const override {
+    std::string dialect = fmt::format("csv {} {} {} {}", file_.separator(), options_.quoted_empty_is_text,
+                                      options_.encoding.empty(), fmt::join(header_.places, " "));
+    for (const std::string& token : options_.null_tokens) dialect += fmt::format(" {}:{}", token.size(), token);
+    return dialect;
+  }
+
+  std::unique_ptr<BatchReader> Read(const ReadRequest& request) override {
+    const uint64_t base = splits_.BaseOf(request.split);
+    std::optional<CsvBlock> picked;
+    if (request.positions && request.positions->size() * (kBytesWorthOneRead + 2 * row_bytes_) < split_bytes_) {
+      picked = file_.PickRecords(base, *request.positions, 2 * row_bytes_ + 128);
+    }
+    CsvBlock block = picked ? std::move(*picked) : splits_.Read(request.split);
+    std::vector<RecordIndex::Record>& records = block.index.records;
+    const auto position_of = [&](const RecordIndex::Record& record) {
+      return static_cast<uint32_t>(block.offset - base + record.begin);
+    };
+
+    RowList positions;
+    if (request.positions) {
+      positions.assign(request.positions->begin(), request.positions->end());
+      if (!picked)
+        std::erase_if(records,
+                      [&](const auto& record) { return !std::ranges::binary_search(positions, position_of(record)); });
+      if (records.size() != positions.size() ||
+          !std::ranges::all_of(records, [&](const auto& record) { return IsWhole(record); })) {
+        FailChanged(name());
+      }
+    } else {
+      counts_[request.split].skipped_lines =
+          std::erase_if(records, [&](const auto& record) { return !IsRow(block, record); });
+      positions.resize(records.size());
+      std::ranges::transform(records, positions.begin(), position_of);
+    }
+    const uint64_t damaged = CountRowsOutsideUtf8(block);
+    if (!request.positions) counts_[request.split].mended_rows = damaged;
+    std::vector<int> places = request.columns;
+    for (int& place : places) place = place == kRawRecord ? kRawRecord : header_.places[static_cast<size_t>(place)];
+    auto reader = std::make_unique<CsvReader>(std::move(block), std::move(positions), places, options_, batch_rows_);
+    if (damaged == 0) return reader;
+    return EditBatches(std::move(reader), [places](SourceBatch& batch) {
+      for (size_t i = 0; i < places.size(); ++i) {
+        if (places[i] != kRawRecord) Mend(batch.columns[i]);
+      }
+    });
+  }
+
+  std::vector<Note> Finish() override {
+    file_.file().CheckUnchanged();
+    std::vector<Note> notes = notes_;
+    std::ranges::copy(header_.notes, std::back_inserter(notes));
+    uint64_t skipped = file_.blank_lines_at_end();
+    uint64_t mended = 0;
+    for (const SplitCounts& counts : counts_) {
+      skipped += counts.skipped_lines;
+      mended += counts.mended_rows;
+    }
+    if (options_.skip_last_rows > 0) notes.push_back(LastRowsNote(name(), options_.skip_last_rows));
+    if (mended > 0) {
+      notes.push_back(
+          {"encoding_mixed", fmt::format("{}: in {}, bytes that are not UTF-8 were read as Windows-1252 (--encoding)",
+                                         name(), Counted(mended, "row"))});
+    }
+    if (skipped > 0) {
+      notes.push_back({"blank_lines_skipped",
+                       fmt::format("{}: skipped {} with no field filled in", name(), Counted(skipped, "line"))});
+    }
+    return notes;
+  }
+
+ private:
+  struct SplitCounts {
+    std::atomic<uint64_t> skipped_lines = 0;
+    std::atomic<uint64_t> mended_rows = 0;
+  };
+
+  bool IsWhole(const RecordIndex::Record& record) const { return record.separators + 1 == header_.width; }
+
+  /// The encoding was told from the first rows, and a code page's first accent may come long after them.
+  uint64_t CountRowsOutsideUtf8(const CsvBlock& block) const {
+    const std::vector<RecordIndex::Record>& records = block.index.records;
+    if (!options_.encoding.empty() || records.empty() || IsUtf8({block.bytes, records.back().end})) return 0;
+    return static_cast<uint64_t>(std::ranges::count_if(
+        records, [&](const auto& record) { return !IsUtf8({block.bytes + record.begin, record.end - record.begin}); }));
+  }
+
+  std::string AdviceFor(const CsvBlock& block, const RecordIndex::Record& record) const {
+    const std::string if_last =
+        block.offset + record.end == file_.end() ? "if it is a footer, pass --skip-last-rows 1; else " : "";
+    if (record.separators < header_.width)
+      return if_last +
+             "add the missing ones, put a field that holds a line break in quotes, or check that the file is whole";
+    return fmt::format(
+        "{}put any field that holds {} in quotes, name another separator with --delimiter, or pass over a title with "
+        "--skip-rows",
+        if_last, DescribeSeparator(file_.separator()));
+  }
+
+  /// False for a line that holds nothing, unless that is the one column's NULL.
+  bool IsRow(const CsvBlock& block, const RecordIndex::Record& record) const {
+    const uint32_t size = record.end - record.begin;
+    if (IsWhole(record)) return size > record.separators || header_.width == 1;
+    if (size == record.separators || Trim({block.bytes + record.begin, size}).empty()) return false;
+    Fail("{}: this row has {} but the header has {}; {}", file_.PlaceOf(block.offset + record.begin),
+         Counted(record.separators + 1, "field"), header_.width, AdviceFor(block, record));
+  }
+
+  ReadOptions options_;
+  size_t batch_rows_;
+  uint64_t split_bytes_;
+  std::vector<Note> notes_;
+  CsvFile file_;
+  CsvHeader header_;
+  CsvSplits splits_;
+  /// By split, so that reading one twice does not count it twice.
+  std::vector<SplitCounts> counts_;
+  std::vector<Field> fields_;
+  uint64_t row_bytes_ = 1;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> OpenCsv(std::shared_ptr<File> file, const ReadOptions& options, char usual_separator,
+                                Context& context) {
+  CsvDialect dialect = CsvDialect::Detect(*file, options, usual_separator);
+  if (!options.no_trim && IsPadded(*file, dialect)) {
+    file = WithoutPadding(*file, dialect, context);
+    dialect.notes.push_back(
+        {"spaces_trimmed", fmt::format("{}: dropped the space after each separator (--no-trim)", file->name())});
+  }
+  return std::make_unique<CsvSource>(std::move(file), std::move(dialect), options, context);
+}
+
+}  // namespace tieout

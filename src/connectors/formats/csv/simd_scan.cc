@@ -1,0 +1,176 @@
+#include "connectors/formats/csv/simd_scan.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <map>
+#include <span>
+#include <utility>
+
+#include "base/text.h"
+
+// Highway includes this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sources/csv/simd_scan.cc"
+#include <hwy/foreach_target.h>  // IWYU pragma: keep
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace tieout::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// A bit for each of 64 bytes.
+struct ByteMasks {
+  uint64_t quotes = 0;
+  uint64_t separators = 0;
+  uint64_t line_breaks = 0;
+};
+
+HWY_INLINE ByteMasks Classify(const char* bytes, char separator) {
+  const hn::CappedTag<uint8_t, 64> tag;
+  const auto bits_of = [&](auto mask) HWY_ATTR {
+    uint64_t bits = 0;
+    hn::StoreMaskBits(tag, mask, reinterpret_cast<uint8_t*>(&bits));
+    return bits;
+  };
+  ByteMasks masks;
+  for (size_t at = 0; at < 64; at += hn::Lanes(tag)) {
+    const auto chunk = hn::LoadU(tag, reinterpret_cast<const uint8_t*>(bytes) + at);
+    masks.quotes |= bits_of(hn::Eq(chunk, hn::Set(tag, '"'))) << at;
+    masks.separators |= bits_of(hn::Eq(chunk, hn::Set(tag, static_cast<uint8_t>(separator)))) << at;
+    masks.line_breaks |= bits_of(hn::Or(hn::Eq(chunk, hn::Set(tag, '\n')), hn::Eq(chunk, hn::Set(tag, '\r')))) << at;
+  }
+  return masks;
+}
+
+/// Each bit becomes the parity of the bits up to it.
+HWY_INLINE uint64_t RunningParity(uint64_t bits) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4
+  const hn::Full128<uint64_t> tag;
+  return hn::GetLane(hn::CLMulLower(hn::Set(tag, bits), hn::Set(tag, ~uint64_t{0})));
+#else
+  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
+  return bits;
+#endif
+}
+
+struct LineBreak {
+  uint32_t at;
+  uint32_t separators_before;
+};
+
+/// Goes through the bytes a word of 64 at a time. It is small enough to live in registers.
+struct WordScanner {
+  const char* bytes;
+  char separator;
+  uint64_t* separator_bits;
+  LineBreak* next_break;
+  uint32_t separators = 0;
+  bool simple_quotes = true;
+  // Carried from the word before.
+  uint64_t in_quotes = 0;
+  uint64_t after_boundary = 1;
+  uint64_t after_closing = 0;
+
+  /// `present` has a bit for each byte before the end. False at a quote that only the scalar scanner can judge.
+  HWY_INLINE bool Step(size_t base, uint64_t present) {
+    const ByteMasks masks = Classify(bytes + base, separator);
+    const uint64_t quotes = masks.quotes & present;
+    const uint64_t boundaries = masks.separators | masks.line_breaks | ~present;
+    const uint64_t inside = RunningParity(quotes) ^ in_quotes;
+    const uint64_t closing = quotes & ~inside;
+    const uint64_t opens_within_field = quotes & inside & ~(2 * boundaries + after_boundary);
+    const uint64_t follows_closing = (2 * closing + after_closing) & ~boundaries;
+    if ((opens_within_field | follows_closing) != 0) [[unlikely]] {
+      // Only the second of a doubled quote is both.
+      if (opens_within_field != follows_closing) return false;
+      simple_quotes = false;
+    }
+    in_quotes = static_cast<uint64_t>(static_cast<int64_t>(inside) >> 63);
+    after_boundary = boundaries >> 63;
+    after_closing = closing >> 63;
+
+    const uint64_t field_ends = masks.separators & present & ~inside;
+    separator_bits[base / 64] = field_ends;
+    // Whether a word has a line break is hard to predict, so the first is written either way.
+    uint64_t breaks = masks.line_breaks & present & ~inside;
+    do {
+      next_break->at = static_cast<uint32_t>(base) + static_cast<uint32_t>(std::countr_zero(breaks));
+      next_break->separators_before =
+          separators + static_cast<uint32_t>(hwy::PopCount(field_ends & (breaks - 1) & ~breaks));
+      next_break += static_cast<size_t>(breaks != 0);
+      breaks &= breaks - 1;
+    } while (breaks != 0);
+    separators += static_cast<uint32_t>(hwy::PopCount(field_ends));
+    return true;
+  }
+};
+
+/// Ends a record at each line break. Returns whether the limit was reached.
+HWY_NOINLINE bool CutRecords(const ScanInput& input, std::span<const LineBreak> breaks, uint32_t& separators_in_records,
+                             RecordIndex& index) {
+  for (const LineBreak& line_break : breaks) {
+    if (line_break.at < index.next) continue;  // The LF of a CRLF.
+    if (!index.EndRecord(input, line_break.at, line_break.separators_before - separators_in_records)) break;
+    separators_in_records = line_break.separators_before;
+    if (index.next >= input.limit) return true;
+  }
+  return false;
+}
+
+bool Scan(const ScanInput& input, RecordIndex& index) {
+  constexpr size_t kRunBytes = 8 << 10;
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): clearing it would cost more than scanning one record.
+  std::array<LineBreak, kRunBytes + 1> breaks;
+  WordScanner words{.bytes = input.bytes.data(),
+                    .separator = input.separator,
+                    .separator_bits = index.separator_bits.data(),
+                    .next_break = breaks.data()};
+  const size_t size = input.bytes.size();
+  uint32_t separators_in_records = 0;
+  for (size_t base = 0; base < size;) {
+    if (size - base < 64) {
+      if (!words.Step(std::exchange(base, size), (uint64_t{1} << (size % 64)) - 1)) return false;
+    } else {
+      // Past the limit, each word may end the last record.
+      const size_t end = std::min({base + kRunBytes, size / 64 * 64, std::max(input.limit, base + 1)});
+      for (; base < end; base += 64) {
+        if (!words.Step(base, ~uint64_t{0})) return false;
+      }
+    }
+    index.simple_quotes = words.simple_quotes;
+    if (CutRecords(input, {breaks.data(), std::exchange(words.next_break, breaks.data())}, separators_in_records,
+                   index))
+      return true;
+  }
+  index.EndBytes(input, words.in_quotes != 0, words.separators - separators_in_records);
+  return true;
+}
+
+}  // namespace
+}  // namespace tieout::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tieout {
+
+std::vector<SimdKernel> SupportedSimdKernels() {
+  std::map<int64_t, SimdScan> scans;
+#define TIEOUT_ADD_KERNEL(TARGET, NAMESPACE) scans[TARGET] = &NAMESPACE::Scan;
+  HWY_VISIT_TARGETS(TIEOUT_ADD_KERNEL)
+#undef TIEOUT_ADD_KERNEL
+  // Asked once, since a virtual machine is slow to answer.
+  static const int64_t kSupported = hwy::SupportedTargets();
+  std::vector<SimdKernel> kernels;
+  // Highway gives better targets lower numbers.
+  for (const auto& [target, scan] : scans) {
+    if ((kSupported & target) != 0) kernels.push_back({AsciiLower(hwy::TargetName(target)), scan});
+  }
+  return kernels;
+}
+
+}  // namespace tieout
+#endif

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "base/context.h"
+#include "base/file.h"
+#include "source/source.h"
+#include "tieout/read_options.h"
+
+namespace tieout {
+
+/// Opens one file. Its compression, encoding and format are told from its content, then from its name.
+std::unique_ptr<Source> OpenTableFile(std::shared_ptr<File> file, const ReadOptions& options, Context& context);
+
+}  // namespace tieout

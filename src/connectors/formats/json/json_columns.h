@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "connectors/formats/json/row_cutter.h"
+#include "connectors/formats/json/row_parser.h"
+
+namespace tieout {
+
+struct JsonColumn {
+  std::string name;
+  /// In the file, of the first member with this name.
+  uint64_t offset = 0;
+  /// A bit for each `JsonKind` that it holds, null apart.
+  unsigned kinds = 0;
+  /// The most digits after a number's point.
+  int32_t places = 0;
+
+  bool Holds(JsonKind kind) const { return (kinds >> static_cast<unsigned>(kind) & 1U) != 0; }
+  bool is_mixed() const { return (kinds & (kinds - 1)) != 0; }
+};
+
+/// The members of some rows, in the order in which they first appear.
+class JsonColumns {
+ public:
+  /// Each costs a slot in every row, and more are a sign that the names are data.
+  static constexpr size_t kMost = 10'000;
+
+  const std::vector<JsonColumn>& all() const { return columns_; }
+
+  /// `guess` is tried first: most rows have their members in one order.
+  std::optional<size_t> Find(std::string_view name, size_t guess) const {
+    if (guess < columns_.size() && columns_[guess].name == name) return guess;
+    const auto found = places_.find(name);
+    return found == places_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  /// Checks a block's rows and takes in their members. Stops beyond `kMost`. May throw a `JsonFault`.
+  void Survey(const JsonBlock& block);
+  void Merge(const JsonColumns& later);
+
+ private:
+  size_t Add(std::string_view name, uint64_t offset);
+
+  std::vector<JsonColumn> columns_;
+  std::map<std::string, size_t, std::less<>> places_;
+};
+
+}  // namespace tieout

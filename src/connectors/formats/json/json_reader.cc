@@ -1,0 +1,118 @@
+#include "connectors/formats/json/json_reader.h"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "values/value.h"
+
+namespace tieout {
+namespace {
+
+/// Rows of a few bytes may each stand for thousands of NULLs.
+constexpr size_t kMostCellsInBatch = 1 << 17;
+
+class JsonReader final : public BatchReader {
+ public:
+  JsonReader(const File& file, const JsonSplit& split, const JsonColumns& columns, const ReadRequest& request,
+             size_t batch_rows)
+      : file_(&file),
+        split_(split),
+        columns_(&columns),
+        width_(request.columns.size()),
+        batch_rows_(std::min(batch_rows, kMostCellsInBatch / (width_ + 1))),
+        places_(columns.all().size(), -1),
+        positions_(split.rows) {
+    for (size_t place = 0; place < width_; ++place)
+      places_[static_cast<size_t>(request.columns[place])] = static_cast<int>(place);
+    std::iota(positions_.begin(), positions_.end(), 0U);
+    if (request.positions) positions_.assign(request.positions->begin(), request.positions->end());
+  }
+
+  std::optional<SourceBatch> Next() override {
+    if (done_ == positions_.size()) return std::nullopt;
+    SourceBatch batch;
+    batch.rows = std::min(batch_rows_, positions_.size() - done_);
+    const std::span<const uint32_t> positions = std::span(positions_).subspan(done_, batch.rows);
+    batch.positions.assign(positions.begin(), positions.end());
+    done_ += batch.rows;
+    try {
+      if (width_ > 0) Fill(batch);
+    } catch (const JsonFault&) {
+      FailChanged(file_->name());
+    }
+    return batch;
+  }
+
+ private:
+  /// A cell whose text is not in the block as it stands.
+  struct Copy {
+    std::string_view* cell;
+    size_t begin;
+    size_t size;
+  };
+
+  void Fill(SourceBatch& batch) {
+    if (!block_.bytes) block_ = split_.ReadAgain(*file_);
+    for (size_t place = 0; place < width_; ++place) batch.columns.push_back(Column::Nulls(batch.rows, 0));
+    copies_.clear();
+    copied_.clear();
+    for (size_t row = 0; row < batch.rows; ++row) {
+      size_t next = 0;
+      for (const JsonMember& member : parser_.Parse(block_.rows[batch.positions[row]])) {
+        const std::optional<size_t> column = columns_->Find(member.name, next);
+        if (!column) FailChanged(file_->name());
+        next = *column + 1;
+        if (places_[*column] < 0 || member.kind == JsonKind::kNull) continue;
+        Column& cells = batch.columns[static_cast<size_t>(places_[*column])];
+        cells.valid.data()[row] = 1;
+        Put(member, columns_->all()[*column], cells.views()[row]);
+      }
+    }
+    const Buffer heap = Buffer::CopyOf(copied_);
+    for (const Copy& copy : copies_) *copy.cell = heap.view().substr(copy.begin, copy.size);
+    for (Column& cells : batch.columns) {
+      cells.heaps = {block_.bytes, heap};
+      if (cells.valid.view().find('\0') == std::string_view::npos) cells.valid = {};
+    }
+  }
+
+  void Put(const JsonMember& member, const JsonColumn& column, std::string_view& cell) {
+    const size_t begin = copied_.size();
+    const char* const block = block_.bytes.data();
+    if (member.kind == JsonKind::kString && column.is_mixed() && ReadsAsJson(member.text)) {
+      AppendJsonString(copied_, member.text);
+    } else if (std::less()(member.text.data(), block) || std::less()(block + block_.bytes.size(), member.text.data())) {
+      copied_ += member.text;
+    } else {
+      cell = member.text;
+      return;
+    }
+    copies_.push_back({.cell = &cell, .begin = begin, .size = copied_.size() - begin});
+  }
+
+  const File* file_;
+  JsonSplit split_;
+  const JsonColumns* columns_;
+  size_t width_;
+  size_t batch_rows_;
+  /// For each column, its place in a batch or -1.
+  std::vector<int> places_;
+  RowList positions_;
+  size_t done_ = 0;
+  JsonBlock block_;
+  RowParser parser_;
+  std::vector<Copy> copies_;
+  std::string copied_;
+};
+
+}  // namespace
+
+std::unique_ptr<BatchReader> ReadJsonSplit(const File& file, const JsonSplit& split, const JsonColumns& columns,
+                                           const ReadRequest& request, size_t batch_rows) {
+  return std::make_unique<JsonReader>(file, split, columns, request, batch_rows);
+}
+
+}  // namespace tieout

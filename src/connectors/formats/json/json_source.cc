@@ -1,0 +1,134 @@
+#include "connectors/formats/json/json_source.h"
+
+#include <utility>
+#include <vector>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "connectors/formats/json/json_columns.h"
+#include "connectors/formats/json/json_reader.h"
+#include "connectors/formats/json/row_range.h"
+#include "connectors/formats/text/type_inference.h"
+
+namespace tieout {
+namespace {
+
+/// Small enough to be still in cache when it is parsed.
+constexpr size_t kSplitBytes = 256 << 10;
+/// Enough to be worth starting a thread for.
+constexpr size_t kRoundBytesPerThread = 1 << 20;
+
+/// Nothing for a column of strings or of nothing, whose type is a matter of what its text looks like.
+std::optional<Type> TypeOf(const JsonColumn& column) {
+  if (column.is_mixed() || column.Holds(JsonKind::kNested)) return Type::ForText("json");
+  if (column.Holds(JsonKind::kBoolean)) return Type::ForText("boolean");
+  if (!column.Holds(JsonKind::kNumber)) return std::nullopt;
+  Type number = Type::AnyNumber();
+  number.scale = column.places;
+  return number;
+}
+
+/// The last row may bring a new column, or a new kind to an old one. So opening checks the whole file, and notes where
+/// its rows lie. A split is then parsed again when it is read, which needs no copy of the table on disk.
+class JsonSource final : public Source {
+ public:
+  JsonSource(std::shared_ptr<File> file, const ReadOptions& options, Context& context)
+      : file_(std::move(file)), batch_rows_(context.tuning().batch_rows) {
+    const RowRange range = FindRows(*file_, options.format, context);
+    if (range.note) notes_.push_back(*range.note);
+    const size_t split_size = context.tuning().split_size;
+    RowCutter cutter(*file_, range.bytes, split_size != 0 ? split_size : kSplitBytes);
+    while (SurveyRound(cutter, context)) {
+    }
+    const bool is_empty_array = rows_ == 0 && file_->Read(range.bytes.begin, 1).view() == "[";
+    if (columns_.all().empty() && !is_empty_array) {
+      Fail("{} has no columns to compare, since {}; check what wrote it", name(),
+           rows_ == 0 ? "it holds no rows" : "every row in it is {}");
+    }
+    InferFields(options, context);
+  }
+
+  const std::string& name() const override { return file_->name(); }
+  const std::vector<Field>& fields() const override { return fields_; }
+  size_t split_count() const override { return splits_.size(); }
+  uint64_t EstimateRows() const override { return rows_; }
+  std::optional<uint32_t> RowsIn(size_t split) const override { return splits_[split].rows; }
+
+  std::unique_ptr<BatchReader> Read(const ReadRequest& request) override {
+    return ReadJsonSplit(*file_, splits_.at(request.split), columns_, request, batch_rows_);
+  }
+
+  std::vector<Note> Finish() override {
+    file_->CheckUnchanged();
+    return notes_;
+  }
+
+ private:
+  /// One thread cuts a few blocks, and all parse them. False at the end of the file.
+  bool SurveyRound(RowCutter& cutter, Context& context) {
+    std::vector<JsonBlock> blocks;
+    for (size_t bytes = 0; bytes < kRoundBytesPerThread * context.threads();) {
+      std::optional<JsonBlock> block = cutter.Next();
+      if (!block) break;
+      bytes += blocks.emplace_back(std::move(*block)).bytes.size();
+    }
+    std::vector<JsonColumns> surveys(blocks.size());
+    context.ParallelFor(blocks.size(), [&](size_t /*worker*/, size_t index) {
+      try {
+        surveys[index].Survey(blocks[index]);
+      } catch (const JsonFault& fault) {
+        blocks[index].fault = fault;
+      }
+    });
+    for (size_t index = 0; index < blocks.size(); ++index) Add(blocks[index], surveys[index], context);
+    return !blocks.empty();
+  }
+
+  void Add(const JsonBlock& block, const JsonColumns& survey, Context& context) {
+    columns_.Merge(survey);
+    if (columns_.all().size() > JsonColumns::kMost) {
+      FailInJson(*file_, columns_.all()[JsonColumns::kMost].offset,
+                 fmt::format("this member makes more than {} columns; if the names are data, put them in a nested "
+                             "object or in rows of their own",
+                             WithCommas(JsonColumns::kMost)),
+                 context);
+    }
+    if (block.fault) FailInJson(*file_, block.OffsetOf(block.fault->at()), block.fault->what(), context);
+    if (block.rows.empty()) return;
+    splits_.push_back(JsonSplit::Of(block));
+    rows_ += block.rows.size();
+    context.progress().AddRows(block.rows.size());
+  }
+
+  void InferFields(const ReadOptions& options, Context& context) {
+    std::vector<int> of_strings;
+    std::vector<std::string> mixed;
+    for (const JsonColumn& column : columns_.all()) {
+      const std::optional<Type> type = TypeOf(column);
+      if (!type) of_strings.push_back(static_cast<int>(fields_.size()));
+      if (column.is_mixed()) mixed.push_back('"' + column.name + '"');
+      fields_.push_back({.name = column.name, .type = Type::Of(TypeId::kText), .inferred = type});
+    }
+    InferTypes(*this, of_strings, options, context, fields_);
+    if (mixed.empty()) return;
+    notes_.push_back(
+        {"json_mixed_kinds", fmt::format("{}: read {} of mixed kinds as JSON, in which \"1\" differs from 1: {}",
+                                         name(), Counted(mixed.size(), "column"), SomeOf(mixed))});
+  }
+
+  std::shared_ptr<File> file_;
+  size_t batch_rows_;
+  JsonColumns columns_;
+  std::vector<JsonSplit> splits_;
+  uint64_t rows_ = 0;
+  std::vector<Field> fields_;
+  std::vector<Note> notes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> OpenJson(std::shared_ptr<File> file, const ReadOptions& options, Context& context) {
+  return std::make_unique<JsonSource>(std::move(file), options, context);
+}
+
+}  // namespace tieout

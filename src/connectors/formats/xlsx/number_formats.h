@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "connectors/formats/xlsx/package.h"
+
+namespace tieout {
+
+/// What a cell holds. A sheet stores times as numbers, and only their formats tell them apart.
+enum class CellKind : uint8_t { kText, kNumber, kBoolean, kDate, kTimestamp, kTime, kDuration, kUncalculated };
+
+/// What a number is under each cell style. `part` may be empty.
+std::vector<CellKind> ReadStyles(const Package& package, const std::string& part);
+
+}  // namespace tieout

@@ -1,0 +1,131 @@
+#include "connectors/lake.h"
+
+#include <algorithm>
+#include <initializer_list>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/url.h"
+#include "connectors/delta/delta_table.h"
+#include "connectors/formats/file_formats.h"
+#include "connectors/multi_file/folder_table.h"
+
+namespace tieout {
+namespace {
+
+/// An object that is a table by itself, so that no `FileSet` holds its storage and watches it.
+class LoneObject final : public File {
+ public:
+  LoneObject(const std::string& path, std::shared_ptr<Storage> storage)
+      : File(path), storage_(std::move(storage)), object_(storage_->Open(path)) {}
+
+  uint64_t size() const override { return object_->size(); }
+  void ReadAt(uint64_t offset, size_t size, char* into) const override { object_->ReadAt(offset, size, into); }
+  void CheckUnchanged() const override { storage_->CheckUnchanged(name()); }
+
+ private:
+  std::shared_ptr<Storage> storage_;
+  std::shared_ptr<File> object_;
+};
+
+/// Checks a location, and drops the slashes at its end.
+std::string PathOf(const std::string& location) {
+  if (IsOnS3(location)) {
+    CheckS3Location(location);
+  } else if (const std::string scheme = SchemeOf(location); !scheme.empty()) {
+    Fail("{}: no kind of storage \"{}\"; name a local path, or s3://bucket/key", MaskUrl(location), scheme);
+  }
+  return location.substr(0, std::max<size_t>(location.find_last_not_of('/') + 1, 1));
+}
+
+bool IsDeltaTable(const std::string& folder, Storage& storage) {
+  const std::optional<Entry> log = storage.Find(PathIn(folder, kDeltaLogFolder));
+  return log && log->is_folder();
+}
+
+/// Null unless the path is a folder, an `@` and a version.
+std::unique_ptr<Source> OpenVersion(const std::string& path, const std::shared_ptr<Storage>& storage,
+                                    const ReadOptions& options, Context& context) {
+  const size_t at = path.rfind('@');
+  if (at == std::string::npos || at == 0 || path.find('/', at) != std::string::npos) return nullptr;
+  const std::string folder = PathOf(path.substr(0, at));
+  const std::optional<Entry> entry = storage->Find(folder);
+  if (!entry || !entry->is_folder()) return nullptr;
+  // Spark writes orders@v3.
+  const std::optional<uint64_t> version = ParseCount(path.substr(at + (path[at + 1] == 'v' ? 2 : 1)));
+  if (!IsDeltaTable(folder, *storage)) {
+    if (!version) return nullptr;
+    Fail("{}: {} has no {}, and only a Delta table has versions; leave out the @", path, folder, kDeltaLogFolder);
+  }
+  if (!version) Fail("{}: the version of a Delta table is a number, as in {}@3", path, folder);
+  return OpenDeltaTable(folder, version, storage, options, context);
+}
+
+[[noreturn]] void FailMissingKey(const std::string& path, Storage& storage) {
+  std::vector<std::string> neighbours;
+  const size_t slash = path.rfind('/');
+  if (const std::optional<Entry> parent = storage.Find(path.substr(0, slash)); parent && parent->is_folder()) {
+    for (const Entry& entry : storage.List(parent->path)) neighbours.emplace_back(entry.name());
+  }
+  std::ranges::sort(neighbours);
+  const std::string hint = Suggest(path.substr(slash + 1), neighbours);
+  Fail("{}: no such key or prefix in the bucket; {}", path, hint.ends_with('?') ? hint : "check the path");
+}
+
+bool DropEnding(std::string& name, std::initializer_list<std::string_view> endings) {
+  const size_t dot = std::min(name.rfind('.'), name.size());
+  if (std::ranges::count(endings, AsciiLower(name.substr(dot))) == 0) return false;
+  name.resize(dot);
+  return true;
+}
+
+/// Nothing for a file that is no table by its name.
+std::optional<std::string> TableNameOf(const Entry& entry) {
+  std::string name(entry.name());
+  if (entry.is_folder()) return name;
+  DropEnding(name, {".gz", ".gzip", ".zst", ".zstd", ".bz2", ".lz4", ".zip"});
+  if (!DropEnding(name, {".csv", ".tsv", ".tab", ".psv", ".txt", ".parquet", ".parq", ".pq", ".orc", ".arrow",
+                         ".arrows", ".feather", ".ipc", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm"})) {
+    return std::nullopt;
+  }
+  DropEnding(name, {".snappy", ".gz", ".zstd", ".zlib", ".lz4"});
+  return name;
+}
+
+}  // namespace
+
+std::unique_ptr<Source> OpenLake(const std::string& location, const ReadOptions& options, Context& context) {
+  if (location.empty() || location == "-") return nullptr;
+  const std::string path = PathOf(location);
+  const auto storage = std::make_shared<Storage>(context);
+  std::optional<Entry> entry = storage->Find(path);
+  // On S3, an object and a prefix may have one name.
+  if (entry && IsOnS3(path) && location.ends_with('/')) entry->kind = Entry::Kind::kFolder;
+  if (entry && entry->is_folder()) {
+    if (IsDeltaTable(path, *storage)) return OpenDeltaTable(path, std::nullopt, storage, options, context);
+    return OpenFolderTable(location, FindInFolder(*entry, location, *storage), storage, options, context);
+  }
+  if (entry)
+    return IsOnS3(path) ? OpenTableFile(std::make_shared<LoneObject>(path, storage), options, context) : nullptr;
+  if (std::unique_ptr<Source> version = OpenVersion(path, storage, options, context)) return version;
+  if (HasWildcards(path)) return OpenFolderTable(location, FindByGlob(path, *storage), storage, options, context);
+  if (IsOnS3(path)) FailMissingKey(path, *storage);
+  return nullptr;
+}
+
+std::vector<LakeTable> ListLakeTables(const std::string& folder, Context& context) {
+  const std::string path = PathOf(folder);
+  Storage storage(context);
+  if (const std::optional<Entry> entry = storage.Find(path); !entry || !entry->is_folder())
+    Fail("{}: no such folder; name the one that holds the tables", folder);
+  std::vector<LakeTable> tables;
+  for (const Entry& entry : storage.List(path)) {
+    const std::optional<std::string> name = IsHiddenName(entry.name()) ? std::nullopt : TableNameOf(entry);
+    if (name) tables.push_back({.name = *name, .location = entry.path});
+  }
+  std::ranges::sort(tables);
+  return tables;
+}
+
+}  // namespace tieout

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "connectors/storage/file_search.h"
+#include "source/source.h"
+#include "tieout/read_options.h"
+
+namespace tieout {
+
+/// The files of a folder or glob as one table. It has every column of any file, and then the partitions.
+std::unique_ptr<Source> OpenFolderTable(const std::string& name, FoundFiles found,
+                                        const std::shared_ptr<Storage>& storage, const ReadOptions& options,
+                                        Context& context);
+
+}  // namespace tieout

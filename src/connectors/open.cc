@@ -1,0 +1,99 @@
+#include "connectors/open.h"
+
+#include <filesystem>
+#include <string_view>
+#include <utility>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "base/url.h"
+#include "connectors/formats/csv/record_scanner.h"
+#include "connectors/formats/file_formats.h"
+#include "connectors/sql/adbc/adbc.h"
+#include "connectors/sql/mysql/mysql.h"
+#include "connectors/sql/postgres/postgres.h"
+#include "connectors/sql/sqlite/sqlite.h"
+
+namespace tieout {
+namespace {
+
+using namespace std::string_view_literals;
+
+std::string KindOf(const File& file) {
+  const Buffer head = file.Read(0, 16);
+  if (head.view() == "SQLite format 3\0"sv) return "sqlite";
+  // After a checksum, and before a version.
+  return head.size() == 16 && head.view().substr(8, 4) == "DUCK" && head.view().back() == '\0' ? "duckdb" : "";
+}
+
+bool Exists(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored);
+}
+
+std::unique_ptr<Source> OpenTable(const std::string& address, const std::string& table, Context& context) {
+  const std::shared_ptr<Database> database = OpenDatabase(address, context);
+  if (!table.empty()) return database->Open(table);
+  const std::vector<std::string> tables = database->ListTables();
+  Fail("{} is a database; name a table after #, as in {}#{}{}", MaskUrl(address), MaskUrl(address),
+       tables.empty() ? "orders" : tables[0], tables.size() > 1 ? " (it has " + SomeOf(tables) + ")" : "");
+}
+
+std::unique_ptr<Source> OpenServerTable(const std::string& location, Context& context) {
+  const size_t mark = std::min(location.find('#'), location.size());
+  const std::string address = location.substr(0, mark);
+  const std::string table = location.substr(std::min(mark + 1, location.size()));
+  // Cut at the wrong place, a part of the password would be taken for a host or a table, and shown.
+  const size_t authority = address.find("://") + 3;
+  const std::string masked = MaskUrl(location);
+  const size_t password_end = masked.find(":***@");
+  const bool is_cut =
+      password_end != std::string::npos &&
+      (address.find('@') > address.find_first_of("/?", authority) || address.find('@') == std::string::npos);
+  if (is_cut) Fail("{}: the password holds a /, ? or #; write these as %2F, %3F and %23", masked);
+  return OpenTable(address, table, context);
+}
+
+}  // namespace
+
+std::string DatabaseKindOf(const std::string& path, Context& context) { return KindOf(*OpenFile(path, context)); }
+
+std::shared_ptr<Database> OpenDatabase(const std::string& address, Context& context) {
+  const std::string scheme = SchemeOf(address);
+  if (scheme == "postgresql" || scheme == "postgres") return ConnectPostgres(address, context);
+  if (scheme == "mysql" || scheme == "mariadb") return ConnectMysql(address, context);
+  if (scheme == "adbc" || scheme == "snowflake" || scheme == "databricks" || scheme == "bigquery")
+    return ConnectAdbc(address, context);
+  if (!scheme.empty()) {
+    const std::vector<std::string> schemes = {"postgresql", "mysql",      "mariadb",  "adbc",
+                                              "snowflake",  "databricks", "bigquery", "s3"};
+    Fail("{}: no kind of source \"{}\"; {}", MaskUrl(address), scheme, Suggest(scheme, schemes));
+  }
+  const std::string kind = DatabaseKindOf(address, context);
+  if (kind == "sqlite") return OpenSqlite(address, context);
+  if (kind == "duckdb") return OpenDuckdb(address, context);
+  Fail("{} is neither a SQLite nor a DuckDB database, and only those take #TABLE; name a sheet with --sheet", address);
+}
+
+std::unique_ptr<Source> OpenSource(const std::string& location, const ReadOptions& options, Context& context) {
+  const std::string scheme = SchemeOf(location);
+  if (!scheme.empty() && !scheme.starts_with("s3")) return OpenServerTable(location, context);
+  if (scheme.empty() && !Exists(location)) {
+    // The path may hold a # of its own, and so may a query.
+    for (size_t mark = location.find('#'); mark != std::string::npos; mark = location.find('#', mark + 1)) {
+      const bool is_last = location.find('#', mark + 1) == std::string::npos;
+      if (Exists(location.substr(0, mark)) ||
+          (is_last && location.substr(0, mark).find_first_of("*?[") == std::string::npos))
+        return OpenTable(location.substr(0, mark), location.substr(mark + 1), context);
+    }
+  }
+  if (std::unique_ptr<Source> lake = OpenLake(location, options, context)) return lake;
+  std::shared_ptr<File> file = OpenFile(location, context);
+  if (!KindOf(*file).empty()) return OpenTable(location, "", context);
+  return OpenTableFile(std::move(file), options, context);
+}
+
+std::vector<std::string> SimdKernels() { return RecordScanner::Kernels(); }
+
+}  // namespace tieout

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/context.h"
+#include "connectors/formats/arrow/frame_source.h"
+#include "connectors/lake.h"
+#include "connectors/sql/client/database.h"
+#include "source/source.h"
+#include "tieout/read_options.h"
+#include "tieout/table.h"
+
+namespace tieout {
+
+/// Opens any location that docs/sources.md lists.
+std::unique_ptr<Source> OpenSource(const std::string& location, const ReadOptions& options, Context& context);
+
+/// Connects to a server's URL, or opens the path of a SQLite or DuckDB file.
+std::shared_ptr<Database> OpenDatabase(const std::string& address, Context& context);
+
+/// "sqlite" or "duckdb" for the path of such a file, and else empty.
+std::string DatabaseKindOf(const std::string& path, Context& context);
+
+/// The SIMD kernels that this processor can run, best first.
+std::vector<std::string> SimdKernels();
+
+}  // namespace tieout

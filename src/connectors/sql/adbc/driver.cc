@@ -1,0 +1,198 @@
+#include "connectors/sql/adbc/driver.h"
+
+#include <arrow-adbc/adbc_driver_manager.h>
+#include <arrow/array/data.h>
+#include <arrow/c/bridge.h>
+#include <arrow/record_batch.h>
+#include <arrow/type.h>
+
+#include <array>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "connectors/formats/arrow/from_arrow.h"
+#include "connectors/storage/arrow_status.h"
+#include "values/cell.h"
+
+namespace tieout {
+namespace {
+
+/// The driver's message, if the call fails.
+std::optional<std::string> Attempt(const std::function<AdbcStatusCode(AdbcError*)>& call) {
+  AdbcError error = {};
+  const AdbcStatusCode status = call(&error);
+  std::string message(Trim(error.message != nullptr ? error.message : AdbcStatusCodeMessage(status)));
+  if (error.release != nullptr) error.release(&error);
+  return status == ADBC_STATUS_OK ? std::nullopt : std::optional(std::move(message));
+}
+
+/// Without the copy of the statement that some drivers add, and on one line.
+std::string OnOneLine(const std::string& message) {
+  return ReplaceAll(Trim(std::string_view(message).substr(0, message.find("\nLINE "))), '\n', " ");
+}
+
+/// A driver's calls block, so another thread has to pass the stop signal on.
+void CancelOnInterrupt(const std::stop_token& done, const Context& context, AdbcStatement* statement) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any wake;
+  while (!wake.wait_for(lock, done, std::chrono::milliseconds(50), [&] { return done.stop_requested(); })) {
+    try {
+      context.CheckInterrupt();
+    } catch (const Interrupted&) {
+      Attempt([&](AdbcError* error) { return AdbcStatementCancel(statement, error); });
+    }
+  }
+}
+
+}  // namespace
+
+Driver::Driver(DriverSettings settings, Context& context) : settings_(std::move(settings)), context_(&context) {
+  std::optional<std::string> first_failure;
+  for (const std::string& driver : settings_.drivers) {
+    database_ = std::make_unique<AdbcHandle<AdbcDatabase, AdbcDatabaseRelease>>();
+    const std::optional<std::string> failure = Attempt([&](AdbcError* error) {
+      AdbcDatabase* const database = database_->get();
+      AdbcStatusCode status = AdbcDatabaseNew(database, error);
+      if (status == ADBC_STATUS_OK)
+        status = AdbcDriverManagerDatabaseSetLoadFlags(database, ADBC_LOAD_FLAG_DEFAULT, error);
+      if (status == ADBC_STATUS_OK) status = AdbcDatabaseSetOption(database, "driver", driver.c_str(), error);
+      for (const auto& [option, value] : settings_.options) {
+        if (status == ADBC_STATUS_OK) status = AdbcDatabaseSetOption(database, option.c_str(), value.c_str(), error);
+      }
+      return status == ADBC_STATUS_OK ? AdbcDatabaseInit(database, error) : status;
+    });
+    if (!failure) return;
+    if (!failure->starts_with("[Driver Manager]"))
+      Fail("{}: cannot open the database: {}", settings_.name, OnOneLine(settings_.Scrub(*failure)));
+    if (!first_failure) first_failure = settings_.Scrub(*failure);
+  }
+  const std::string reason = first_failure.value_or("");
+  Fail("{}: cannot load the ADBC driver \"{}\"; {} ({})", settings_.name, settings_.drivers.front(),
+       settings_.how_to_install, reason.substr(0, reason.find('\n')));
+}
+
+/// Its members end in the reverse of this order, as ADBC asks.
+struct DriverConnection::Result {
+  AdbcHandle<AdbcStatement, AdbcStatementRelease> statement;
+  /// Only until the reader takes it over.
+  ArrowArrayStream stream = {};
+  std::shared_ptr<arrow::RecordBatchReader> reader;
+  std::jthread watcher;
+};
+
+DriverConnection::DriverConnection(std::shared_ptr<Driver> driver, std::string name)
+    : driver_(std::move(driver)), name_(std::move(name)) {
+  AdbcConnection* const connection = connection_.get();
+  Call([&](AdbcError* error) { return AdbcConnectionNew(connection, error); });
+  Call([&](AdbcError* error) { return AdbcConnectionInit(connection, driver_->database_->get(), error); });
+  for (const std::string& sql : driver_->settings().first_statements) {
+    try {
+      Execute(sql);
+    } catch (const Error&) {
+      break;
+    }
+  }
+  result_.reset();
+  // Few drivers know the first. With the second, nothing is ever committed; but the warehouses would open a session.
+  const auto offer = [&](const char* option, const char* value) {
+    Attempt([&](AdbcError* error) { return AdbcConnectionSetOption(connection, option, value, error); });
+  };
+  if (const SqlDialect dialect = driver_->settings().dialect;
+      dialect == SqlDialect::kStandard || dialect == SqlDialect::kSqlite) {
+    offer(ADBC_CONNECTION_OPTION_READ_ONLY, ADBC_OPTION_VALUE_ENABLED);
+    offer(ADBC_CONNECTION_OPTION_AUTOCOMMIT, ADBC_OPTION_VALUE_DISABLED);
+  }
+}
+
+DriverConnection::~DriverConnection() = default;
+
+std::optional<std::string> DriverConnection::Option(const char* option) {
+  std::array<char, 1024> value = {};
+  size_t size = value.size();
+  const bool fails = Attempt([&](AdbcError* error) {
+                       return AdbcConnectionGetOption(connection_.get(), option, value.data(), &size, error);
+                     }).has_value();
+  return fails || size > value.size() || value[0] == '\0' ? std::nullopt : std::optional<std::string>(value.data());
+}
+
+void DriverConnection::Execute(const std::string& sql) {
+  result_ = std::make_unique<Result>();
+  AdbcStatement* const statement = result_->statement.get();
+  Call([&](AdbcError* error) { return AdbcStatementNew(connection_.get(), statement, error); });
+  Call([&](AdbcError* error) { return AdbcStatementSetSqlQuery(statement, sql.c_str(), error); });
+  result_->watcher = std::jthread(CancelOnInterrupt, std::cref(driver_->context()), statement);
+  Call([&](AdbcError* error) { return AdbcStatementExecuteQuery(statement, &result_->stream, nullptr, error); });
+  Import();
+}
+
+void DriverConnection::ListObjects(int depth, const std::optional<std::string>& catalog,
+                                   const std::optional<std::string>& schema, const std::optional<std::string>& table) {
+  const auto pattern = [](const std::optional<std::string>& text) { return text ? text->c_str() : nullptr; };
+  result_ = std::make_unique<Result>();
+  Call([&](AdbcError* error) {
+    return AdbcConnectionGetObjects(connection_.get(), depth, pattern(catalog), pattern(schema), pattern(table),
+                                    nullptr, nullptr, &result_->stream, error);
+  });
+  Import();
+}
+
+void DriverConnection::Import() {
+  arrow::Result<std::shared_ptr<arrow::RecordBatchReader>> reader = arrow::ImportRecordBatchReader(&result_->stream);
+  if (!reader.ok()) Complain("the driver cannot give the result as Arrow", reader.status().message());
+  result_->reader = std::move(reader).ValueUnsafe();
+}
+
+std::shared_ptr<arrow::Schema> DriverConnection::schema() const { return result_->reader->schema(); }
+
+std::shared_ptr<arrow::RecordBatch> DriverConnection::Next() {
+  arrow::Result<std::shared_ptr<arrow::RecordBatch>> batch = result_->reader->Next();
+  const arrow::Status status = batch.ok() && *batch ? (*batch)->Validate() : batch.status();
+  if (!status.ok()) Complain("the rows broke off before their end", status.message());
+  // A cancelled stream may end as if it were whole.
+  driver_->context().CheckInterrupt();
+  return std::move(batch).ValueUnsafe();
+}
+
+std::vector<Value> DriverConnection::Rows() {
+  std::vector<Value> rows;
+  try {
+    while (const std::shared_ptr<arrow::RecordBatch> batch = Next()) {
+      const auto array = arrow::ArrayData::Make(arrow::struct_(batch->schema()->fields()), batch->num_rows(), {nullptr},
+                                                batch->column_data(), 0);
+      const Type type = TypeFromArrow(*array->type);
+      for (int64_t row = 0; row < batch->num_rows(); ++row) {
+        std::string cell;
+        AppendArrowCell(*array, row, type, cell);
+        rows.push_back(ReadCell(type, cell, TimeZone()).Owned());
+      }
+    }
+  } catch (const ArrowFailure& failure) {
+    Complain("cannot read the driver's answer", failure.what());
+  }
+  return rows;
+}
+
+void DriverConnection::Call(const std::function<AdbcStatusCode(AdbcError*)>& call) const {
+  if (const std::optional<std::string> failure = Attempt(call)) Complain("the database says", *failure);
+}
+
+void DriverConnection::Complain(std::string_view what, const std::string& reason) const {
+  driver_->context().CheckInterrupt();
+  Fail("{}: {}: {}", name_, what, OnOneLine(driver_->settings().Scrub(reason)));
+}
+
+Value MemberOf(const Value& object, std::string_view name) {
+  const std::span<const Value> items = object.items();
+  for (size_t i = 0; i + 1 < items.size(); i += 2) {
+    if (items[i].bytes() == name) return items[i + 1];
+  }
+  return {};
+}
+
+}  // namespace tieout

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <arrow-adbc/adbc.h>
+#include <arrow/type_fwd.h>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/context.h"
+#include "connectors/sql/adbc/driver_settings.h"
+#include "values/value.h"
+
+namespace tieout {
+
+/// Owns one of ADBC's objects, which must stay where it was made.
+template <typename Object, AdbcStatusCode (*Release)(Object*, AdbcError*)>
+class AdbcHandle {
+ public:
+  AdbcHandle() = default;
+  AdbcHandle(const AdbcHandle&) = delete;
+  AdbcHandle& operator=(const AdbcHandle&) = delete;
+  ~AdbcHandle() {
+    AdbcError error = {};
+    if (object_.private_data != nullptr || object_.private_driver != nullptr) Release(&object_, &error);
+    if (error.release != nullptr) error.release(&error);
+  }
+
+  Object* get() { return &object_; }
+
+ private:
+  Object object_ = {};
+};
+
+/// A loaded driver with its database. Failures here and below are `Error`s without secrets.
+class Driver {
+ public:
+  Driver(DriverSettings settings, Context& context);
+
+  const DriverSettings& settings() const { return settings_; }
+  Context& context() const { return *context_; }
+
+ private:
+  friend class DriverConnection;
+
+  DriverSettings settings_;
+  Context* context_;
+  std::unique_ptr<AdbcHandle<AdbcDatabase, AdbcDatabaseRelease>> database_;
+};
+
+/// For one thread at a time. It has at most one result open, and a new request ends the one before.
+class DriverConnection {
+ public:
+  /// `name` begins its messages.
+  DriverConnection(std::shared_ptr<Driver> driver, std::string name);
+  DriverConnection(const DriverConnection&) = delete;
+  DriverConnection& operator=(const DriverConnection&) = delete;
+  ~DriverConnection();
+
+  const std::string& name() const { return name_; }
+  /// Nothing if the driver does not tell.
+  std::optional<std::string> Option(const char* option);
+
+  void Execute(const std::string& sql);
+  /// Asks for the catalog. What is not given matches all.
+  void ListObjects(int depth, const std::optional<std::string>& catalog, const std::optional<std::string>& schema,
+                   const std::optional<std::string>& table);
+
+  std::shared_ptr<arrow::Schema> schema() const;
+  /// Null after the last.
+  std::shared_ptr<arrow::RecordBatch> Next();
+  /// The rest of a small result, each row as an object with a member for each column.
+  std::vector<Value> Rows();
+
+ private:
+  struct Result;
+
+  void Call(const std::function<AdbcStatusCode(AdbcError*)>& call) const;
+  void Import();
+  [[noreturn]] void Complain(std::string_view what, const std::string& reason) const;
+
+  std::shared_ptr<Driver> driver_;
+  std::string name_;
+  AdbcHandle<AdbcConnection, AdbcConnectionRelease> connection_;
+  std::unique_ptr<Result> result_;
+};
+
+/// NULL if the object has no such member.
+Value MemberOf(const Value& object, std::string_view name);
+
+}  // namespace tieout

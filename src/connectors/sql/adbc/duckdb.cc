@@ -1,0 +1,156 @@
+#include <arrow/array/array_base.h>
+#include <arrow/record_batch.h>
+
+#include <algorithm>
+#include <atomic>
+#include <filesystem>
+#include <optional>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "connectors/formats/arrow/arrow_table.h"
+#include "connectors/sql/adbc/adbc.h"
+#include "connectors/sql/adbc/driver_catalog.h"
+#include "connectors/sql/adbc/driver_database.h"
+#include "connectors/sql/adbc/duckdb_types.h"
+#include "connectors/sql/client/sql_text.h"
+#include "connectors/storage/arrow_status.h"
+#include "source/spooled_source.h"
+
+namespace tieout {
+namespace {
+
+/// DuckDB describes a query without running it, so a query too gives only the columns that are fetched.
+class DuckdbSource final : public SpooledSource {
+ public:
+  /// The connection's result describes the table.
+  DuckdbSource(const DriverDatabase& database, const std::string& table, std::unique_ptr<DriverConnection> connection)
+      : SpooledSource(connection->name(), database.driver()->context()),
+        connection_(std::move(connection)),
+        relation_(database.Relation(IsQuery(table) ? WithoutTerminator(table) : table)) {
+    std::vector<std::string> types;
+    std::vector<std::string> announced;
+    for (const Value& column : connection_->Rows()) {
+      const std::string& type = types.emplace_back(MemberOf(column, "column_type").bytes());
+      const std::string alias = " AS " + database.QuoteName(std::string(MemberOf(column, "column_name").bytes()));
+      // By position, as a subquery renames columns whose names differ only in case.
+      const std::string place = fmt::format("#{}", types.size());
+      const std::string sent = WithBytesForNestedBooleans(type);
+      announced.push_back(LosslessExpression(place, type) + alias);
+      expressions_.push_back(
+          LosslessExpression(sent == type ? place : fmt::format("CAST({} AS {})", place, sent), sent) + alias);
+    }
+    connection_->Execute(fmt::format("SELECT {} FROM {} LIMIT 0", Join(announced), relation_));
+    schema_ = connection_->schema();
+    mutable_fields() = columns_.emplace(name(), *schema_, database.driver()->context()).fields();
+
+    bool is_stored = false;
+    if (!IsQuery(table)) {
+      DriverCatalog catalog(database.driver());
+      const std::optional<DriverCatalog::Entry> entry = catalog.Find(table);
+      is_stored = entry && entry->is_stored;
+      if (is_stored) key_ = PlacesOfKey(fields(), catalog.PrimaryKeyOf(*entry));
+    }
+    for (size_t column = 0; column < types.size(); ++column) {
+      Field& field = mutable_fields()[column];
+      if (types[column] == "BIGNUM") field = Field::DeclaredText(field.name, Type::AnyNumber());
+      if (IsDateOrTimestamp(field.type) && (!is_stored || HoldsInfinity(column)))
+        field = Field::DeclaredText(field.name, field.type);
+    }
+  }
+
+  std::vector<int> PrimaryKey() override { return key_; }
+
+ private:
+  /// Takes the bytes that stand in for nested booleans as the booleans that the schema announces.
+  std::shared_ptr<arrow::RecordBatch> AsAnnounced(std::shared_ptr<arrow::RecordBatch> batch,
+                                                  const std::vector<int>& columns) const {
+    for (int i = 0; batch && std::cmp_less(i, columns.size()); ++i) {
+      const int column = columns[static_cast<size_t>(i)];
+      if (!HasNestedBoolean(fields()[static_cast<size_t>(column)].type)) continue;
+      const std::shared_ptr<arrow::Field>& field = schema_->field(column);
+      batch = Unwrap(batch->SetColumn(i, field, Unwrap(batch->column(i)->View(field->type()))));
+    }
+    return batch;
+  }
+
+  /// A stored table's statistics answer this without a scan.
+  bool HoldsInfinity(size_t column) {
+    connection_->Execute(
+        fmt::format("(SELECT 1 FROM {0} WHERE #{1} = 'infinity' LIMIT 1) UNION ALL (SELECT 1 FROM {0} WHERE #{1} = "
+                    "'-infinity' LIMIT 1)",
+                    relation_, column + 1));
+    return !connection_->Rows().empty();
+  }
+
+  void Copy(const std::vector<int>& columns, Spool& spool) override {
+    // The database ends with its last connection, and gives its memory back before the comparison needs it.
+    const std::unique_ptr<DriverConnection> connection = std::move(connection_);
+    std::vector<std::string> selected;
+    selected.reserve(columns.size());
+    for (const int column : columns) selected.push_back(expressions_[static_cast<size_t>(column)]);
+    connection->Execute(fmt::format("SELECT {} FROM {}", selected.empty() ? "1" : Join(selected), relation_));
+    SpoolWriter writer(spool, 0, WidthsOf(columns));
+    const auto spell_times = [&](Batch& batch) {
+      for (size_t i = 0; i < columns.size(); ++i) {
+        const Field& field = fields()[static_cast<size_t>(columns[i])];
+        if (field.is_declared && IsDateOrTimestamp(field.declared_type()))
+          batch.columns[i] = SpellTimes(batch.columns[i], field.declared_type());
+      }
+    };
+    columns_->CopyTo(writer, columns, [&] { return AsAnnounced(connection->Next(), columns); }, spell_times);
+  }
+
+  std::unique_ptr<DriverConnection> connection_;
+  std::string relation_;
+  std::vector<std::string> expressions_;
+  std::shared_ptr<arrow::Schema> schema_;
+  std::optional<ArrowTable> columns_;
+  std::vector<int> key_;
+};
+
+class DuckdbDatabase final : public DriverDatabase {
+ public:
+  using DriverDatabase::DriverDatabase;
+
+  std::unique_ptr<Source> Open(const std::string& table) override {
+    return std::make_unique<DuckdbSource>(
+        *this, table, Start(table, "DESCRIBE " + (IsQuery(table) ? table : "SELECT * FROM " + Relation(table))));
+  }
+};
+
+DriverSettings SettingsFor(const std::string& path, const Context& context) {
+  // Both sides may be DuckDB files, and the rest of the limit is idle while they are copied.
+  constexpr uint64_t kMemoryPerThread = 32'000'000;
+  const uint64_t memory = std::max(context.memory_limit() / 4, kMemoryPerThread);
+  static std::atomic<int> opened = 0;
+  DriverSettings settings{
+      .name = path,
+      // The driver manager's own run path finds the library beside it.
+      .drivers = {"libduckdb.so", "duckdb"},
+      .how_to_install = "install libduckdb from conda-forge into tieout's environment, or run `dbc install duckdb`",
+      .options = {// Absolute, since DuckDB gives a meaning to names like `md:x` and `~`.
+                  {"path", std::filesystem::absolute(path).string()},
+                  {"memory_limit", fmt::format("{}B", memory)},
+                  {"threads", std::to_string(std::min<uint64_t>(context.threads(), memory / kMemoryPerThread))},
+                  // Else it would spill beside the file. DuckDB makes the folder if it needs it, and removes it.
+                  {"temp_directory",
+                   fmt::format("{}/tieout-duckdb-{:x}-{}", context.temp_directory(), context.seed(), opened++)}}};
+  settings.SetDuckdbDefaults();
+  return settings;
+}
+
+}  // namespace
+
+std::shared_ptr<Database> OpenDuckdb(const std::string& path, Context& context) {
+  try {
+    return std::make_shared<DuckdbDatabase>(SettingsFor(path, context), context);
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).find("Conflicting lock") == std::string_view::npos) throw;
+    Fail("{} is locked by a program that has it open for writing; close that, or have it open the file read-only",
+         path);
+  }
+}
+
+}  // namespace tieout

@@ -1,0 +1,73 @@
+#include "connectors/sql/mysql/address.h"
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/url.h"
+#include "connectors/sql/client/connecting.h"
+
+namespace tieout::mysql {
+namespace {
+
+/// Other clients write `ssl_mode`, `SSL-MODE` and `VERIFY_CA`.
+std::string Normalized(std::string_view word) {
+  std::string normal = AsciiLower(word);
+  std::ranges::replace(normal, '_', '-');
+  return normal;
+}
+
+unsigned ParseNumber(const Address& address, std::string_view what, const std::string& text) {
+  const std::optional<uint64_t> number = ParseCount(text);
+  if (!number || *number > 65'535) Fail("{}: the {} must be a number up to 65535", address.masked, what);
+  return static_cast<unsigned>(*number);
+}
+
+Address::Tls ParseTls(const Address& address, const std::string& mode) {
+  if (mode.empty()) return address.authority_file.empty() ? Address::Tls::kPreferred : Address::Tls::kVerified;
+  // The library cannot check the authority and leave the host's name unchecked, so the last two are one.
+  const size_t choice = Choose(address.masked + ": ssl-mode", Normalized(mode),
+                               {"disabled", "preferred", "required", "verify-ca", "verify-identity"});
+  const Address::Tls tls = std::min(static_cast<Address::Tls>(choice), Address::Tls::kVerified);
+  // The library would trust any certificate on the loopback interface, where a tunnel may end.
+  if (tls == Address::Tls::kVerified && address.authority_file.empty())
+    Fail("{}: that ssl-mode needs ssl-ca=FILE, with the authority that signed the server's certificate",
+         address.masked);
+  return tls == Address::Tls::kRequired && !address.authority_file.empty() ? Address::Tls::kVerified : tls;
+}
+
+}  // namespace
+
+Address Address::Parse(const std::string& text) {
+  const Url url = Url::Parse(text);
+  Address address;
+  address.masked = MaskUrl(text);
+  address.user = url.user;
+  address.password = url.password;
+  address.host = url.host;
+  address.database = url.path;
+  if (!url.port.empty()) address.port = ParseNumber(address, "port", url.port);
+
+  std::string mode;
+  std::string timeout = std::to_string(kConnectTimeoutSeconds);
+  const std::map<std::string, std::string*> parameters = {
+      {"connect-timeout", &timeout},           {"socket", &address.socket},    {"ssl-ca", &address.authority_file},
+      {"ssl-cert", &address.certificate_file}, {"ssl-key", &address.key_file}, {"ssl-mode", &mode}};
+  for (const auto& [name, value] : url.parameters) {
+    const auto parameter = parameters.find(Normalized(name));
+    if (parameter == parameters.end()) {
+      std::vector<std::string> names;
+      names.reserve(parameters.size());
+      for (const auto& entry : parameters) names.push_back(entry.first);
+      Fail("{}: no parameter \"{}\"; {}", address.masked, name, Suggest(name, names));
+    }
+    *parameter->second = value;
+  }
+  address.timeout_seconds = ParseNumber(address, "connect-timeout", timeout);
+  address.tls = ParseTls(address, mode);
+  return address;
+}
+
+}  // namespace tieout::mysql

@@ -1,0 +1,27 @@
+#include "connectors/sql/mysql/legacy_text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "connectors/sql/mysql/statement.h"
+
+namespace tieout::mysql {
+
+void FindLegacyText(Connection& connection, const std::string& query, std::vector<ColumnPlan>& plans) {
+  if (std::ranges::count(plans, Wire::kText, &ColumnPlan::wire) == 0) return;
+  // Only when it converts nothing does the server say how a column is stored.
+  connection.Query("SET character_set_results = NULL");
+  const std::vector<ColumnPlan> stored = Statement(connection, query).Columns();
+  connection.Query("SET character_set_results = utf8mb4");
+  for (size_t i = 0; i < std::min(plans.size(), stored.size()); ++i) plans[i].is_legacy_text = stored[i].is_legacy_text;
+}
+
+std::string LosslessText(const std::string& column) {
+  return fmt::format(
+      "IF(CHAR_LENGTH(REPLACE({0}, '?', '')) = CHAR_LENGTH(REPLACE(CONVERT({0} USING utf8mb4), '?', '')), "
+      "CONVERT({0} USING utf8mb4), CONVERT(CONCAT(x'5C78', LOWER(HEX({0}))) USING utf8mb4))",
+      column);
+}
+
+}  // namespace tieout::mysql

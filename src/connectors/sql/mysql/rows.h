@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "connectors/sql/mysql/statement.h"
+#include "source/spool.h"
+
+namespace tieout::mysql {
+
+struct WantedColumn {
+  /// In the statement's result.
+  size_t place = 0;
+  ColumnPlan plan;
+};
+
+/// Runs the statement, and writes the wanted columns of all its rows, as they come.
+void CopyRows(Statement& statement, const std::vector<WantedColumn>& wanted, SpoolWriter& writer,
+              const std::string& source_name);
+
+}  // namespace tieout::mysql

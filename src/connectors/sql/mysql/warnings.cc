@@ -1,0 +1,35 @@
+#include "connectors/sql/mysql/warnings.h"
+
+#include <mysqld_error.h>
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/text.h"
+
+namespace tieout::mysql {
+
+std::optional<Note> ReviewWarnings(Connection& connection) {
+  std::set<std::string> codes;
+  for (const std::vector<std::string>& warning : connection.Query("SHOW WARNINGS")) {
+    if (warning.at(0) == "Note") continue;
+    switch (ParseCount(warning.at(1)).value_or(0)) {
+      case ER_CUT_VALUE_GROUP_CONCAT:
+      case ER_WARN_ALLOWED_PACKET_OVERFLOWED:
+      // MariaDB gives this for max_recursive_iterations too.
+      case ER_QUERY_EXCEEDED_ROWS_EXAMINED_LIMIT:
+        Fail("{}: the server cut the result short ({}); raise that limit, or select less", connection.place(),
+             warning.at(2));
+      default: codes.insert(warning.at(1));
+    }
+  }
+  if (codes.empty()) return std::nullopt;
+  // Without their text, which quotes values that may be masked.
+  return Note{"server_warnings",
+              fmt::format("{}: the server warned (code {}), and may have cut values or made them NULL; run the query "
+                          "and SHOW WARNINGS to see why",
+                          connection.place(), SomeOf({codes.begin(), codes.end()}))};
+}
+
+}  // namespace tieout::mysql

@@ -1,0 +1,148 @@
+#include "connectors/sql/postgres/columns.h"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <optional>
+#include <utility>
+
+namespace tieout::postgres {
+namespace {
+
+/// The numbers of the built-in types, which never change.
+enum TypeNumber : uint32_t {
+  kBool = 16,
+  kBytea = 17,
+  kName = 19,
+  kInt8 = 20,
+  kInt2 = 21,
+  kInt4 = 23,
+  kText = 25,
+  kOid = 26,
+  kJson = 114,
+  kFloat4 = 700,
+  kFloat8 = 701,
+  kMoney = 790,
+  kBpchar = 1042,
+  kVarchar = 1043,
+  kDate = 1082,
+  kTime = 1083,
+  kTimestamp = 1114,
+  kTimestamptz = 1184,
+  kInterval = 1186,
+  kNumeric = 1700,
+  kUuid = 2950,
+  kJsonb = 3802,
+};
+
+struct Scalar {
+  Wire wire;
+  Type type;
+};
+
+/// After an offset of 4, the precision is in the upper half, and the scale in the 11 lowest bits, with a sign.
+Type NumericType(int modifier) {
+  if (modifier < 4) return Type::AnyNumber();
+  return Type::FixedDecimal((modifier - 4) >> 16, (((modifier - 4) & 0x7FF) ^ 0x400) - 0x400);
+}
+
+std::optional<Scalar> BuiltIn(uint32_t type, int modifier) {
+  switch (type) {
+    case kBool: return Scalar{Wire::kBoolean, Type::Of(TypeId::kBoolean)};
+    case kInt2: return Scalar{Wire::kInt16, Type::Integer(16)};
+    case kInt4: return Scalar{Wire::kInt32, Type::Integer(32)};
+    case kInt8: return Scalar{Wire::kInt64, Type::Integer(64)};
+    case kOid: return Scalar{Wire::kOid, Type::Integer(32, /*is_signed=*/false)};
+    case kFloat4: return Scalar{Wire::kFloat, Type::Floating(4)};
+    case kFloat8: return Scalar{Wire::kDouble, Type::Floating(8)};
+    case kMoney:
+    case kNumeric: return Scalar{Wire::kNumeric, NumericType(modifier)};
+    case kDate: return Scalar{Wire::kDate, Type::Of(TypeId::kDate)};
+    case kTimestamp: return Scalar{Wire::kTimestamp, Type::Temporal(TypeId::kTimestamp, 6)};
+    case kTimestamptz: return Scalar{Wire::kInstant, Type::Temporal(TypeId::kTimestamp, 6, /*zoned=*/true)};
+    case kTime: return Scalar{Wire::kTime, Type::Temporal(TypeId::kTime, 6)};
+    case kInterval: return Scalar{Wire::kInterval, Type::Of(TypeId::kInterval)};
+    case kUuid: return Scalar{Wire::kUuid, Type::Of(TypeId::kUuid)};
+    case kName:
+    case kText:
+    case kVarchar: return Scalar{Wire::kText, Type::Of(TypeId::kText)};
+    case kBpchar: return Scalar{Wire::kPaddedText, Type::Of(TypeId::kText)};
+    case kJson: return Scalar{Wire::kText, Type::Of(TypeId::kJson)};
+    case kJsonb: return Scalar{Wire::kJsonb, Type::Of(TypeId::kJson)};
+    case kBytea: return Scalar{Wire::kBytes, Type::Of(TypeId::kBytes)};
+    default: return std::nullopt;
+  }
+}
+
+bool IsSpelled(Wire wire) {
+  return wire == Wire::kNumeric || wire == Wire::kDate || wire == Wire::kTimestamp || wire == Wire::kInstant ||
+         wire == Wire::kInterval;
+}
+
+/// What is left of a type without its domains and one level of array.
+struct Core {
+  uint32_t type = 0;
+  /// As a domain declares it.
+  int modifier = -1;
+  bool is_array = false;
+  bool is_enum = false;
+};
+
+Core LookUp(uint32_t type, Connection& connection) {
+  // Vectors and geometric types have an element too, but are not its array type. Boxes are not separated by commas.
+  constexpr const char* kQuery =
+      "SELECT t.typtype, t.typbasetype, t.typtypmod, e.oid FROM pg_catalog.pg_type t "
+      "LEFT JOIN pg_catalog.pg_type e ON e.oid = t.typelem AND e.typarray = t.oid AND e.typdelim = ',' WHERE t.oid = "
+      "$1";
+  Core core{.type = type};
+  while (!BuiltIn(core.type, -1)) {
+    const Connection::Rows rows = connection.Query(kQuery, {std::to_string(core.type)});
+    if (rows.empty()) break;
+    const std::vector<std::string>& row = rows[0];
+    if (row[0] == "d") {
+      core.type = static_cast<uint32_t>(std::stoul(row[1]));
+      core.modifier = std::stoi(row[2]);
+    } else if (!row[3].empty() && !core.is_array) {
+      core.type = static_cast<uint32_t>(std::stoul(row[3]));
+      core.is_array = true;
+    } else {
+      core.is_enum = row[0] == "e";
+      break;
+    }
+  }
+  return core;
+}
+
+ColumnPlan Plan(const ResultColumn& column, const Core& core, std::string expression) {
+  const std::optional<Scalar> built_in = BuiltIn(core.type, column.modifier >= 0 ? column.modifier : core.modifier);
+  auto [wire, type] = built_in.value_or(Scalar{Wire::kText, Type::Of(TypeId::kText)});
+  const std::string_view brackets = core.is_array ? "[]" : "";
+  if (core.type == kMoney) expression += fmt::format("::numeric{}", brackets);
+  if (!built_in && !core.is_enum) {
+    // As psql shows it, which a cast does not always give. IS NULL would also hold for a record of NULLs.
+    expression = fmt::format("CASE num_nulls({0}) WHEN 0 THEN concat({0})::text{1} END", expression, brackets);
+  }
+  if (core.is_array) type = Type::Nested(TypeId::kList, {Field{.name = "element", .type = type}});
+  const bool comes_as_text = core.is_array ? wire != Wire::kBytes : IsSpelled(wire);
+  return {.described = column,
+          .field = comes_as_text ? Field::DeclaredText(column.name, type) : Field{.name = column.name, .type = type},
+          .expression = std::move(expression),
+          .wire = wire,
+          .is_array = core.is_array};
+}
+
+}  // namespace
+
+std::vector<ColumnPlan> PlanColumns(const std::vector<ResultColumn>& columns, const Database& database,
+                                    Connection& connection) {
+  std::map<uint32_t, Core> cores;
+  std::vector<ColumnPlan> plans;
+  plans.reserve(columns.size());
+  for (const ResultColumn& column : columns) {
+    if (!cores.contains(column.type)) cores[column.type] = LookUp(column.type, connection);
+    plans.push_back(Plan(column, cores[column.type], database.QuoteName(column.name)));
+  }
+  return plans;
+}
+
+}  // namespace tieout::postgres

@@ -1,0 +1,159 @@
+#include "connectors/sql/postgres/connection.h"
+
+#include <libpq-fe.h>
+#include <poll.h>
+
+#include <chrono>
+
+#include "base/text.h"
+#include "connectors/sql/client/connecting.h"
+#include "connectors/sql/postgres/login.h"
+
+namespace tieout::postgres {
+namespace {
+
+// Local to the transaction, so that a pooler's other clients are not affected. Money keeps the server's lc_monetary,
+// which says how many of its digits are a fraction. A limit on GIN searches would drop rows at random.
+constexpr std::string_view kSettings =
+    "SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres; SET LOCAL TimeZone = UTC; "
+    "SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex; SET LOCAL synchronize_seqscans = off; "
+    "SET LOCAL gin_fuzzy_search_limit = 0";
+
+bool AwaitSocket(int socket, short events) {
+  pollfd wanted{.fd = socket, .events = events, .revents = 0};
+  return poll(&wanted, 1, static_cast<int>(kWaitSlice.count())) > 0;
+}
+
+std::string FieldOf(const PGresult* result, int field) {
+  const char* text = PQresultErrorField(result, field);
+  return text == nullptr ? "" : text;
+}
+
+/// A server that sends nothing would not notice that we have gone. One that does not answer must not hold us up.
+void Cancel(PGconn* connection) {
+  const std::unique_ptr<PGcancelConn, decltype(&PQcancelFinish)> request(PQcancelCreate(connection), PQcancelFinish);
+  if (PQcancelStart(request.get()) == 0) return;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(400);
+  PostgresPollingStatusType status = PGRES_POLLING_WRITING;
+  while (status != PGRES_POLLING_OK && status != PGRES_POLLING_FAILED && std::chrono::steady_clock::now() < deadline) {
+    if (AwaitSocket(PQcancelSocket(request.get()), status == PGRES_POLLING_READING ? POLLIN : POLLOUT))
+      status = PQcancelPoll(request.get());
+  }
+}
+
+}  // namespace
+
+Connection::Connection(const std::string& url, const Context& context)
+    : context_(&context), handle_(AwaitInterruptibly(context, [url] { return LogIn(url); })) {}
+
+Connection::~Connection() {
+  if (PQtransactionStatus(handle_.get()) == PQTRANS_ACTIVE) Cancel(handle_.get());
+}
+
+int Connection::server_version() const { return PQserverVersion(handle_.get()); }
+
+void Connection::Begin(std::string place, Snapshots snapshots) {
+  place_ = std::move(place);
+  // Such a database holds any bytes, and would refuse to send as UTF-8 those that are none.
+  const char* encoding = PQparameterStatus(handle_.get(), "server_encoding");
+  const bool is_raw = encoding != nullptr && std::string_view(encoding) == "SQL_ASCII";
+  Command(fmt::format("BEGIN ISOLATION LEVEL {} READ ONLY; SET LOCAL client_encoding = {}; {}",
+                      snapshots == Snapshots::kOne ? "REPEATABLE READ" : "READ COMMITTED",
+                      is_raw ? "SQL_ASCII" : "UTF8", kSettings));
+}
+
+void Connection::Command(const std::string& sql) { Finish(PQsendQuery(handle_.get(), sql.c_str())); }
+
+Connection::Rows Connection::Query(const std::string& sql, const std::vector<std::string>& parameters) {
+  std::vector<const char*> values;
+  values.reserve(parameters.size());
+  for (const std::string& parameter : parameters) values.push_back(parameter.c_str());
+  // Sent this way, the text cannot hold a second statement.
+  const Result result = Finish(PQsendQueryParams(handle_.get(), sql.c_str(), static_cast<int>(values.size()), nullptr,
+                                                 values.data(), nullptr, nullptr, 0));
+  Rows rows;
+  for (int row = 0; row < PQntuples(result.get()); ++row) {
+    std::vector<std::string>& cells = rows.emplace_back();
+    for (int column = 0; column < PQnfields(result.get()); ++column)
+      cells.emplace_back(PQgetvalue(result.get(), row, column));
+  }
+  return rows;
+}
+
+std::vector<ResultColumn> Connection::Describe(const std::string& query) {
+  Finish(PQsendPrepare(handle_.get(), "", query.c_str(), 0, nullptr));
+  const Result result = Finish(PQsendDescribePrepared(handle_.get(), ""));
+  std::vector<ResultColumn> columns;
+  columns.reserve(static_cast<size_t>(PQnfields(result.get())));
+  for (int column = 0; column < PQnfields(result.get()); ++column)
+    columns.push_back({PQfname(result.get(), column), PQftype(result.get(), column), PQfmod(result.get(), column)});
+  return columns;
+}
+
+void Connection::Copy(const std::string& sql, const std::atomic<bool>& abandoned,
+                      const std::function<void(std::string_view)>& visit) {
+  Query(sql);
+  for (bool is_dry = false;;) {
+    char* data = nullptr;
+    const int size = PQgetCopyData(handle_.get(), &data, /*async=*/1);
+    const std::unique_ptr<char, decltype(&PQfreemem)> message(data, PQfreemem);
+    if (size < 0) break;
+    if (size > 0) {
+      visit({data, static_cast<size_t>(size)});
+    } else if (abandoned) {
+      throw Interrupted();
+    } else if (is_dry) {
+      AwaitInput();
+    } else {
+      Receive();
+    }
+    is_dry = size == 0;
+  }
+  // Only now does the server say whether that was all.
+  const Result end = Finish(1);
+  if (PQresultStatus(end.get()) != PGRES_COMMAND_OK) FailAsLost(PQerrorMessage(handle_.get()));
+}
+
+void Connection::Receive() {
+  context_->CheckInterrupt();
+  if (PQconsumeInput(handle_.get()) == 0) FailAsLost(PQerrorMessage(handle_.get()));
+}
+
+void Connection::AwaitInput() {
+  AwaitSocket(PQsocket(handle_.get()), POLLIN);
+  Receive();
+}
+
+Connection::Result Connection::Finish(int was_sent) {
+  if (was_sent == 0) FailAsLost(PQerrorMessage(handle_.get()));
+  Result last(nullptr, PQclear);
+  while (PQresultStatus(last.get()) != PGRES_COPY_OUT) {
+    while (PQisBusy(handle_.get()) != 0) AwaitInput();
+    Result next(PQgetResult(handle_.get()), PQclear);
+    if (!next) break;
+    last = std::move(next);
+  }
+  if (PQresultStatus(last.get()) == PGRES_FATAL_ERROR) FailWith(last.get());
+  return last;
+}
+
+void Connection::FailAsLost(std::string_view reason) const {
+  Fail("{}: the connection was lost before all was read ({}); check the server and run again", place_,
+       Split(Trim(reason), '\n').at(0));
+}
+
+void Connection::FailWith(const PGresult* result) const {
+  const std::string message = FieldOf(result, PG_DIAG_MESSAGE_PRIMARY);
+  const std::string state = FieldOf(result, PG_DIAG_SQLSTATE);
+  if (state.empty()) FailAsLost(PQerrorMessage(handle_.get()));
+  const std::string hint = FieldOf(result, PG_DIAG_MESSAGE_HINT);
+  if (state == "42501") {
+    throw Refusal(
+        fmt::format("{}: no permission ({}); the user {} needs SELECT on what is read, and USAGE on its schema", place_,
+                    message, PQuser(handle_.get())),
+        state);
+  }
+  throw Refusal(fmt::format("{}: the server says: {}{}{}", place_, message, hint.empty() ? "" : "; ", hint), state);
+}
+
+}  // namespace tieout::postgres

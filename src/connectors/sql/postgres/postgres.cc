@@ -1,0 +1,11 @@
+#include "connectors/sql/postgres/postgres.h"
+
+#include "connectors/sql/postgres/server.h"
+
+namespace tieout {
+
+std::shared_ptr<Database> ConnectPostgres(const std::string& url, Context& context) {
+  return std::make_shared<postgres::Server>(url, context);
+}
+
+}  // namespace tieout

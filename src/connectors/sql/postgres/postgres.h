@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "connectors/sql/client/database.h"
+
+namespace tieout {
+
+std::shared_ptr<Database> ConnectPostgres(const std::string& url, Context& context);
+
+}  // namespace tieout

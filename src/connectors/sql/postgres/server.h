@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/context.h"
+#include "connectors/sql/client/connecting.h"
+#include "connectors/sql/client/database.h"
+#include "connectors/sql/postgres/connection.h"
+
+namespace tieout::postgres {
+
+class Server final : public Database {
+ public:
+  Server(std::string url, Context& context);
+
+  std::unique_ptr<Source> Open(const std::string& table) override;
+  std::vector<std::string> ListTables() override { return List(/*with_schemas=*/false); }
+
+  /// A connection in a new transaction. If it is not given to `End`, it is closed.
+  std::unique_ptr<Connection> Begin(const std::string& place,
+                                    Connection::Snapshots snapshots = Connection::Snapshots::kPerStatement);
+  void End(std::unique_ptr<Connection> connection);
+
+  Context& context() const { return *context_; }
+
+ private:
+  std::vector<std::string> List(bool with_schemas);
+
+  std::string url_;
+  Context* context_;
+  SpareConnection<Connection> spare_;
+};
+
+}  // namespace tieout::postgres

@@ -1,0 +1,112 @@
+#include "connectors/sql/postgres/spelling.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+
+#include "connectors/sql/client/time_text.h"
+#include "connectors/sql/postgres/wire.h"
+
+namespace tieout::postgres {
+namespace {
+
+/// PostgreSQL counts from 2000-01-01.
+constexpr int64_t kEpochDays = 10'957;
+constexpr int64_t kMicrosecondsPerDay = kSecondsPerDay * kMicrosecondsPerSecond;
+
+char* Write(char* to, std::string_view text) { return std::ranges::copy(text, to).out; }
+
+template <typename Integer>
+bool IsExtreme(Integer number) {
+  return number == std::numeric_limits<Integer>::min() || number == std::numeric_limits<Integer>::max();
+}
+
+char* WriteInfinity(char* to, bool negative) { return Write(to, negative ? "-infinity" : "infinity"); }
+
+/// Digits come in groups of four. `weight` is the power of 10,000 of the first, and zeros at either end are left out.
+struct Numeric {
+  static constexpr uint16_t kNegative = 0x4000;
+  static constexpr uint16_t kNaN = 0xC000;
+  static constexpr uint16_t kNegativeInfinity = 0xF000;
+
+  explicit Numeric(WireReader reader)
+      : count(static_cast<uint16_t>(reader.Int16())),
+        weight(reader.Int16()),
+        sign(static_cast<uint16_t>(reader.Int16())),
+        places(static_cast<uint16_t>(reader.Int16())),
+        groups(reader.Bytes(2 * static_cast<size_t>(count)).data()) {}
+
+  uint32_t Group(int place) const {
+    return place >= 0 && place < count ? __builtin_bswap16(Load<uint16_t>(groups + 2 * place)) : 0;
+  }
+  char* WriteGroup(char* to, int place) const {
+    const uint32_t group = Group(place);
+    return WriteTwoDigits(WriteTwoDigits(to, group / 100), group % 100);
+  }
+
+  int count;
+  int weight;
+  uint16_t sign;
+  int places;
+  const char* groups;
+};
+
+}  // namespace
+
+size_t NumericRoom(std::string_view cell) {
+  const Numeric number((WireReader(cell)));
+  return 4 * static_cast<size_t>(std::max(number.weight, 0)) + static_cast<size_t>(number.places) + 32;
+}
+
+char* SpellNumeric(std::string_view cell, char* to) {
+  const Numeric number((WireReader(cell)));
+  if (number.sign == Numeric::kNaN) return Write(to, "NaN");
+  if (number.sign > Numeric::kNaN)
+    return Write(to, number.sign == Numeric::kNegativeInfinity ? "-Infinity" : "Infinity");
+  if (number.sign == Numeric::kNegative) *to++ = '-';
+  to = WriteInteger(to, number.weight < 0 ? 0 : number.Group(0));
+  for (int place = 1; place <= number.weight; ++place) to = number.WriteGroup(to, place);
+  if (number.places == 0) return to;
+  *to++ = '.';
+  char* const end = to + number.places;
+  for (int place = number.weight + 1; to < end; ++place) to = number.WriteGroup(to, place);
+  return end;
+}
+
+char* SpellDate(std::string_view cell, char* to) {
+  const int32_t days = WireReader(cell).Int32();
+  return IsExtreme(days) ? WriteInfinity(to, days < 0) : WriteDate(to, CivilDate::FromDays(days + kEpochDays));
+}
+
+char* SpellTimestamp(std::string_view cell, bool zoned, char* to) {
+  const int64_t microseconds = WireReader(cell).Int64();
+  if (IsExtreme(microseconds)) return WriteInfinity(to, microseconds < 0);
+  const int64_t days = FloorDivide(microseconds, kMicrosecondsPerDay);
+  const int64_t clock = (microseconds % kMicrosecondsPerDay + kMicrosecondsPerDay) % kMicrosecondsPerDay;
+  to = WriteDate(to, CivilDate::FromDays(days + kEpochDays));
+  *to++ = ' ';
+  to = WriteClock(to, clock / kMicrosecondsPerSecond, static_cast<uint32_t>(clock % kMicrosecondsPerSecond));
+  if (zoned) *to++ = 'Z';
+  return to;
+}
+
+// Spelled as `ReadCell` spells a stored interval, since one with months is compared as that text.
+char* SpellInterval(std::string_view cell, char* to) {
+  WireReader reader(cell);
+  const int64_t clock = reader.Int64();
+  const int32_t days = reader.Int32();
+  const int32_t months = reader.Int32();
+  if (IsExtreme(clock) && IsExtreme(days) && IsExtreme(months) && (clock < 0) == (days < 0) &&
+      (days < 0) == (months < 0))
+    return WriteInfinity(to, months < 0);
+  if (months != 0) to = Write(WriteInteger(to, months), " months ");
+  Int128 length = Int128{days} * kMicrosecondsPerDay + clock;
+  if (length < 0) {
+    *to++ = '-';
+    length = -length;
+  }
+  return WriteClock(to, static_cast<int64_t>(length / kMicrosecondsPerSecond),
+                    static_cast<uint32_t>(length % kMicrosecondsPerSecond));
+}
+
+}  // namespace tieout::postgres

@@ -1,0 +1,189 @@
+#include "connectors/sql/postgres/table.h"
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <utility>
+
+#include "base/text.h"
+#include "connectors/sql/postgres/columns.h"
+#include "connectors/sql/postgres/row_decoder.h"
+#include "source/spooled_source.h"
+
+namespace tieout::postgres {
+namespace {
+
+using Connections = std::vector<std::unique_ptr<Connection>>;
+
+/// 16 MB, which takes several times as long to copy as a connection takes to open.
+constexpr uint64_t kLeastPagesPerPart = 2048;
+/// The server has other clients too.
+constexpr uint64_t kMostConnections = 8;
+/// Before it, each range of pages took a scan of the whole table.
+constexpr int kFirstVersionWithRangeScans = 14'00'00;
+
+// Either would give the rows in another order than one scan does.
+constexpr const char* kScanInOrder =
+    "SET LOCAL enable_indexonlyscan = off; SET LOCAL max_parallel_workers_per_gather = 0";
+
+class Table final : public SpooledSource {
+ public:
+  Table(std::shared_ptr<Server> server, std::string name, const std::string& table)
+      : SpooledSource(std::move(name), server->context()),
+        server_(std::move(server)),
+        relation_(server_->Relation(table)),
+        is_query_(IsQuery(table)) {
+    std::unique_ptr<Connection> connection = server_->Begin(this->name());
+    plans_ = PlanColumns(connection->Describe("SELECT * FROM " + relation_), *server_, *connection);
+    for (const ColumnPlan& plan : plans_) mutable_fields().push_back(plan.field);
+    RefuseRepeatedNames(fields(), this->name());
+    if (!is_query_) LearnStorage(*connection);
+    NoteRowSecurity(*connection);
+    server_->End(std::move(connection));
+  }
+
+  std::vector<int> PrimaryKey() override {
+    if (is_query_) return {};
+    std::unique_ptr<Connection> connection = server_->Begin(name());
+    const Connection::Rows rows = connection->Query(
+        "SELECT a.attname FROM pg_catalog.pg_constraint c, unnest(c.conkey) WITH ORDINALITY k (number, place), "
+        "pg_catalog.pg_attribute a WHERE c.conrelid = $1::regclass AND c.contype = 'p' "
+        "AND a.attrelid = c.conrelid AND a.attnum = k.number ORDER BY k.place",
+        {relation_});
+    server_->End(std::move(connection));
+    std::vector<int> key;
+    for (const std::vector<std::string>& row : rows) {
+      const std::optional<int> column = FindColumn(fields(), row[0]);
+      if (!column) FailAsAltered();
+      key.push_back(*column);
+    }
+    return key;
+  }
+
+ private:
+  void LearnStorage(Connection& connection) {
+    // A user who was granted only some columns may not read the rows' addresses.
+    const std::vector<std::string> facts =
+        connection
+            .Query(
+                "SELECT relkind, NOT relhassubclass AND has_table_privilege(oid, 'SELECT'), "
+                "pg_relation_size(oid) / current_setting('block_size')::int FROM pg_catalog.pg_class "
+                "WHERE oid = $1::regclass",
+                {relation_})
+            .at(0);
+    kind_ = facts[0][0];
+    if ((kind_ == 'r' || kind_ == 'm') && facts[1] == "t" && connection.server_version() >= kFirstVersionWithRangeScans)
+      divisible_pages_ = ParseCount(facts[2]).value_or(0);
+  }
+
+  /// Told not to apply policies, the server refuses a query that one would touch, through any view or join.
+  /// That spoils the transaction.
+  void NoteRowSecurity(Connection& connection) {
+    try {
+      connection.Command("SET LOCAL row_security = off");
+      connection.Describe("SELECT * FROM " + relation_);
+    } catch (const Refusal& refusal) {
+      if (!refusal.is_denial()) throw;
+      AddNote(
+          {"row_security", name() + ": row-level security is on, so only the rows that this user may see were read"});
+    }
+  }
+
+  [[noreturn]] void FailAsAltered() const { Fail("{}: its columns changed while it was read; run again", name()); }
+
+  /// Once this has passed, no one can alter or truncate the table before the transaction ends.
+  void Hold(Connection& connection) const {
+    if (kind_ == 'r' || kind_ == 'm' || kind_ == 'p') connection.Command(kScanInOrder);
+    if (!std::ranges::equal(connection.Describe("SELECT * FROM " + relation_), plans_, {}, {}, &ColumnPlan::described))
+      FailAsAltered();
+  }
+
+  /// Up to so many connections that see the same rows. None if the server cannot share a snapshot.
+  Connections ShareSnapshot(size_t wanted) const {
+    Connections connections;
+    connections.push_back(server_->Begin(name(), Connection::Snapshots::kOne));
+    Connection& first = *connections[0];
+    std::string snapshot;
+    try {
+      // Before the snapshot is taken. A materialized view takes no LOCK, but its refreshed rows show in any snapshot.
+      if (kind_ == 'r') first.Command(fmt::format("LOCK TABLE {} IN ACCESS SHARE MODE", relation_));
+      Hold(first);
+      snapshot = first.Query("SELECT quote_literal(pg_export_snapshot())").at(0).at(0);
+    } catch (const Refusal&) {
+      return {};
+    }
+    try {
+      while (connections.size() < wanted) {
+        std::unique_ptr<Connection> other = server_->Begin(name(), Connection::Snapshots::kOne);
+        // Whoever waits to alter the table waits for the first connection, and this one would wait for them.
+        other->Command(fmt::format("SET TRANSACTION SNAPSHOT {}; SET LOCAL lock_timeout = '1s'", snapshot));
+        Hold(*other);
+        connections.push_back(std::move(other));
+      }
+    } catch (const Error&) {
+      server_->context().progress().Remark(fmt::format("{}: the server took no more connections", name()));
+    }
+    return connections;
+  }
+
+  Connections Connect() const {
+    Context& context = server_->context();
+    const uint64_t least_pages = context.tuning().split_size > 0 ? 1 : kLeastPagesPerPart;
+    const uint64_t wanted = std::min({uint64_t{context.threads()}, kMostConnections, divisible_pages_ / least_pages});
+    Connections connections = wanted > 1 ? ShareSnapshot(wanted) : Connections();
+    if (connections.empty()) Hold(*connections.emplace_back(server_->Begin(name())));
+    context.progress().Remark(fmt::format("{}: read over {}", name(), Counted(connections.size(), "connection")));
+    return connections;
+  }
+
+  /// The last part has no end, since the table may have grown.
+  std::string PagesOf(size_t part, size_t parts) const {
+    if (parts == 1) return "";
+    const auto start = [&](size_t of) { return fmt::format("'({},0)'", divisible_pages_ * of / parts); };
+    return " WHERE ctid >= " + start(part) + (part + 1 < parts ? " AND ctid < " + start(part + 1) : "");
+  }
+
+  void Copy(const std::vector<int>& columns, Spool& spool) override {
+    std::vector<ColumnPlan> plans;
+    std::vector<std::string> expressions;
+    expressions.reserve(columns.size());
+    for (const int column : columns) {
+      expressions.push_back(plans.emplace_back(plans_[static_cast<size_t>(column)]).expression);
+    }
+    Connections connections = Connect();
+    std::atomic<bool> has_failed = false;
+    std::exception_ptr failure;
+    server_->context().ParallelFor(connections.size(), [&](size_t /*worker*/, size_t part) {
+      try {
+        SpoolWriter writer(spool, part, WidthsOf(columns));
+        RowDecoder decoder(plans, writer, name());
+        std::unique_ptr<Connection> connection = std::move(connections[part]);
+        connection->Copy(fmt::format("COPY (SELECT {} FROM {}{}) TO STDOUT (FORMAT binary)", Join(expressions),
+                                     relation_, PagesOf(part, connections.size())),
+                         has_failed, [&](std::string_view message) { decoder.Decode(message); });
+        decoder.Finish();
+        server_->End(std::move(connection));
+      } catch (...) {
+        if (!has_failed.exchange(true)) failure = std::current_exception();
+      }
+    });
+    if (failure) std::rethrow_exception(failure);
+  }
+
+  std::shared_ptr<Server> server_;
+  std::string relation_;
+  bool is_query_;
+  std::vector<ColumnPlan> plans_;
+  /// As `relkind`; a query counts as a view.
+  char kind_ = 'v';
+  /// 0 unless ranges of pages can be read apart.
+  uint64_t divisible_pages_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> OpenTable(std::shared_ptr<Server> server, std::string name, const std::string& table) {
+  return std::make_unique<Table>(std::move(server), std::move(name), table);
+}
+
+}  // namespace tieout::postgres

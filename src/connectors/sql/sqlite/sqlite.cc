@@ -1,0 +1,211 @@
+#include "connectors/sql/sqlite/sqlite.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "connectors/sql/client/sql_text.h"
+#include "connectors/sql/sqlite/connection.h"
+#include "source/spooled_source.h"
+
+namespace tieout {
+namespace {
+
+/// The types of its columns are known only when every row has been seen, which happens when it is opened.
+class SqliteSource : public SpooledSource {
+ public:
+  using SpooledSource::SpooledSource;
+
+ protected:
+  /// Runs the statement to its end, and sets the fields. `copy` gets the packed cells, if it is given.
+  void Survey(SqliteStatement& statement, SpoolWriter* copy) {
+    std::vector<Field>& found = mutable_fields();
+    for (int column = 0; column < statement.column_count(); ++column)
+      found.push_back({.name = statement.NameOf(column), .type = {}});
+    RefuseRepeatedNames(found, name());
+    censuses_.resize(found.size());
+    while (statement.Step()) {
+      for (size_t column = 0; column < found.size(); ++column) {
+        const SqliteCell cell = statement.Cell(static_cast<int>(column));
+        censuses_[column].Count(cell);
+        if (copy != nullptr) cell.Pack(*copy, column);
+      }
+      if (copy != nullptr) copy->EndRow();
+    }
+    for (size_t column = 0; column < found.size(); ++column)
+      found[column] =
+          censuses_[column].FieldFor(found[column].name, statement.DeclaredTypeOf(static_cast<int>(column)));
+  }
+
+  /// Spools one row, of which `cell(n)` gives that of `columns[n]`.
+  template <typename Cells>
+  void AppendRow(SpoolWriter& writer, const std::vector<int>& columns, const Cells& cell) const {
+    for (size_t i = 0; i < columns.size(); ++i)
+      cell(i).Append(writer, i, fields()[static_cast<size_t>(columns[i])].type);
+    writer.EndRow();
+  }
+
+  virtual void CopyRows(const std::vector<int>& columns, SpoolWriter& writer) = 0;
+
+ private:
+  void Copy(const std::vector<int>& columns, Spool& spool) final {
+    SpoolWriter writer(spool, 0, WidthsOf(columns));
+    CopyRows(columns, writer);
+    writer.Flush();
+    for (const int column : columns) {
+      const auto place = static_cast<size_t>(column);
+      if (std::optional<Note> note = censuses_[place].NoteFor(name(), fields()[place])) AddNote(std::move(*note));
+    }
+  }
+
+  std::vector<SqliteCensus> censuses_;
+};
+
+/// A query, a view or a virtual table may be slow, or differ from run to run. It runs once, and all its cells are kept.
+class QuerySource final : public SqliteSource {
+ public:
+  QuerySource(const std::string& name, const SqliteConnection& connection, const std::string& sql, Context& context)
+      : SqliteSource(name, context), packed_(std::in_place, context) {
+    SqliteStatement statement(connection, name, sql);
+    SpoolWriter writer(*packed_, 0, std::vector<uint32_t>(static_cast<size_t>(statement.column_count()), 0));
+    Survey(statement, &writer);
+    writer.Flush();
+    packed_->Seal();
+    connection.CheckUnchanged();
+    if (!connection.TakesNameForText(sql)) return;
+    AddNote({"name_read_as_text", name + ": a name in double quotes is no column's, so SQLite took it for a constant "
+                                         "text; check its spelling, and put text in single quotes"});
+  }
+
+ private:
+  void CopyRows(const std::vector<int>& columns, SpoolWriter& writer) override {
+    for (size_t split = 0; split < packed_->split_count(); ++split) {
+      const std::unique_ptr<BatchReader> reader = packed_->Read({.split = split, .columns = columns});
+      while (const std::optional<SourceBatch> batch = reader->Next()) {
+        for (size_t row = 0; row < batch->rows; ++row)
+          AppendRow(writer, columns, [&](size_t i) { return SqliteCell::Unpack(batch->columns[i].Cell(row)); });
+      }
+    }
+    packed_.reset();
+  }
+
+  std::optional<Spool> packed_;
+};
+
+/// A stored table is cheaper to read again than to copy whole, and the transaction keeps it the same.
+class TableSource final : public SqliteSource {
+ public:
+  /// `from` is all that follows the list of columns.
+  TableSource(const std::string& name, std::shared_ptr<const SqliteConnection> connection,
+              std::shared_ptr<const Database> database, std::string from, std::vector<std::string> key,
+              Context& context)
+      : SqliteSource(name, context),
+        connection_(std::move(connection)),
+        database_(std::move(database)),
+        from_(std::move(from)),
+        key_(std::move(key)) {
+    SqliteStatement statement(*connection_, name, "SELECT * " + from_);
+    Survey(statement, nullptr);
+  }
+
+  std::vector<int> PrimaryKey() override { return PlacesOfKey(fields(), key_); }
+
+ private:
+  void CopyRows(const std::vector<int>& columns, SpoolWriter& writer) override {
+    // Writers wait until the last holder lets go.
+    const std::shared_ptr<const SqliteConnection> connection = std::move(connection_);
+    const std::shared_ptr<const Database> database = std::move(database_);
+    SqliteStatement statement(*connection, name(),
+                              fmt::format("SELECT {} {}", ColumnList(*database, fields(), columns), from_));
+    try {
+      while (statement.Step())
+        AppendRow(writer, columns, [&](size_t i) { return statement.Cell(static_cast<int>(i)); });
+      writer.Flush();
+    } catch (const InternalError&) {
+      // A cell that the survey did not see.
+      connection->CheckUnchanged();
+      throw;
+    }
+    connection->CheckUnchanged();
+  }
+
+  std::shared_ptr<const SqliteConnection> connection_;
+  std::shared_ptr<const Database> database_;
+  std::string from_;
+  std::vector<std::string> key_;
+};
+
+class SqliteDatabase final : public Database {
+ public:
+  /// In double quotes, a name that is no column's would be taken for a string, which is never NULL.
+  std::string QuoteName(std::string_view name) const override { return InQuotes(name, '`'); }
+
+  SqliteDatabase(const std::string& path, Context& context)
+      : connection_(std::make_shared<SqliteConnection>(path, context)), context_(&context) {}
+
+  std::unique_ptr<Source> Open(const std::string& table) override {
+    const std::string name = connection_->path() + '#' + table;
+    if (IsQuery(table)) {
+      RefuseWriting(name, table, {.has_bracket_quotes = true});
+      return std::make_unique<QuerySource>(name, *connection_, table, *context_);
+    }
+    const std::vector<std::string> parts = SplitTableName(table);
+    SqliteStatement listed(*connection_, name, "SELECT type, wr FROM pragma_table_list(?) WHERE schema = 'main'",
+                           {parts.back()});
+    const bool is_in_main = parts.size() == 1 || (parts.size() == 2 && EqualsIgnoringAsciiCase(parts[0], "main"));
+    if (!is_in_main || !listed.Step()) FailNoTable(connection_->path(), table, ListTables());
+    std::string from = "FROM " + Relation(table);
+    if (listed.Cell(0).bytes != "table")
+      return std::make_unique<QuerySource>(name, *connection_, "SELECT * " + from, *context_);
+
+    std::vector<std::string> key =
+        Texts("SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk", {parts.back()});
+    // An index that covers the fetched columns would give the rows in its own order.
+    from += listed.Cell(1).integer == 0 ? " NOT INDEXED" : " ORDER BY " + Join(StoredOrderOf(parts.back()));
+    return std::make_unique<TableSource>(name, connection_, shared_from_this(), std::move(from), std::move(key),
+                                         *context_);
+  }
+
+  std::vector<std::string> ListTables() override {
+    std::vector<std::string> tables = Texts(
+        "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type <> 'shadow' "
+        "AND name NOT LIKE 'sqlite!_%' ESCAPE '!' ORDER BY name");
+    for (std::string& table : tables) table = TableNameOf(table);
+    return tables;
+  }
+
+ private:
+  /// Of a table without a rowid, so that asking for it needs no sort.
+  std::vector<std::string> StoredOrderOf(const std::string& table) const {
+    SqliteStatement statement(*connection_, connection_->path(),
+                              "SELECT name, coll, \"desc\" FROM pragma_index_xinfo(?) WHERE key ORDER BY seqno",
+                              {table});
+    std::vector<std::string> terms;
+    while (statement.Step()) {
+      terms.push_back(fmt::format("{} COLLATE {}{}", QuoteName(statement.Cell(0).bytes),
+                                  QuoteName(statement.Cell(1).bytes), statement.Cell(2).integer == 0 ? "" : " DESC"));
+    }
+    return terms;
+  }
+
+  std::vector<std::string> Texts(const std::string& sql, const std::vector<std::string>& parameters = {}) const {
+    SqliteStatement statement(*connection_, connection_->path(), sql, parameters);
+    std::vector<std::string> texts;
+    while (statement.Step()) texts.emplace_back(statement.Cell(0).bytes);
+    return texts;
+  }
+
+  std::shared_ptr<const SqliteConnection> connection_;
+  Context* context_;
+};
+
+}  // namespace
+
+std::shared_ptr<Database> OpenSqlite(const std::string& path, Context& context) {
+  return std::make_shared<SqliteDatabase>(path, context);
+}
+
+}  // namespace tieout

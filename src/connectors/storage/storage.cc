@@ -1,0 +1,92 @@
+#include "connectors/storage/storage.h"
+
+#include <sys/stat.h>
+
+#include <cerrno>
+
+#include "base/error.h"
+#include "base/folder.h"
+#include "base/text.h"
+
+namespace tieout {
+namespace {
+
+/// After a failed `stat`. To take any other failure for absence would drop a file unnoticed.
+void RefuseUnlessAbsent(const std::string& path) {
+  if (errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == ENAMETOOLONG) return;
+  Fail("{}: {}; check its disk and the permissions of its folders", path, SystemReason());
+}
+
+std::optional<Entry> FindOnDisk(const std::string& path) {
+  const char* const name = path.empty() ? "." : path.c_str();
+  struct stat status{};
+  if (stat(name, &status) != 0) {
+    RefuseUnlessAbsent(path);
+    // A link that leads nowhere, or to itself.
+    if (lstat(name, &status) == 0) return Entry{.path = path, .kind = Entry::Kind::kOther};
+    RefuseUnlessAbsent(path);
+    return std::nullopt;
+  }
+  const Entry::Kind unless_folder = S_ISREG(status.st_mode) ? Entry::Kind::kFile : Entry::Kind::kOther;
+  return Entry{.path = path,
+               .kind = S_ISDIR(status.st_mode) ? Entry::Kind::kFolder : unless_folder,
+               .size = static_cast<uint64_t>(status.st_size),
+               .identity = {status.st_dev, status.st_ino}};
+}
+
+[[noreturn]] void FailVanished(const std::string& path) {
+  Fail("{}: the file vanished while its table was read; run again once nothing writes there", path);
+}
+
+}  // namespace
+
+std::optional<Entry> Storage::Find(const std::string& path) { return IsOnS3(path) ? s3_.Find(path) : FindOnDisk(path); }
+
+std::vector<Entry> Storage::List(const std::string& folder) {
+  if (IsOnS3(folder)) return s3_.List(folder);
+  const std::optional<std::vector<std::string>> names = NamesIn(folder);
+  if (!names) Fail("{}: cannot list the folder: {}; check its permissions", folder, SystemReason());
+  std::vector<Entry> entries;
+  for (const std::string& name : *names) {
+    context_->CheckInterrupt();
+    const std::string path = PathIn(folder, name);
+    // One that is gone already fails when it is opened, unless it is skipped.
+    entries.push_back(FindOnDisk(path).value_or(Entry{.path = path, .size = UINT64_MAX}));
+  }
+  return entries;
+}
+
+void Storage::ExpectWalk(const std::string& folder) {
+  if (IsOnS3(folder)) s3_.ListTree(folder);
+}
+
+bool Storage::Watch(const std::string& path) {
+  struct stat status{};
+  const bool exists = stat(path.c_str(), &status) == 0;
+  if (!exists && errno != ENOENT) Fail("{}: {}; check the path and its permissions", path, SystemReason());
+  const std::scoped_lock lock(mutex_);
+  if (!exists && versions_.contains(path)) FailVanished(path);
+  const Version now = {static_cast<int64_t>(status.st_ino), status.st_size, status.st_mtim.tv_sec,
+                       status.st_mtim.tv_nsec};
+  if (exists && versions_.try_emplace(path, now).first->second != now) FailChanged(path);
+  return exists;
+}
+
+std::shared_ptr<File> Storage::TryOpen(const std::string& path) {
+  if (IsOnS3(path)) return s3_.TryOpen(path);
+  // To `OpenFile`, a bare dash is standard input.
+  return Watch(path) ? OpenFile(path == "-" ? "./-" : path, *context_) : nullptr;
+}
+
+std::shared_ptr<File> Storage::Open(const std::string& path) {
+  std::shared_ptr<File> file = TryOpen(path);
+  if (!file) FailVanished(path);
+  return file;
+}
+
+void Storage::CheckUnchanged(const std::string& path) {
+  if (IsOnS3(path)) return s3_.CheckUnchanged(path);
+  Watch(path);
+}
+
+}  // namespace tieout

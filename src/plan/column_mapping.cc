@@ -1,0 +1,106 @@
+#include "plan/column_mapping.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "base/spilling_counter.h"
+#include "base/text.h"
+#include "base/unicode.h"
+
+namespace tieout {
+namespace {
+
+size_t FindOn(const Source& source, const ColumnSetting& rename, const std::string& name) {
+  const std::optional<int> field = FindColumn(source.fields(), name);
+  if (!field) {
+    Fail("--rename {}={}: {} has no column \"{}\"; {}", rename.column, rename.text, source.name(), name,
+         Suggest(name, NamesOf(source.fields())));
+  }
+  return static_cast<size_t>(*field);
+}
+
+}  // namespace
+
+ColumnMapping::ColumnMapping(const Both<Source*>& sources, const std::vector<ColumnSetting>& renames)
+    : sources_(sources) {
+  const std::vector<Field>& right = sources[kRight]->fields();
+  for (const Field& field : sources[kLeft]->fields()) {
+    entries_.push_back({.name = field.name, .fields = {static_cast<int>(entries_.size()), std::nullopt}});
+  }
+  std::vector<bool> right_is_taken(right.size());
+  for (const ColumnSetting& rename : renames) {
+    Entry& entry = entries_[FindOn(*sources[kLeft], rename, rename.column)];
+    const size_t partner = FindOn(*sources[kRight], rename, rename.text);
+    if (entry.fields[kRight] || right_is_taken[partner]) {
+      Fail("--rename {}={}: another --rename pairs one of these columns already; drop one", rename.column, rename.text);
+    }
+    entry.fields[kRight] = static_cast<int>(partner);
+    right_is_taken[partner] = true;
+  }
+
+  TextMap<size_t> by_name;
+  for (size_t i = 0; i < right.size(); ++i) by_name[right[i].name] = i;
+  for (Entry& entry : entries_) {
+    const auto partner = by_name.find(entry.name);
+    if (entry.fields[kRight] || partner == by_name.end() || right_is_taken[partner->second]) continue;
+    entry.fields[kRight] = static_cast<int>(partner->second);
+    right_is_taken[partner->second] = true;
+  }
+  PairLoosely(right_is_taken);
+  for (size_t i = 0; i < right.size(); ++i) {
+    if (!right_is_taken[i]) entries_.push_back({.name = right[i].name, .fields = {std::nullopt, static_cast<int>(i)}});
+  }
+}
+
+void ColumnMapping::PairLoosely(std::vector<bool>& right_is_taken) {
+  const std::vector<Field>& right = sources_[kRight]->fields();
+  std::map<std::string, Both<std::vector<size_t>>> by_loose_name;
+  for (size_t i = 0; i < entries_.size(); ++i) {
+    if (!entries_[i].fields[kRight]) by_loose_name[FoldCase(Trim(entries_[i].name))][kLeft].push_back(i);
+  }
+  for (size_t i = 0; i < right.size(); ++i) {
+    if (!right_is_taken[i]) by_loose_name[FoldCase(Trim(right[i].name))][kRight].push_back(i);
+  }
+  std::vector<std::string> paired;
+  for (const auto& [loose, places] : by_loose_name) {
+    if (places[kLeft].size() != 1 || places[kRight].size() != 1) continue;
+    Entry& entry = entries_[places[kLeft][0]];
+    entry.fields[kRight] = static_cast<int>(places[kRight][0]);
+    right_is_taken[places[kRight][0]] = true;
+    paired.push_back(fmt::format("\"{}\" with \"{}\"", entry.name, right[places[kRight][0]].name));
+  }
+  if (paired.empty()) return;
+  notes_.push_back({"columns_paired_loosely", fmt::format("paired {} ignoring case and outer spaces: {} (--rename)",
+                                                          Counted(paired.size(), "column"), SomeOf(paired, 3))});
+}
+
+const Field& ColumnMapping::FieldOf(size_t entry, Side side) const {
+  return sources_[side]->fields().at(static_cast<size_t>(entries_[entry].fields[side].value_or(-1)));
+}
+
+size_t ColumnMapping::Find(std::string_view flag, const std::string& name) const {
+  const auto exact = std::ranges::find(entries_, name, &Entry::name);
+  if (exact != entries_.end()) return static_cast<size_t>(exact - entries_.begin());
+  for (const Side side : kSides) {
+    const std::optional<int> field = FindColumn(sources_[side]->fields(), name);
+    if (!field) continue;
+    return static_cast<size_t>(
+        std::ranges::find(entries_, field, [&](const Entry& entry) { return entry.fields[side]; }) - entries_.begin());
+  }
+  std::vector<std::string> names(entries_.size());
+  std::ranges::transform(entries_, names.begin(), &Entry::name);
+  Fail("{}: no column \"{}\" in {} or {}; {}", flag, name, sources_[kLeft]->name(), sources_[kRight]->name(),
+       Suggest(name, names));
+}
+
+size_t ColumnMapping::FindShared(std::string_view flag, const std::string& name) const {
+  const size_t entry = Find(flag, name);
+  if (entries_[entry].is_shared()) return entry;
+  const Source& lacking = *sources_[entries_[entry].fields[kLeft] ? kRight : kLeft];
+  const std::string hint = Suggest(name, NamesOf(lacking.fields()));
+  Fail("{}: {} has no column \"{}\"; if it has another name there, pair the two with --rename LEFT=RIGHT ({})", flag,
+       lacking.name(), name, hint);
+}
+
+}  // namespace tieout

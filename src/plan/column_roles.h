@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "plan/checked_spec.h"
+#include "plan/column_mapping.h"
+
+namespace tieout {
+
+/// What the options make of each entry of a mapping, before a key is known.
+class ColumnRoles {
+ public:
+  /// `masked` holds each side's fields whose values must not be shown.
+  ColumnRoles(const ColumnMapping& mapping, const DiffSpec& spec, const CheckedSpec& checked,
+              const Both<std::set<int>>& masked);
+
+  const ColumnMapping& mapping() const { return *mapping_; }
+  /// Neither left out nor passed through. If it is on one side only, that is a difference.
+  bool counts(size_t entry) const { return roles_[entry] == Role::kCounts; }
+  bool is_passthrough(size_t entry) const { return roles_[entry] == Role::kPassthrough; }
+  bool IsMasked(size_t entry) const;
+  /// Fails for a column that cannot be a key.
+  size_t FindKey(const std::string& name) const;
+  /// The shared columns that are neither ignored, passed through nor tolerated.
+  std::vector<size_t> KeyCandidates() const;
+
+  /// Takes an entry that was not fetched out of `KeyCandidates`.
+  void MarkUnread(size_t entry) { roles_[entry] = Role::kIgnored; }
+
+  /// For a shared entry; without relaxations.
+  ColumnPair MakePair(size_t entry) const;
+  CellReader ReaderAlone(size_t entry, Side side) const;
+
+ private:
+  enum class Role : uint8_t { kCounts, kNotChosen, kIgnored, kPassthrough };
+
+  void Assign(std::string_view flag, const std::vector<std::string>& names, Role role);
+
+  const ColumnMapping* mapping_;
+  const DiffSpec* spec_;
+  Both<TimeZone> zones_;
+  Both<std::set<int>> masked_;
+  std::vector<Role> roles_;
+  std::vector<std::optional<Type>> forced_types_;
+};
+
+}  // namespace tieout

@@ -1,0 +1,176 @@
+#include "plan/inputs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <mutex>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/unicode.h"
+#include "connectors/open.h"
+#include "source/empty_source.h"
+#include "source/relabelled_source.h"
+
+namespace tieout {
+namespace {
+
+/// Generous, since it runs before the columns are paired: any name that could come to mean a masked column.
+std::vector<int> MaskedFields(const DiffSpec& spec, const std::vector<Field>& fields) {
+  const auto loosely = [](const std::string& name) { return FoldCase(Trim(name)); };
+  std::set<std::string> names;
+  for (const std::string& name : spec.mask) names.insert(loosely(name));
+  for (const ColumnSetting& rename : spec.renames) {
+    if (names.contains(loosely(rename.column)) || names.contains(loosely(rename.text)))
+      names.insert({loosely(rename.column), loosely(rename.text)});
+  }
+  std::vector<int> masked;
+  for (size_t i = 0; i < fields.size(); ++i) {
+    if (names.contains(loosely(fields[i].name))) masked.push_back(static_cast<int>(i));
+  }
+  return masked;
+}
+
+int64_t Now() {
+  return std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::system_clock::now().time_since_epoch())
+      .count();
+}
+
+std::unique_ptr<TransformedSource> TransformSide(std::unique_ptr<Source> source, const DiffSpec& spec, Side side,
+                                                 const TimeZone& zone, int64_t now) {
+  const Table& own = spec.sides[side];
+  RowTransform transform;
+  transform.zone = zone;
+  transform.now = now;
+  transform.trusts_bounds = !spec.verify;
+  transform.masked = MaskedFields(spec, source->fields());
+  if (!spec.where.empty()) transform.filters.push_back({.flag = "--where", .expression = spec.where});
+  if (!own.where.empty())
+    transform.filters.push_back({.flag = fmt::format("--{}-where", NameOf(side)), .expression = own.where});
+  for (const ColumnSetting& set : own.set) {
+    transform.assignments.push_back(
+        {.flag = fmt::format("--{}-set", NameOf(side)), .column = set.column, .expression = set.text});
+  }
+  return FailingAs<OptionError>([&] { return ApplyTransform(std::move(source), std::move(transform)); });
+}
+
+std::unique_ptr<Source> OpenSide(const Table& table, Side side, Context& context) {
+  if (table.frame)
+    return OpenFrame(table.location.empty() ? std::string(NameOf(side)) : table.location, *table.frame, context);
+  if (table.location.empty())
+    throw OptionError(fmt::format("the {} table has no location; give a path or a URL", NameOf(side)));
+  return OpenSource(table.location, table.read, context);
+}
+
+/// A table without rows has no way to show its columns in JSON, so it takes the other side's.
+void GiveColumnsIfBlank(Side side, const std::vector<ColumnSetting>& renames, Both<std::unique_ptr<Source>>& sources) {
+  if (!IsBlank(*sources[side])) return;
+  const Source& other = *sources[Other(side)];
+  if (other.fields().empty()) {
+    Fail("{} holds no rows and {} no columns, so there is nothing to compare; check what wrote them",
+         sources[side]->name(), other.name());
+  }
+  std::vector<Field> fields = other.fields();
+  for (const ColumnSetting& rename : renames) {
+    const Both<std::string> names = {rename.column, rename.text};
+    if (const std::optional<int> place = FindColumn(other.fields(), names[Other(side)]))
+      fields[static_cast<size_t>(*place)].name = names[side];
+  }
+  const Note note{"columns_assumed", fmt::format("{}: holds no rows and names no columns, so it takes those of {}",
+                                                 sources[side]->name(), other.name())};
+  sources[side] = Relabel(WithColumns(std::move(sources[side]), std::move(fields)), {note});
+}
+
+/// A workbook's first sheet may well be a read-me.
+std::string AdviceOnSheets(const Both<std::unique_ptr<Source>>& sources, const std::vector<std::string>& key) {
+  std::string advice;
+  for (const Side side : kSides) {
+    const std::vector<std::string> others = sources[side]->SheetsPassedOver();
+    const auto has = [&](const std::string& name) { return FindColumn(sources[side]->fields(), name).has_value(); };
+    if (others.empty() ||
+        (std::ranges::any_of(NamesOf(sources[Other(side)]->fields()), has) && std::ranges::all_of(key, has)))
+      continue;
+    advice += fmt::format("; if {} is the wrong sheet, name one with --sheet or --{}-sheet (it also has {})",
+                          sources[side]->name(), NameOf(side), SomeOf(others));
+  }
+  return advice;
+}
+
+}  // namespace
+
+Inputs Inputs::Open(const DiffSpec& spec, const CheckedSpec& checked, Context& context) {
+  const int64_t now = spec.now.value_or(Now());
+  Inputs inputs;
+  Both<std::unique_ptr<Source>> sources = OpenBoth(spec.sides, context, spec.renames);
+  inputs.advice = AdviceOnSheets(sources, spec.key);
+  for (const Side side : kSides) {
+    std::unique_ptr<TransformedSource> transformed =
+        TransformSide(std::move(sources[side]), spec, side, checked.zones[side], now);
+    std::ranges::copy(MaskedFields(spec, transformed->fields()),
+                      std::inserter(inputs.masked[side], inputs.masked[side].end()));
+    for (const int field : AllColumns(*transformed)) {
+      if (transformed->IsMasked(field)) inputs.masked[side].insert(field);
+    }
+    inputs.transformed[side] = transformed.get();
+    inputs.compared[side] = std::move(transformed);
+  }
+  return inputs;
+}
+
+std::unique_ptr<TransformedSource> OpenOne(const Table& table, const std::vector<std::string>& mask, Context& context,
+                                           Side side) {
+  DiffSpec spec;
+  spec.sides[side] = table;
+  spec.mask = mask;
+  const TimeZone zone = ZonesOf(spec.sides)[side];
+  return TransformSide(OpenSide(table, side, context), spec, side, zone, Now());
+}
+
+Both<std::unique_ptr<Source>> OpenBoth(const Both<Table>& sides, Context& context,
+                                       const std::vector<ColumnSetting>& renames) {
+  if (sides[kLeft].location == "-" && sides[kRight].location == "-") {
+    Fail("only one side can be standard input; give the other as a file, or as <(command)");
+  }
+  Both<std::unique_ptr<Source>> sources;
+  context.RunStage("open", kSides.size(), [&](size_t /*worker*/, size_t side) {
+    sources[side] = OpenSide(sides[side], kSides[side], context);
+  });
+  for (const Side side : kSides) GiveColumnsIfBlank(side, renames, sources);
+  for (const Side side : kSides) {
+    const Source& other = *sources[Other(side)];
+    const bool lacks_names = sides[side].read.no_header && FindColumn(sources[side]->fields(), ColumnNameAt(0)) == 0;
+    if (!lacks_names || FindColumn(other.fields(), ColumnNameAt(0)) == 0) continue;
+    std::vector<std::string> names = NamesOf(other.fields());
+    names.resize(std::min(names.size(), sources[side]->fields().size()));
+    const Note note{"columns_named",
+                    fmt::format("{}: has no header, so its columns take the names of those of {}, in order",
+                                sources[side]->name(), other.name())};
+    sources[side] = Relabel(std::move(sources[side]), {note}, names);
+    RefuseRepeatedNames(sources[side]->fields(), sources[side]->name());
+  }
+  return sources;
+}
+
+void FetchBoth(const Both<Source*>& sources, const Both<std::vector<int>>& columns, Context& context) {
+  if (std::ranges::none_of(sources, &Source::NeedsFetch)) return;
+  context.progress().Begin("fetch", 0);
+  std::exception_ptr failure;
+  std::once_flag first;
+  try {
+    context.ParallelFor(kSides.size(), [&](size_t /*worker*/, size_t side) {
+      try {
+        sources[side]->Fetch(columns[side]);
+      } catch (...) {
+        // The other side's copy could take an hour, and is of no use now.
+        std::call_once(first, [&] { failure = std::current_exception(); });
+        context.Interrupt();
+      }
+    });
+  } catch (const Interrupted&) {
+    if (!failure) throw;
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace tieout

@@ -1,0 +1,241 @@
+#include "plan/plan.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace tieout {
+namespace {
+
+bool HoldsNumbers(const Type& type) { return type.is_numeric() || type.id == TypeId::kJson; }
+bool HoldsTimes(const Type& type) { return type.is_temporal(); }
+bool HoldsText(const Type& type) { return type.id == TypeId::kText || type.id == TypeId::kJson; }
+
+class Planner {
+ public:
+  Planner(const ColumnRoles& roles, const DiffSpec& spec) : roles_(&roles), mapping_(&roles.mapping()), spec_(&spec) {}
+
+  Plan Make(const std::vector<size_t>& key, const CheckedSpec& checked) {
+    Pairing& pairing = plan_.pairing;
+    pairing.matching = checked.matching;
+    pairing.duplicates = checked.duplicates;
+    plan_.notes = mapping_->notes();
+    plan_.schema.strict_types = spec_->strict_types;
+    if (checked.matching == Matching::kByPosition) AddRowNumbers();
+    for (const size_t entry : key) {
+      if (pair_of_.contains(entry)) Fail("--key names \"{}\" twice; name it once", mapping_->entries()[entry].name);
+      AddCompared(entry);
+    }
+    pairing.keys = pairing.pairs.size();
+    AddOtherCompared();
+    pairing.compared_end = pairing.pairs.size();
+    NoteColumnsLeftOut();
+    for (size_t entry = 0; entry < mapping_->entries().size(); ++entry) {
+      if (mapping_->entries()[entry].is_shared())
+        plan_.schema.pairs.push_back({mapping_->FieldOf(entry, kLeft).name, mapping_->FieldOf(entry, kRight).name});
+    }
+    AddCarried();
+
+    ApplyTolerances();
+    Relax("--ignore-whitespace", spec_->ignore_whitespace, &Relaxations::whitespace);
+    Relax("--ignore-case", spec_->ignore_case, &Relaxations::letter_case);
+    Relax("--ignore-unicode-form", spec_->ignore_unicode_form, &Relaxations::unicode_form);
+    return std::move(plan_);
+  }
+
+ private:
+  void AddRowNumbers() {
+    const Field number{.name = "", .type = Type::Integer(64)};
+    const ColumnPair& pair =
+        plan_.pairing.pairs.emplace_back(Both<Field>{number, number}, Both<TimeZone>(), std::nullopt);
+    for (const Side side : kSides) {
+      plan_.pairing.slots[side].push_back({.name = "row",
+                                           .field = static_cast<int>(mapping_->source(side).fields().size()),
+                                           .reader = pair.reader(side),
+                                           .masked = false});
+    }
+  }
+
+  void AddSlot(size_t entry, Side side, const CellReader& reader) {
+    const ColumnMapping::Entry& column = mapping_->entries()[entry];
+    plan_.pairing.slots[side].push_back({.name = column.name,
+                                         .field = column.fields[side].value_or(-1),
+                                         .reader = reader,
+                                         .masked = roles_->IsMasked(entry)});
+  }
+
+  void AddPair(size_t entry) {
+    pair_of_[entry] = plan_.pairing.pairs.size();
+    const ColumnPair& pair = plan_.pairing.pairs.emplace_back(roles_->MakePair(entry));
+    for (const Side side : kSides) AddSlot(entry, side, pair.reader(side));
+  }
+
+  void AddCompared(size_t entry) {
+    AddPair(entry);
+    ++plan_.schema.columns;
+    const std::string& name = mapping_->entries()[entry].name;
+    const Both<const Field*> fields = {&mapping_->FieldOf(entry, kLeft), &mapping_->FieldOf(entry, kRight)};
+    const Both<std::string> types = {fields[kLeft]->declared_type().Name(), fields[kRight]->declared_type().Name()};
+    if (!fields[kLeft]->is_untyped() && !fields[kRight]->is_untyped() && types[kLeft] != types[kRight]) {
+      plan_.schema.type_changes.push_back({.column = name, .types = types});
+    }
+    CheckExtensions(name, fields);
+    for (const Side side : kSides) {
+      const Type& own = fields[side]->apparent_type();
+      const bool is_clock = (own.id == TypeId::kTimestamp || own.id == TypeId::kDate) && !own.zoned;
+      if (!is_clock || !fields[Other(side)]->apparent_type().zoned) continue;
+      plan_.notes.push_back(
+          {"time_zone_assumed",
+           fmt::format("{}: \"{}\" names no time zone while the other side does, and was read as {} (--{}-timezone)",
+                       mapping_->source(side).name(), name, plan_.pairing.pairs.back().reader(side).zone.name(),
+                       NameOf(side))});
+    }
+  }
+
+  /// The same stored number is another quarter, say, where the year ends in another month.
+  void CheckExtensions(const std::string& name, const Both<const Field*>& fields) {
+    if (fields[kLeft]->extension == fields[kRight]->extension) return;
+    const Side side = fields[kLeft]->extension.empty() ? kRight : kLeft;
+    const std::string own =
+        fmt::format("{}: \"{}\" is {}", mapping_->source(side).name(), name, fields[side]->extension);
+    if (const std::string& other = fields[Other(side)]->extension; !other.empty()) {
+      Fail("{}, but {} in {}; convert one where it comes from, or leave it out with --ignore", own, other,
+           mapping_->source(Other(side)).name());
+    }
+    plan_.notes.push_back({"compared_as_stored", fmt::format("{}, and was compared as the {} that stores it", own,
+                                                             fields[side]->type.Name())});
+  }
+
+  void AddOtherCompared() {
+    const std::vector<ColumnMapping::Entry>& entries = mapping_->entries();
+    for (size_t entry = 0; entry < entries.size(); ++entry) {
+      if (!roles_->counts(entry) || pair_of_.contains(entry)) continue;
+      if (entries[entry].is_shared()) {
+        AddCompared(entry);
+      } else {
+        ++plan_.schema.columns;
+        plan_.schema.one_sided[entries[entry].fields[kLeft] ? kLeft : kRight].push_back(entries[entry].name);
+      }
+    }
+    if (!pair_of_.empty()) return;
+    if (std::ranges::any_of(entries, &ColumnMapping::Entry::is_shared)) {
+      Fail(
+          "no column is left to compare; name a shared one in --columns, or take one out of --ignore or --passthrough");
+    }
+    const auto first_names = [&](Side side) { return SomeOf(NamesOf(mapping_->source(side).fields()), 5); };
+    Fail("{} ({}) and {} ({}) share no column; pair columns with --rename LEFT=RIGHT, or check that both have a header",
+         mapping_->source(kLeft).name(), first_names(kLeft), mapping_->source(kRight).name(), first_names(kRight));
+  }
+
+  void NoteColumnsLeftOut() {
+    std::vector<std::string> names;
+    for (size_t entry = 0; entry < mapping_->entries().size(); ++entry) {
+      if (!roles_->counts(entry) && !pair_of_.contains(entry)) names.push_back(mapping_->entries()[entry].name);
+    }
+    if (names.empty()) return;
+    plan_.notes.push_back(
+        {"columns_left_out", fmt::format("{} not compared: {}", Counted(names.size(), "column"), SomeOf(names))});
+  }
+
+  void AddCarried() {
+    const std::vector<ColumnMapping::Entry>& entries = mapping_->entries();
+    const std::optional<size_t> by = spec_->by ? std::optional(mapping_->FindShared("--by", *spec_->by)) : std::nullopt;
+    for (size_t entry = 0; entry < entries.size(); ++entry) {
+      if (entries[entry].is_shared() && !pair_of_.contains(entry) && (roles_->is_passthrough(entry) || entry == by))
+        AddPair(entry);
+    }
+    if (by) plan_.by = pair_of_[*by];
+    for (size_t entry = 0; entry < entries.size(); ++entry) {
+      const Side side = entries[entry].fields[kLeft] ? kLeft : kRight;
+      if (!entries[entry].is_shared() && roles_->is_passthrough(entry))
+        AddSlot(entry, side, roles_->ReaderAlone(entry, side));
+    }
+  }
+
+  size_t FindCompared(std::string_view flag, const std::string& name) const {
+    const auto pair = pair_of_.find(mapping_->FindShared(flag, name));
+    if (pair == pair_of_.end() || pair->second >= plan_.pairing.compared_end) {
+      Fail("{}: column \"{}\" is not compared; drop it here, or from --columns, --ignore or --passthrough", flag, name);
+    }
+    return pair->second;
+  }
+
+  /// An untyped column with no value in sight could be of any kind.
+  bool HasNoValues(size_t pair) const {
+    return std::ranges::all_of(kSides, [&](Side side) {
+      const Field& field = mapping_->source(side).fields()[static_cast<size_t>(plan_.pairing.slots[side][pair].field)];
+      return field.inferred.value_or(field.type).id == TypeId::kNull;
+    });
+  }
+
+  /// Returns whether the column is of the tolerance's kind.
+  bool Tolerate(size_t pair, const Tolerance& tolerance) {
+    ColumnPair& rules = plan_.pairing.pairs[pair];
+    const bool is_time = tolerance.kind == Tolerance::Kind::kTime;
+    if (!rules.Holds(is_time ? HoldsTimes : HoldsNumbers)) return HasNoValues(pair);
+    (is_time ? rules.relaxations().time : rules.relaxations().number) = tolerance;
+    return true;
+  }
+
+  void ApplyTolerances() {
+    const Pairing& pairing = plan_.pairing;
+    std::vector<ColumnSetting> settings = spec_->tolerances;
+    // Those for one column come last, and so win.
+    std::ranges::stable_partition(settings, [](const ColumnSetting& setting) { return setting.column.empty(); });
+    std::map<std::pair<size_t, bool>, std::string> given;
+    for (const ColumnSetting& setting : settings) {
+      const Tolerance tolerance = Tolerance::Parse(setting.text).value_or(Tolerance());
+      const bool is_time = tolerance.kind == Tolerance::Kind::kTime;
+      const std::string flag = "--tolerance " + (setting.column.empty() ? "" : setting.column + "=") + setting.text;
+      const size_t only = setting.column.empty() ? SIZE_MAX : FindCompared(flag, setting.column);
+      if (only < pairing.keys)
+        Fail("{}: a key column takes no tolerance; drop it, or round the key with --left-set and --right-set", flag);
+      if (const auto [earlier, is_new] = given.emplace(std::pair(only, is_time), flag); !is_new) {
+        Fail("{} and {} cover the same columns; give one, or name a column as COL=T", earlier->second, flag);
+      }
+      bool fits = false;
+      for (size_t pair = pairing.keys; pair < pairing.compared_end; ++pair) {
+        if (only == SIZE_MAX || only == pair) fits |= Tolerate(pair, tolerance);
+      }
+      if (fits || spec_->ignores_absent_columns || spec_->lets_tolerances_idle) continue;
+      Fail("{} fits no column: {} {}; {}", flag,
+           only == SIZE_MAX ? "none of the compared columns holds" : "this one holds no",
+           is_time ? "dates or times" : "numbers",
+           is_time ? "drop its unit for numbers, or say how to read a column with --type"
+                   : "give it a unit such as 2s for times, or say how to read a column with --type");
+    }
+  }
+
+  void Relax(std::string_view flag, const DiffSpec::ColumnChoice& choice, bool Relaxations::* relaxation) {
+    if (!choice) return;
+    Pairing& pairing = plan_.pairing;
+    const bool covers_all = choice->empty() || std::ranges::count(*choice, "*") > 0;
+    for (size_t i = pairing.keys; covers_all && i < pairing.compared_end; ++i) {
+      ColumnPair& pair = pairing.pairs[i];
+      // Text that is read as numbers may still have cells that are none.
+      const bool stores_text =
+          std::ranges::any_of(kSides, [&](Side side) { return HoldsText(pair.reader(side).stored); });
+      pair.relaxations().*relaxation = stores_text || pair.Holds(HoldsText);
+    }
+    for (const std::string& name : *choice) {
+      if (name != "*") pairing.pairs[FindCompared(flag, name)].relaxations().*relaxation = true;
+    }
+  }
+
+  const ColumnRoles* roles_;
+  const ColumnMapping* mapping_;
+  const DiffSpec* spec_;
+  Plan plan_;
+  std::map<size_t, size_t> pair_of_;
+};
+
+}  // namespace
+
+Plan Plan::Make(const ColumnRoles& roles, const std::vector<size_t>& key, const DiffSpec& spec,
+                const CheckedSpec& checked) {
+  return Planner(roles, spec).Make(key, checked);
+}
+
+}  // namespace tieout

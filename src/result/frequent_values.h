@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/spilling_counter.h"
+#include "base/top_k.h"
+#include "result/diff_result.h"
+
+namespace tieout {
+
+/// The commonest of some texts, one for each of a number of rows, in bounded memory.
+///
+/// Counts are exact up to 256 distinct texts. Past that they are scaled up from the 1,024 rows with the lowest
+/// ranks. A rank is a fixed hash of the row's key, so no order of rows or split among threads changes them.
+class FrequentValues {
+ public:
+  /// `text()` is called only when the text is needed.
+  template <typename MakeText>
+  void Add(uint64_t rank, const MakeText& text) {
+    ++total_;
+    const bool is_drawn = !drawn_.full() || rank <= drawn_.last().first;
+    if (is_exact_ || is_drawn) Add(rank, text(), is_drawn);
+  }
+
+  void Merge(FrequentValues other);
+  void Transfer(Archive& archive);
+  /// FrequentValues first. An estimate is given only if it rests on enough rows to mean something.
+  std::vector<Frequent<std::string>> Top(size_t count) const;
+
+ private:
+  static constexpr size_t kExactTexts = 256;
+  static constexpr size_t kDrawnRows = 1024;
+
+  void Add(uint64_t rank, std::string_view text, bool is_drawn);
+  void Count(std::string_view text, uint64_t rows);
+
+  uint64_t total_ = 0;
+  bool is_exact_ = true;
+  TextMap<uint64_t> counts_;
+  TopK<std::pair<uint64_t, std::string>> drawn_{kDrawnRows};
+};
+
+}  // namespace tieout

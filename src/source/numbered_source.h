@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "base/context.h"
+#include "source/source.h"
+
+namespace tieout {
+
+/// For each split the rows before it, and last the total. Splits that do not know their rows are read.
+std::vector<uint64_t> CountRows(Source& source, Context& context);
+
+/// Adds a last column with each row's number, from 1.
+std::unique_ptr<Source> NumberRows(std::unique_ptr<Source> source, Context& context);
+
+}  // namespace tieout

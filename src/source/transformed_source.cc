@@ -1,0 +1,194 @@
+#include "source/transformed_source.h"
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+#include <optional>
+#include <utility>
+
+#include "base/error.h"
+#include "expr/expression.h"
+
+namespace tieout {
+namespace {
+
+class ExpressionSource final : public TransformedSource {
+ public:
+  ExpressionSource(std::unique_ptr<Source> source, RowTransform transform)
+      : TransformedSource(std::move(source)),
+        scope_{.table = name(),
+               .fields = inner().fields(),
+               .zone = transform.zone,
+               .now = transform.now,
+               .masked = std::move(transform.masked)},
+        fields_(scope_.fields),
+        formulas_(fields_.size()),
+        trusts_bounds_(transform.trusts_bounds),
+        filtered_(inner().NeedsFetch() ? 0 : split_count()) {
+    for (const RowTransform::Filter& filter : transform.filters) {
+      filters_.emplace_back(Expression::Use::kFilter, filter.flag, filter.expression, scope_);
+    }
+    for (const RowTransform::Assignment& assignment : transform.assignments) Assign(assignment);
+  }
+
+  const std::vector<Field>& fields() const override { return fields_; }
+
+  void Fetch(const std::vector<int>& columns) override {
+    if (!inner().NeedsFetch()) return;
+    std::vector<int> needed = ColumnsBehind(columns);
+    for (const Expression& filter : filters_) Include(filter.columns(), needed);
+    inner().Fetch(needed);
+    filtered_ = std::vector<std::atomic<uint64_t>>(split_count());
+  }
+
+  std::optional<uint32_t> RowsIn(size_t split) const override {
+    return filters_.empty() ? inner().RowsIn(split) : std::nullopt;
+  }
+  bool IsColumnar() const override { return filters_.empty() && inner().IsColumnar(); }
+  std::string RawDialect() const override { return assigns_ ? std::string() : inner().RawDialect(); }
+
+  std::optional<RowList> PositionsStoredUnlike(ColumnOfSplit own, const Source& other,
+                                               ColumnOfSplit theirs) const override {
+    const auto* peer = dynamic_cast<const ExpressionSource*>(&other);
+    if (peer == nullptr || !IsAsStored(own.column) || !peer->IsAsStored(theirs.column)) return std::nullopt;
+    return inner().PositionsStoredUnlike(own, peer->inner(), theirs);
+  }
+
+  ColumnBounds BoundsOf(ColumnOfSplit column) const override {
+    return IsAsStored(column.column) ? inner().BoundsOf(column) : ColumnBounds();
+  }
+
+  const ExpressionScope& scope() const override { return scope_; }
+  uint64_t filtered_rows() const override { return std::accumulate(filtered_.begin(), filtered_.end(), uint64_t{0}); }
+
+  bool IsMasked(int field) const override {
+    const Expression* formula = FormulaOf(field);
+    return std::ranges::count(scope_.masked, field) > 0 || (formula != nullptr && formula->reads_masked());
+  }
+
+  std::unique_ptr<BatchReader> Read(const ReadRequest& request) override {
+    // Positions come from an earlier read, so their rows have passed the filters.
+    const bool filters = !filters_.empty() && !request.positions;
+    if (!filters && !assigns_) return inner().Read(request);
+    if (filters && trusts_bounds_ && PassOver(request.split)) return ReadOneBatch({});
+
+    ReadRequest wider = request;
+    wider.columns = ColumnsBehind(request.columns);
+    const size_t outlasting = wider.columns.size();
+    if (!filters) {
+      return EditBatches(inner().Read(wider), [this, read = wider.columns, wanted = request.columns](
+                                                  SourceBatch& batch) { Project(read, wanted, batch); });
+    }
+    for (const Expression& filter : filters_) Include(filter.columns(), wider.columns);
+    const auto excluded = std::make_shared<uint64_t>(0);
+    return EditBatches(
+        inner().Read(wider),
+        [this, read = wider.columns, wanted = request.columns, outlasting, excluded](SourceBatch& batch) {
+          *excluded += Filter(read, outlasting, batch);
+          if (assigns_) Project(read, wanted, batch);
+        },
+        [this, split = request.split, excluded] { filtered_[split] = *excluded; });
+  }
+
+ private:
+  static void Include(const std::vector<int>& columns, std::vector<int>& into) {
+    for (const int column : columns) {
+      if (std::ranges::count(into, column) == 0) into.push_back(column);
+    }
+  }
+
+  std::vector<int> ColumnsBehind(const std::vector<int>& columns) const {
+    std::vector<int> behind;
+    for (const int column : columns) {
+      const Expression* formula = FormulaOf(column);
+      Include(formula != nullptr ? formula->columns() : std::vector{column}, behind);
+    }
+    return behind;
+  }
+
+  void Assign(const RowTransform::Assignment& assignment) {
+    const auto place =
+        static_cast<size_t>(FindColumn(fields_, assignment.column).value_or(static_cast<int>(fields_.size())));
+    if (place == fields_.size()) {
+      fields_.push_back({.name = assignment.column, .type = {}});
+      formulas_.emplace_back();
+    }
+    if (formulas_[place]) {
+      Fail("{}: column \"{}\" is set twice; put both steps in one expression", assignment.flag, fields_[place].name);
+    }
+    const Field& made =
+        formulas_[place].emplace(Expression::Use::kValue, assignment.flag, assignment.expression, scope_).field();
+    std::string name = std::move(fields_[place].name);
+    fields_[place] = made;
+    fields_[place].name = std::move(name);
+    assigns_ = true;
+  }
+
+  const Expression* FormulaOf(int field) const {
+    if (field == kRawRecord) return nullptr;
+    const std::optional<Expression>& formula = formulas_[static_cast<size_t>(field)];
+    return formula ? &*formula : nullptr;
+  }
+
+  bool IsAsStored(int field) const { return filters_.empty() && FormulaOf(field) == nullptr; }
+
+  /// Counts the rows of a split as filtered, if its bounds show that none can stay.
+  bool PassOver(size_t split) {
+    const std::optional<uint32_t> rows = inner().RowsIn(split);
+    const BoundsOfColumn bounds = [&](int column) { return inner().BoundsOf({.split = split, .column = column}); };
+    if (!rows || std::ranges::all_of(filters_, [&](const Expression& filter) { return filter.MayHold(bounds); }))
+      return false;
+    filtered_[split] = *rows;
+    return true;
+  }
+
+  ExpressionInput InputOf(const std::vector<int>& read, const Batch& batch) const {
+    ExpressionInput input{.rows = batch.rows, .columns = std::vector<const Column*>(scope_.fields.size())};
+    for (size_t i = 0; i < batch.columns.size(); ++i) {
+      if (read[i] != kRawRecord) input.columns[static_cast<size_t>(read[i])] = &batch.columns[i];
+    }
+    return input;
+  }
+
+  /// Leaves the rows that stay, of the first `outlasting` columns. Returns how many went.
+  size_t Filter(const std::vector<int>& read, size_t outlasting, SourceBatch& batch) const {
+    const ExpressionInput input = InputOf(read, batch);
+    RowList kept(batch.rows);
+    std::iota(kept.begin(), kept.end(), 0U);
+    for (const Expression& filter : filters_) filter.Narrow(input, kept);
+    batch.columns.resize(outlasting);
+    if (kept.size() == input.rows) return 0;
+    batch = batch.Pick(kept);
+    return input.rows - batch.rows;
+  }
+
+  void Project(const std::vector<int>& read, const std::vector<int>& wanted, SourceBatch& batch) const {
+    const ExpressionInput input = InputOf(read, batch);
+    std::vector<Column> columns;
+    columns.reserve(wanted.size());
+    for (const int column : wanted) {
+      Ensure(column != kRawRecord, "a source with assignments has no raw records");
+      const Expression* formula = FormulaOf(column);
+      columns.push_back(formula != nullptr ? formula->Compute(input) : *input.columns[static_cast<size_t>(column)]);
+    }
+    batch.columns = std::move(columns);
+  }
+
+  ExpressionScope scope_;
+  std::vector<Expression> filters_;
+  std::vector<Field> fields_;
+  /// For each of `fields_`, what makes it unless it is read.
+  std::vector<std::optional<Expression>> formulas_;
+  bool assigns_ = false;
+  bool trusts_bounds_;
+  /// By split, so that reading one twice does not count it twice.
+  std::vector<std::atomic<uint64_t>> filtered_;
+};
+
+}  // namespace
+
+std::unique_ptr<TransformedSource> ApplyTransform(std::unique_ptr<Source> source, RowTransform transform) {
+  return std::make_unique<ExpressionSource>(std::move(source), std::move(transform));
+}
+
+}  // namespace tieout
