@@ -27,7 +27,7 @@ std::vector<Note> Advise(const DiffResult& result, const DiffSpec& spec, const C
   }
   for (const Side side : kSides) {
     for (const ColumnSetting& set : spec.sides[side].set) {
-      // Without the expression, which may quote a masked value.
+      // The note leaves out the expression, which may quote a masked value.
       notes.push_back({"column_set", fmt::format("{}: \"{}\" was worked out by --{}-set", sources[side]->name(),
                                                  set.column, NameOf(side))});
     }

@@ -7,7 +7,8 @@
 
 namespace tieout {
 
-/// Notes on what may mislead in a result, and on what to try next. `compared` is each side's keys and compared fields.
+/// Returns notes on what may be misleading in a result, and on what to try next. `compared` holds each side's keys and
+/// compared fields.
 std::vector<Note> Advise(const DiffResult& result, const DiffSpec& spec, const ColumnRoles& roles,
                          const Both<Source*>& sources, const Both<std::vector<int>>& compared);
 

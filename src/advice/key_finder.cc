@@ -14,18 +14,18 @@ namespace tieout {
 namespace {
 
 constexpr size_t kMostColumns = 3;
-/// Of the likeliest columns, so many are tried alone, in twos and in threes.
+/// Says how many of the likeliest columns are tried alone, in pairs and in triples.
 constexpr std::array<size_t, kMostColumns> kColumnsTried = {64, 16, 10};
 
 struct Candidate {
   size_t entry;
   ColumnPair pair;
-  /// Of each side's first rows.
+  /// Holds the hashes of this column in each side's first rows.
   Both<std::vector<uint64_t>> head;
 };
 using Combination = std::vector<const Candidate*>;
 
-/// Lower is likelier.
+/// Ranks a column name by how likely it is to name a key. A lower rank is likelier.
 int RankOfName(const std::string& name) {
   const std::string lower = AsciiLower(name);
   if (lower == "id" || lower == "pk" || lower == "key" || lower == "uuid") return 0;
@@ -39,7 +39,8 @@ int RankOfName(const std::string& name) {
   return 2;
 }
 
-/// Measurements may be unique by chance, and are the very columns that change.
+/// Returns whether the type suggests a measurement. Such columns make bad keys: they may be unique by chance, and they
+/// are the ones that change.
 bool IsMeasurement(const Type& type) {
   return type.id == TypeId::kFloat || (type.id == TypeId::kDecimal && type.scale > 0) || type.id >= TypeId::kJson;
 }
@@ -94,7 +95,8 @@ bool IsHeadDistinct(const Combination& key, Side side) {
   return AreDistinct(std::move(sums));
 }
 
-/// By 64-bit hashes. A collision could only pass over a key, and the diff itself counts repeats exactly.
+/// Returns whether `key` is unique on one side, judging by 64-bit hashes. A collision can only make it reject a good
+/// key, and the diff itself counts repeats exactly.
 bool IsDistinct(const ColumnRoles& roles, const Combination& key, Side side, Source& source, Context& context) {
   Partitions hashes(context, Partitions::CountFor(context, source.EstimateRows() * 64));
   ScanTable("find a key", source, FieldsOf(roles, key, side), context, [&](size_t worker, const Batch& batch) {
@@ -155,7 +157,7 @@ std::vector<size_t> DeclaredKey(const ColumnRoles& roles, Side side, Source& sou
 std::vector<size_t> FindKey(const ColumnRoles& roles, const Both<Source*>& sources, Context& context) {
   return FirstAccepted(RankCandidates(roles, sources), kMostColumns, [&](const Combination& key) {
     return std::ranges::any_of(kSides, [&](Side side) {
-      // An empty side shows nothing, unless both are.
+      // An empty side is no evidence for a key, unless both sides are empty.
       const size_t rows = key[0]->head[side].size();
       if (rows == 0 && !key[0]->head[Other(side)].empty()) return false;
       return IsHeadDistinct(key, side) &&

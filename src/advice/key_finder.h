@@ -10,17 +10,17 @@ namespace tieout {
 
 inline constexpr size_t kKeyGuessRows = 4096;
 
-/// The entries of a side's primary key, if it has one and all its columns can be keys here.
+/// Returns the entries of a side's primary key, if it has one and all of its columns can be keys in this diff.
 std::vector<size_t> DeclaredKey(const ColumnRoles& roles, Side side, Source& source);
 
-/// Up to three entries whose values no two rows share on at least one side, so that a side with duplicates
-/// cannot hide its key. Fewer columns come first, then names like "id", then the left order. Empty if there is none.
+/// Finds a key of up to three entries, or returns an empty list. The key need only be unique on one side, so that
+/// duplicates on the other cannot hide it. It prefers fewer columns, then names like "id", then the left's order.
 std::vector<size_t> FindKey(const ColumnRoles& roles, const Both<Source*>& sources, Context& context);
 
-/// The same from the first rows alone, which must not repeat on either side. It is only a suggestion.
+/// Suggests a key like `FindKey`, but looks only at the first rows, where it must be unique on both sides.
 std::vector<size_t> GuessKey(const ColumnRoles& roles, const Both<Source*>& sources);
 
-/// As it would be typed.
+/// Returns the key as a user would type it on the command line.
 std::string KeyFlag(const ColumnMapping& mapping, const std::vector<size_t>& key);
 
 }  // namespace tieout

@@ -20,7 +20,7 @@ bool IsLabelOfTotal(std::string_view cell) {
          std::ranges::any_of(words, [](const std::string& word) { return std::ranges::count(kWords, word) > 0; });
 }
 
-/// The last row of a source, unless a filter has left none near the end.
+/// Returns the last row of a source, or nullopt if a filter has left no row near the end.
 std::optional<SourceBatch> LastRow(Source& source, const std::vector<int>& columns) {
   std::optional<SourceBatch> last;
   for (size_t back = 1; !last && back <= std::min<size_t>(source.split_count(), 64); ++back) {
@@ -90,7 +90,7 @@ std::vector<Note> HintAtTotalRow(Source& source, const std::vector<int>& columns
 
 Note ForSide(Note note, Side side) {
   const size_t flag = note.message.rfind(" (--");
-  // That flag is the other side's.
+  // The flag in an "empty_text_as_null" note is meant for the other side, so it is left alone.
   if (flag != std::string::npos && note.message.ends_with(')') && note.code != "empty_text_as_null")
     note.message.insert(flag + 4, fmt::format("{}-", NameOf(side)));
   return note;

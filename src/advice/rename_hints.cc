@@ -13,12 +13,12 @@
 namespace tieout {
 namespace {
 
-/// Each left-only column is held against each right-only one.
+/// This limit is needed because each left-only column is compared with each right-only one.
 constexpr size_t kMostColumnsToPair = 200;
 
 struct Orphan {
   std::string name;
-  /// Lower case, letters and digits only.
+  /// The name in lower case, with only its letters and digits.
   std::string plain_name;
   int field = 0;
   CellReader reader;
@@ -58,7 +58,7 @@ void SampleValues(Source& source, std::vector<Orphan>& orphans) {
   }
 }
 
-/// From 0 to 2. Either the values or the names can reach the 0.5 that it takes.
+/// Scores how alike two columns are, from 0 to 2. Either the values or the names alone can reach the threshold of 0.5.
 double Resemblance(const Orphan& left, const Orphan& right) {
   std::vector<uint64_t> shared;
   std::ranges::set_intersection(left.values, right.values, std::back_inserter(shared));

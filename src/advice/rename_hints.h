@@ -8,8 +8,8 @@ namespace tieout {
 
 inline constexpr size_t kRenameHintRows = 1000;
 
-/// Notes on left-only and right-only columns that look like one column under two names: by the values in their
-/// first rows, or by their names.
+/// Returns notes on left-only and right-only columns that look like one renamed column, judging by their names or by
+/// the values in their first rows.
 std::vector<Note> HintAtRenames(const ColumnRoles& roles, const Both<Source*>& sources);
 
 }  // namespace tieout

@@ -16,10 +16,10 @@ namespace tieout {
 namespace {
 
 struct Spelling {
-  /// Whether `odd` is `usual` in this spelling.
+  /// Returns whether `odd` is the value `usual`, written in this spelling.
   bool (*fits)(const std::string& odd, const std::string& usual);
   std::string_view words;
-  /// Converts the column `{0}`.
+  /// This expression converts the column, for which `{0}` stands.
   std::string_view expression;
 };
 
@@ -29,7 +29,8 @@ bool HasUnit(const std::string& odd, const std::string& usual) {
   return !Decimal::Parse(Trim(odd)) && Decimal::Parse(usual) && Decimal::Parse(digits) == Decimal::Parse(usual);
 }
 
-/// Whether `odd` counts units of so many seconds from an origin up to the time `usual`, give or take a second.
+/// Returns whether `odd` is the time `usual`, to within a second, as a count of units since the day `kOriginDay`. A
+/// unit is `kUnit` × 10^`kPower` seconds.
 template <int64_t kUnit, int kPower, int64_t kOriginDay>
 bool Counts(const std::string& odd, const std::string& usual) {
   const std::optional<Decimal> count = Decimal::Parse(odd);
@@ -74,7 +75,8 @@ constexpr std::array<Spelling, 7> kSpellings = {{
     {IsYesOrNo, "holds yes and no for true and false", R"(lower({0}) IN ("y", "yes"))"},
 }};
 
-/// A row with a unit under each heading has text where all its side's numbers should be.
+/// Returns whether the first row looks like a second header, such as a row of units: it has text, and no numbers, in
+/// the side's number columns.
 bool IsSecondHeader(const PrintedRow& first, const SideResult& side) {
   std::map<std::string, bool> is_number;
   for (const SideResult::TypedColumn& column : side.columns) is_number[column.name] = column.type == "number";

@@ -6,8 +6,8 @@
 
 namespace tieout {
 
-/// Looks among the samples for a value that is the other side's in a spelling which tieout does not read, such as
-/// `$12.50` or a spreadsheet's day number, and says how to convert it.
+/// Looks for sampled values that equal the other side's but are in a spelling that tieout does not read, such as
+/// `$12.50` or a spreadsheet's day number. Returns notes that say how to convert them.
 std::vector<Note> HintAtSpellings(const DiffResult& result);
 
 }  // namespace tieout

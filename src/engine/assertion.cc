@@ -16,7 +16,8 @@
 namespace tieout {
 namespace {
 
-/// What a column counts as here. A file of text says nothing of widths and units, so it agrees with any.
+/// Holds a column's type for strict comparison. A text file does not state widths or units, so an inferred type agrees
+/// with any of them.
 struct StrictType {
   Type type;
   bool is_inferred;
@@ -49,12 +50,12 @@ bool FloatsDiffer(Real a, Real b, FloatingComparison comparison) {
   return smaller == 0 || gap / smaller > threshold;
 }
 
-/// One column that both tables have, and its first difference once that is found.
+/// Tracks a column that both tables have, and holds its first difference once that is found.
 struct Watched {
   std::string name;
   Both<int> fields;
   ColumnPair pair;
-  /// 0 unless the column holds floats.
+  /// The size of the column's floats in bytes, or 0 if it holds none.
   size_t float_width = 0;
   std::optional<std::string> difference;
 
@@ -70,7 +71,7 @@ struct Watched {
         const double a = Float::Nearest(values[kLeft].number(), float_width).value;
         const double b = Float::Nearest(values[kRight].number(), float_width).value;
         const bool is_double = float_width == sizeof(double);
-        // Exactly, two texts that read as one double still differ.
+        // In an exact comparison, two texts differ even if they round to the same double.
         const bool differs = comparison == FloatingComparison::kExact ||
                              (is_double ? FloatsDiffer(a, b, comparison)
                                         : FloatsDiffer(static_cast<float>(a), static_cast<float>(b), comparison));
@@ -176,7 +177,7 @@ class Assertion {
       context_->CheckInterrupt();
       const size_t rows = std::min(cursors[kLeft].rows_left(), cursors[kRight].rows_left());
       const Both<SourceBatch> batches = {cursors[kLeft].Take(rows), cursors[kRight].Take(rows)};
-      // Once enough columns differ, those after them no longer matter; those before still might.
+      // Once enough columns differ, later columns no longer matter, but earlier ones must still be searched.
       is_open = false;
       for (size_t i = 0, lines = lines_.size(); i < watched_.size() && lines < options_.max_diffs; ++i) {
         if (!watched_[i].difference)

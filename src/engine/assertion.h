@@ -10,8 +10,8 @@
 
 namespace tieout {
 
-/// For unit tests: holds an actual table (left) against an expected one (right), rows by position and types strict.
-/// Returns a line for each of the first differences, and reads no further than it needs to find them.
+/// Compares an actual table (left) with an expected one (right) for unit tests, with rows matched by position and
+/// strict types. Returns a line for each of the first differences, and reads no further than it needs to find them.
 std::vector<std::string> RunAssertion(const Both<Table>& tables, const TableDiffOptions& options, Context& context);
 
 }  // namespace tieout

@@ -9,7 +9,7 @@
 namespace tieout {
 namespace {
 
-/// A row that got lost on the way would look like no difference.
+/// Checks the row count against the source's own, because a lost row would otherwise hide a difference.
 void CheckNoRowIsLost(const Source& source, const SideResult& side) {
   uint64_t rows = 0;
   for (size_t split = 0; split < source.split_count(); ++split) {

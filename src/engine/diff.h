@@ -8,7 +8,7 @@
 
 namespace tieout {
 
-/// What `--key auto` throws, for callers that can do without a key.
+/// Is thrown when `--key auto` finds no key, so that callers that can do without one can catch it.
 class NoKeyFound : public Error {
  public:
   using Error::Error;

@@ -122,14 +122,14 @@ void DiffRun::AdaptSources() {
   for (std::unique_ptr<Source>& source : inputs_.compared) source = NumberRows(std::move(source), *context_);
 }
 
-/// The keys too, but not the row number.
+/// Returns a side's compared fields, including the keys but not the row number.
 std::vector<int> DiffRun::ComparedFields(Side side) const {
   std::vector<int> fields = plan_.pairing.Fields(side, plan_.pairing.compared_end);
   if (checked_.matching == Matching::kByPosition) fields.erase(fields.begin());
   return fields;
 }
 
-/// From a database come only the columns that the run can have a use for.
+/// Fetches only the columns that the run can use, which matters for sources such as databases.
 void DiffRun::Fetch(const std::vector<size_t>& also) {
   Both<std::vector<int>> columns;
   for (size_t entry = 0; entry < mapping_.entries().size(); ++entry) {

@@ -10,7 +10,7 @@
 
 namespace tieout {
 
-/// What comes before and after the rows of one diff: its tables opened and planned for, and its result drawn up.
+/// Runs the steps of a diff before and after its rows are matched: it opens the tables, plans, and builds the result.
 class DiffRun {
  public:
   /// The observers see every flagged row.
@@ -19,12 +19,12 @@ class DiffRun {
   const Pairing& pairing() const { return plan_.pairing; }
   TablePair tables() const { return {.sources = inputs_.compared_sources(), .pairing = &plan_.pairing}; }
   Collector& collector() { return *collector_; }
-  /// Once a side has been read whole.
+  /// Returns how many rows the filters removed. It is valid once the whole side has been read.
   uint64_t FilteredRows(Side side) const { return inputs_.transformed[side]->filtered_rows(); }
-  /// How many of each table's first rows `Finish` may read.
+  /// Returns how many of each table's first rows `Finish` may read.
   size_t HeadRows() const;
 
-  /// Once the collector knows the fate of every row.
+  /// Builds the result. Call it once every row has reached the collector.
   DiffResult Finish();
 
  private:

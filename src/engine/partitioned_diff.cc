@@ -11,10 +11,10 @@
 namespace tieout {
 namespace {
 
-/// Enough that the store takes as many partitions as it can.
+/// This row estimate is large enough to make the store use as many partitions as it can.
 constexpr uint64_t kManyRows = 1 << 24;
 
-/// Stirred first, because the matcher needs all bits of the hash to vary within a partition.
+/// Picks a partition. It remixes the hash first, because the matcher needs all of its bits to vary within a partition.
 size_t PartitionOf(uint64_t hash, size_t partitions) {
   return SlotOf((hash ^ (hash >> 32)) * 0x9E3779B97F4A7C15, partitions);
 }

@@ -10,16 +10,16 @@
 
 namespace tieout {
 
-/// One process's part in a diff whose rows are shuffled among many, by Spark for instance.
+/// Performs one process's part of a diff whose rows are shuffled among many processes, for instance by Spark.
 ///
-/// Rows are routed into parcels by the hash of their key. Whoever gets all parcels of a partition matches them, and
-/// saves a partial result. Partial results merge in any order and grouping, and the last merge finishes.
-/// Every process must have the same options, column types, `DiffSpec::now` and seed. The spec's tables are frames:
-/// the rows to route, or none to match and merge, or each side's first `head_rows()` to finish.
+/// Rows are routed into parcels by the hash of their key. The process that gets all parcels of a partition matches them
+/// and saves a partial result. Partial results merge in any order and grouping, and the last merge finishes. Every
+/// process must have the same options, column types, `DiffSpec::now` and seed. The spec's tables are frames. They hold
+/// the rows when routing, no rows when matching or merging, and the first `head_rows()` rows when finishing.
 class PartitionedDiff {
  public:
   struct Routed {
-    /// One for each partition.
+    /// Holds one parcel for each partition.
     std::vector<std::string> parcels;
     uint64_t filtered = 0;
     /// The numbers of the first rows that pass the filters.
@@ -34,11 +34,11 @@ class PartitionedDiff {
   Routed Route(Side side, size_t partitions, size_t head_rows);
 
   void AddParcel(std::string_view parcel);
-  /// After the last parcel.
+  /// Matches the rows. Call it after the last `AddParcel`.
   void Match();
   void Merge(std::string_view partial);
 
-  // One of these ends it.
+  // One of these three must be the last call.
   std::string Save();
   std::vector<std::string> CommonestChangeSets() { return run_.collector().CommonestChangeSets(); }
   DiffResult Finish(const Both<uint64_t>& filtered);

@@ -21,7 +21,7 @@ std::optional<std::string> Connection::Row::TextOrNull() {
 
 Connection::Connection(std::string path) : path_(std::move(path)), handle_(nullptr, sqlite3_close) {
   sqlite3* handle = nullptr;
-  // Absolute, so that no name is taken for a URI or for :memory:.
+  // The path is made absolute so that SQLite never takes it for a URI or for :memory:.
   const int status = sqlite3_open_v2(std::filesystem::absolute(path_).c_str(), &handle, SQLITE_OPEN_READWRITE, nullptr);
   handle_.reset(handle);
   Check(status);

@@ -13,7 +13,7 @@ struct sqlite3_stmt;
 
 namespace tieout {
 
-/// A SQLite file of our own, for one thread at a time. Its errors name the file.
+/// Connects to one of tieout's own SQLite files. Only one thread may use it at a time. Its errors name the file.
 class Connection {
  public:
   using Parameter = std::variant<int64_t, double, std::optional<std::string>>;
@@ -22,7 +22,7 @@ class Connection {
    public:
     explicit Row(sqlite3_stmt* statement) : statement_(statement) {}
 
-    // Each takes the next column.
+    // Each of these reads the next column.
     int64_t Integer();
     double Real();
     std::optional<std::string> TextOrNull();
@@ -37,11 +37,11 @@ class Connection {
   explicit Connection(std::string path);
 
   const std::string& path() const { return path_; }
-  /// Several statements without parameters.
+  /// Runs several statements that have no parameters.
   void RunScript(const std::string& script);
   void Run(const std::string& sql, const std::vector<Parameter>& parameters = {},
            const std::function<void(Row)>& visit = {});
-  /// The first column of the last row, or 0.
+  /// Runs a query and returns the first column of its last row, or 0 if there are no rows.
   int64_t Integer(const std::string& sql, const std::vector<Parameter>& parameters = {});
   template <typename Read>
   auto Rows(const std::string& sql, const std::vector<Parameter>& parameters, const Read& read) {
@@ -49,7 +49,7 @@ class Connection {
     Run(sql, parameters, [&](Row row) { rows.push_back(read(row)); });
     return rows;
   }
-  /// All of `work` lands or none. It waits its turn behind other writers.
+  /// Runs `work` in one transaction, after waiting for any other writer to finish.
   void Transact(const std::function<void()>& work);
 
  private:

@@ -9,13 +9,13 @@
 namespace tieout {
 
 std::string TerminalReport(const std::vector<StoredRun>& runs, TerminalStyle style);
-/// The results of one run, with the messages of those that did not pass.
+/// Lists the results of one run, with the messages of those that did not pass.
 std::string TerminalReport(const std::vector<StoredResult>& results, TerminalStyle style);
-/// One result over the runs, with a bar for each value.
+/// Shows how one result changed over the runs, with a bar for each value.
 std::string TrendReport(const std::vector<StoredResult>& results, TerminalStyle style);
 
 std::string JsonReport(const std::vector<StoredRun>& runs);
-/// With `details`, each failure has its anomaly: the check as it stood, and the sample rows.
+/// If `details` is given, each failure includes its anomaly: the check's definition at the time, and the sample rows.
 std::string JsonReport(const std::vector<StoredResult>& results, HistoryStore* details);
 
 }  // namespace tieout

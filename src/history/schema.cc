@@ -7,7 +7,7 @@
 namespace tieout {
 namespace {
 
-/// "Tout".
+/// These bytes spell "Tout" in ASCII.
 constexpr int64_t kApplicationId = 0x546F7574;
 
 /// Step n leads from version n to n + 1. A step that has been released is never edited: add another.
@@ -46,7 +46,7 @@ CREATE TABLE anomalies (
   details TEXT NOT NULL
 );
 )sql",
-    // The server's. A check of the suite file has no body.
+    // This step adds the server's tables. A check that comes from the suite file has no body.
     R"sql(
 CREATE TABLE datastores (id INTEGER PRIMARY KEY, suite TEXT NOT NULL, name TEXT NOT NULL, UNIQUE (suite, name));
 CREATE TABLE containers (
@@ -83,7 +83,7 @@ int64_t VersionOf(Connection& connection) {
   int64_t id = 0;
   int64_t version = 0;
   int64_t tables = 0;
-  // One statement, since another process may be making the tables just now.
+  // This is a single statement, because another process may be creating the tables at the same time.
   connection.Run("SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version", {},
                  [&](Connection::Row row) {
                    id = row.Integer();

@@ -4,8 +4,8 @@
 
 namespace tieout {
 
-/// Brings an empty file or an older history to the current version, in one transaction.
-/// Any other file, a newer history among them, is refused untouched.
+/// Brings an empty file or an older history to the current version, in one transaction. It refuses any other file,
+/// including a newer history, and leaves it untouched.
 void Migrate(Connection& connection);
 
 }  // namespace tieout

@@ -23,7 +23,7 @@ std::string Prepared(const std::string& path, HistoryStore::IfMissing if_missing
     Fail("there is no history at {}; `tieout run` makes one beside its suite, so go there or name it with --store",
          path);
   std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
-  // It will hold rows of the tables.
+  // Only the owner may read the file, because it will hold sample rows from the tables.
   if (!Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)))
     Fail("cannot create the history {}: {}; name another file with --store, or pass --no-store", path, SystemReason());
   return path;
@@ -127,7 +127,7 @@ int64_t HistoryStore::Prune(const std::string& suite, const std::string& before,
       "> ?3)",
       {suite, before, keep});
   const int64_t deleted = connection_.Integer("SELECT changes()");
-  // Else the rows that were sampled would stay in the file's free pages.
+  // Without VACUUM, the deleted sample rows would stay in the file's free pages.
   if (deleted > 0) connection_.RunScript("VACUUM");
   return deleted;
 }

@@ -32,39 +32,40 @@ struct StoredResult {
   std::optional<std::string> value;
   std::string expected;
   std::string message;
-  /// A JSON object.
+  /// The figures are stored as a JSON object.
   std::string figures;
-  /// 0 unless it failed.
+  /// The id of the anomaly, or 0 if the result did not fail.
   int64_t anomaly = 0;
 
   std::optional<std::string> Figure(const std::string& figure) const;
 };
 
-/// The history database. Any thread may call it, and any number of processes may share its file.
+/// Stores suite runs in the history database. It is thread-safe, and any number of processes may share its file.
 class HistoryStore {
  public:
   enum class IfMissing : uint8_t { kCreate, kFail };
 
   HistoryStore(const std::string& path, IfMissing if_missing);
 
-  /// In one transaction, with what `also` does, which is given the run's id. A failure becomes an anomaly.
+  /// Saves a run and returns its id. Each failure is stored as an anomaly. `also` is called with the run's id inside
+  /// the same transaction.
   int64_t Save(const SuiteResult& run, const std::function<void(Connection&, int64_t run)>& also = {});
 
-  // Lists are in the order in which they were stored, and hold the last `most`. An empty `suite` is any.
+  // These lists are in storage order, and hold the last `most` entries. An empty `suite` matches every suite.
   std::vector<StoredRun> Runs(const std::string& suite, int64_t most);
   std::vector<StoredResult> ResultsOf(int64_t run);
   std::vector<StoredResult> Trend(const std::string& suite, const std::string& name, int64_t most);
-  /// The same without the results that measured nothing.
+  /// Works like `Trend`, but leaves out the results that measured nothing.
   std::vector<StoredResult> Measurements(const std::string& suite, const std::string& name, int64_t most);
   std::vector<std::string> ResultNames();
-  /// The JSON of the check as it stood, and of its result with the sample rows.
+  /// Returns two JSON texts: the check's definition at the time, and its result with the sample rows.
   std::pair<std::string, std::string> AnomalyDetails(int64_t anomaly);
 
-  /// Deletes the runs that began before a time (if not empty) and are not among their suite's last `keep`.
-  /// Returns how many.
+  /// Deletes the runs that began before `before` (if it is not empty) and are not among their suite's last `keep`.
+  /// Returns how many it deleted.
   int64_t Prune(const std::string& suite, const std::string& before, int64_t keep);
 
-  /// For tables that others keep in the same file.
+  /// Calls `work` with the locked connection, for code that keeps its own tables in the same file.
   template <typename Work>
   auto With(const Work& work) {
     const std::scoped_lock lock(mutex_);
@@ -79,7 +80,7 @@ class HistoryStore {
   Connection connection_;
 };
 
-/// Now less so many seconds, as the history writes times.
+/// Returns the time `seconds` ago, in the format that the history uses.
 std::string TimeAgo(int64_t seconds);
 
 }  // namespace tieout

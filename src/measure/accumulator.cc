@@ -15,7 +15,7 @@ void Accumulator::AddNumber(const Decimal& number, const Decimal& square) {
 
 void Accumulator::Offer(AggregateFunction function, const Value& value, std::string_view cell) {
   const std::weak_ordering order = function == kMin ? value <=> best_ : best_ <=> value;
-  // Of equal values the least spelling, which no order of the rows changes.
+  // Among equal values, keep the least spelling, so that the result does not depend on row order.
   if (!best_.is_null() && (order > 0 || (order == 0 && cell >= best_cell_))) return;
   best_ = value.Owned();
   best_cell_ = cell;

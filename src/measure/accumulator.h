@@ -9,14 +9,14 @@
 
 namespace tieout {
 
-/// What one aggregate has gathered of one group. Sums are exact, so no order of the rows changes them.
+/// Holds the state of one aggregate function for one group. Sums are exact, so they do not depend on row order.
 class Accumulator {
  public:
   void AddCount(uint64_t rows) { count_ += rows; }
-  /// For a cell that is not NULL. False if the function needs a number and the cell holds none.
+  /// Adds a cell that is not NULL. Returns false if the function needs a number and the cell is not one.
   bool Add(AggregateFunction function, const Value& value, std::string_view cell);
   void Merge(AggregateFunction function, const Accumulator& other);
-  /// A cell of the column that `AggregateExpression::whole` reads.
+  /// Returns the result as a cell of the column that `AggregateExpression::whole` reads.
   std::optional<std::string> Finish(AggregateFunction function) const;
 
  private:

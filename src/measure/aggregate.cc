@@ -21,7 +21,7 @@ struct Group {
   std::vector<Value> labels;
   std::vector<Accumulator> parts;
 };
-/// By the canonical bytes of the labels.
+/// Groups are keyed by the canonical bytes of their labels.
 using Groups = TextMap<Group>;
 
 class Aggregation {
@@ -83,7 +83,7 @@ class Aggregation {
     return groups.emplace(key, std::move(group)).first->second;
   }
 
-  /// A count that the source knows without reading the split.
+  /// Returns the count for a split if the source knows it without reading the split.
   std::optional<uint64_t> KnownCount(const Part& part, size_t split) const {
     const std::optional<uint32_t> rows = groupings_.empty() ? source_->RowsIn(split) : std::nullopt;
     if (!rows || part.function != kCount || (part.argument && !part.argument->is_copy())) return std::nullopt;
@@ -189,12 +189,12 @@ class Aggregation {
   ExpressionScope scope_;
   std::vector<Expression> groupings_;
   std::vector<AggregateExpression> measures_;
-  /// Of all measures, each with the formula that it is from.
+  /// These hold the parts of all measures, and the formula that each part comes from.
   std::vector<const Part*> parts_;
   std::vector<const Formula*> texts_;
-  /// Keyed by part, group and value.
+  /// Tracks distinct values, keyed by part, group and value.
   SpillingCounter distinct_;
-  /// By worker.
+  /// Each worker has its own groups.
   std::vector<Groups> groups_;
 };
 

@@ -10,7 +10,7 @@
 
 namespace tieout {
 
-/// Each group becomes a result of its own, which someone is to read.
+/// The number of groups is limited because each becomes a separate result for someone to read.
 inline constexpr size_t kMostGroups = 100'000;
 
 struct AggregateGroup {
@@ -19,12 +19,12 @@ struct AggregateGroup {
 };
 
 struct Aggregated {
-  /// In the order of their labels. Without `groupings` there is exactly one.
+  /// The groups are sorted by their labels. Without `groupings` there is exactly one.
   std::vector<AggregateGroup> groups;
   std::vector<Note> notes;
 };
 
-/// Spark SQL with what to call it in an error.
+/// Holds a Spark SQL expression, and the option that names it in an error.
 struct Formula {
   std::string flag;
   std::string text;

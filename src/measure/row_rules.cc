@@ -34,7 +34,7 @@ ColumnPair PairOf(const RowRule& rule, const Both<TransformedSource*>& sources, 
   return pair;
 }
 
-/// The first rows that break a rule. Making it fetches the table.
+/// Collects the first rows that break a rule. Its constructor fetches the table.
 class Examples {
  public:
   Examples(const RowRule& rule, TransformedSource& source, const std::vector<int>& fields, Context& context)
@@ -49,7 +49,7 @@ class Examples {
     source.Fetch(columns_);
   }
 
-  /// Shows `find` each batch of some columns, and keeps the rows that it returns. Returns how many rows it showed.
+  /// Calls `find` on each batch of `columns`, and records the rows that it returns. Returns how many rows were read.
   uint64_t Search(const std::vector<int>& columns, const std::function<RowList(const Batch&)>& find) {
     std::atomic<uint64_t> rows = 0;
     context_->RunStage("check rows", source_->split_count(), [&](size_t worker, size_t split) {

@@ -11,12 +11,13 @@
 
 namespace tieout {
 
-/// A rule that each row of the left table keeps or breaks. Values compare as they do in a diff.
+/// Describes a rule that each row of the left table must satisfy. Values compare as they do in a diff.
 struct RowRule {
   Both<Table> tables;
   Both<std::string> fields;
   Relaxations relaxations;
-  /// Shown in the examples beside the fields. If empty: all columns of a file, or a database's primary key.
+  /// The examples show these columns beside the fields. The default is all columns of a file, or a database's primary
+  /// key.
   std::vector<std::string> passthrough;
   std::vector<std::string> mask;
   size_t samples = 10;
@@ -25,16 +26,17 @@ struct RowRule {
 struct RuleResult {
   uint64_t rows = 0;
   uint64_t breaking = 0;
-  /// Of the right table, where there is one.
+  /// The number of rows in the right table, if there is one.
   uint64_t reference_rows = 0;
-  /// In the table's order.
+  /// The first rows that break the rule, in the table's order.
   std::vector<PrintedRow> examples;
   std::vector<Note> notes;
 };
 
-/// Broken by a row whose field is not NULL, and is (or, with `must_exist`, is not) among the right table's.
+/// Finds the rows whose field is missing from the right table (with `must_exist`) or present in it (without). A NULL
+/// field never breaks the rule.
 RuleResult CheckMembership(const RowRule& rule, bool must_exist, Context& context);
-/// Broken by a row whose two fields differ. Both are the left table's.
+/// Finds the rows whose two fields differ. Both fields belong to the left table.
 RuleResult CheckEqualFields(const RowRule& rule, Context& context);
 
 }  // namespace tieout

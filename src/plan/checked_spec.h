@@ -10,16 +10,16 @@ namespace tieout {
 
 Both<TimeZone> ZonesOf(const Both<Table>& sides);
 
-/// What a spec comes to before any table is opened.
+/// Holds the options of a spec that can be parsed and validated before any table is opened.
 struct CheckedSpec {
   Matching matching = Matching::kByKey;
   DuplicatePolicy duplicates = DuplicatePolicy::kMatch;
   std::vector<Status> flagged_statuses;
   Both<TimeZone> zones;
-  /// Rows, or a share of the larger side.
+  /// How many flagged rows are allowed, as a count or as a share of the larger side.
   Tolerance allowance;
 
-  /// The one validator: refuses options that are malformed or contradict each other.
+  /// Validates a spec, and refuses options that are malformed or contradict each other. It is the only validator.
   static CheckedSpec Of(const DiffSpec& spec);
 
   uint64_t AllowedRows(uint64_t larger_side) const;

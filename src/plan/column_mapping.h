@@ -12,11 +12,11 @@
 
 namespace tieout {
 
-/// The columns of both tables, paired by name: the left's in their order, then those only on the right.
+/// Pairs the columns of both tables by name. The left's columns come first, in order, then those only on the right.
 class ColumnMapping {
  public:
   struct Entry {
-    /// The left name, if there is one.
+    /// The column's left name, or its right name if it is only on the right.
     std::string name;
     Both<std::optional<int>> fields;
 
@@ -28,12 +28,12 @@ class ColumnMapping {
   const std::vector<Entry>& entries() const { return entries_; }
   const std::vector<Note>& notes() const { return notes_; }
   const Source& source(Side side) const { return *sources_[side]; }
-  /// The entry must be on that side.
+  /// Returns an entry's field on `side`, where it must exist.
   const Field& FieldOf(size_t entry, Side side) const;
 
-  /// The entry that a user means. `flag` is for the error.
+  /// Returns the index of the entry that a user means by `name`. `flag` names the option in an error.
   size_t Find(std::string_view flag, const std::string& name) const;
-  /// The same, for a column that must be on both sides.
+  /// Works like `Find`, but fails unless the column is on both sides.
   size_t FindShared(std::string_view flag, const std::string& name) const;
 
  private:

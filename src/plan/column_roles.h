@@ -10,7 +10,7 @@
 
 namespace tieout {
 
-/// What the options make of each entry of a mapping, before a key is known.
+/// Holds the role that the options give to each entry of a `ColumnMapping`, before the key is known.
 class ColumnRoles {
  public:
   /// `masked` holds each side's fields whose values must not be shown.
@@ -18,19 +18,20 @@ class ColumnRoles {
               const Both<std::set<int>>& masked);
 
   const ColumnMapping& mapping() const { return *mapping_; }
-  /// Neither left out nor passed through. If it is on one side only, that is a difference.
+  /// Returns whether the column is neither left out nor passed through. Such a column is a difference if it is on one
+  /// side only.
   bool counts(size_t entry) const { return roles_[entry] == Role::kCounts; }
   bool is_passthrough(size_t entry) const { return roles_[entry] == Role::kPassthrough; }
   bool IsMasked(size_t entry) const;
-  /// Fails for a column that cannot be a key.
+  /// Returns the entry of a key column. Fails if the column cannot be a key.
   size_t FindKey(const std::string& name) const;
-  /// The shared columns that are neither ignored, passed through nor tolerated.
+  /// Returns the shared columns that are not ignored, passed through or given a tolerance.
   std::vector<size_t> KeyCandidates() const;
 
   /// Takes an entry that was not fetched out of `KeyCandidates`.
   void MarkUnread(size_t entry) { roles_[entry] = Role::kIgnored; }
 
-  /// For a shared entry; without relaxations.
+  /// Makes the `ColumnPair` for a shared entry, without relaxations.
   ColumnPair MakePair(size_t entry) const;
   CellReader ReaderAlone(size_t entry, Side side) const;
 

@@ -5,15 +5,15 @@
 
 namespace tieout {
 
-/// What a user asked for, as plain data. The engine passes over the options that say where results go.
+/// Holds what a user asked for, as plain data. The engine ignores the options that say where results go.
 struct DiffSpec : DiffOptions {
   Both<Table> sides = {};
-  /// What `current_timestamp()` gives, in microseconds since 1970, where several processes must agree on it.
+  /// Fixes the value of `current_timestamp()`, in microseconds since 1970, when several processes must agree on it.
   std::optional<int64_t> now = {};
 
-  /// The options serve many tables, so those for columns that this pair lacks are passed over.
+  /// Skips options that name columns which these tables lack. This is for options that apply to many tables.
   bool ignores_absent_columns = false;
-  /// A tolerance that fits no column is no error.
+  /// Accepts a tolerance that applies to no column, rather than failing.
   bool lets_tolerances_idle = false;
 };
 

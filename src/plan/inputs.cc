@@ -16,7 +16,8 @@
 namespace tieout {
 namespace {
 
-/// Generous, since it runs before the columns are paired: any name that could come to mean a masked column.
+/// Returns the fields to mask. It runs before the columns are paired, so it includes any field whose name could turn
+/// out to mean a masked column.
 std::vector<int> MaskedFields(const DiffSpec& spec, const std::vector<Field>& fields) {
   const auto loosely = [](const std::string& name) { return FoldCase(Trim(name)); };
   std::set<std::string> names;
@@ -63,7 +64,7 @@ std::unique_ptr<Source> OpenSide(const Table& table, Side side, Context& context
   return OpenSource(table.location, table.read, context);
 }
 
-/// A table without rows has no way to show its columns in JSON, so it takes the other side's.
+/// Gives a blank table the other side's columns, because a JSON table without rows cannot state its own.
 void GiveColumnsIfBlank(Side side, const std::vector<ColumnSetting>& renames, Both<std::unique_ptr<Source>>& sources) {
   if (!IsBlank(*sources[side])) return;
   const Source& other = *sources[Other(side)];
@@ -82,7 +83,7 @@ void GiveColumnsIfBlank(Side side, const std::vector<ColumnSetting>& renames, Bo
   sources[side] = Relabel(WithColumns(std::move(sources[side]), std::move(fields)), {note});
 }
 
-/// A workbook's first sheet may well be a read-me.
+/// Suggests choosing another sheet if the columns do not fit, since a workbook's first sheet is often a read-me.
 std::string AdviceOnSheets(const Both<std::unique_ptr<Source>>& sources, const std::vector<std::string>& key) {
   std::string advice;
   for (const Side side : kSides) {
@@ -162,7 +163,7 @@ void FetchBoth(const Both<Source*>& sources, const Both<std::vector<int>>& colum
       try {
         sources[side]->Fetch(columns[side]);
       } catch (...) {
-        // The other side's copy could take an hour, and is of no use now.
+        // Stop the other side's fetch, which could take an hour and is no longer needed.
         std::call_once(first, [&] { failure = std::current_exception(); });
         context.Interrupt();
       }

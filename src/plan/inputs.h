@@ -11,19 +11,19 @@
 
 namespace tieout {
 
-/// Both tables, opened, filtered and with their columns set.
+/// Holds both tables, opened and with their filters and column expressions applied.
 struct Inputs {
-  /// May be wrapped in adapters, which then own the transformed source.
+  /// The sources to compare. Each is a `transformed` source, or an adapter that wraps and owns it.
   Both<std::unique_ptr<Source>> compared;
   Both<TransformedSource*> transformed = {};
   /// The fields whose values must not be shown.
   Both<std::set<int>> masked;
-  /// What to add to an error about the columns.
+  /// This text is appended to errors about the columns.
   std::string advice;
 
   static Inputs Open(const DiffSpec& spec, const CheckedSpec& checked, Context& context);
 
-  /// Calls `action`, which fits the options to the columns, and throws its errors as `OptionError`.
+  /// Calls `action`, which applies the options to the columns, and rethrows its errors as `OptionError`.
   template <typename Action>
   auto AsOptionError(const Action& action) const {
     try {
@@ -37,14 +37,14 @@ struct Inputs {
   Both<Source*> transformed_sources() const { return {transformed[kLeft], transformed[kRight]}; }
 };
 
-/// One table, opened and filtered, but not yet fetched. `side` is what errors call it.
+/// Opens one table and applies its filters, but does not fetch it. Errors refer to the table as `side`.
 std::unique_ptr<TransformedSource> OpenOne(const Table& table, const std::vector<std::string>& mask, Context& context,
                                            Side side = kLeft);
 
-/// Side by side, since one program may be writing both through pipes.
+/// Opens both tables concurrently, since one program may be writing both through pipes.
 Both<std::unique_ptr<Source>> OpenBoth(const Both<Table>& sides, Context& context,
                                        const std::vector<ColumnSetting>& renames = {});
-/// Fetches those that need it, side by side.
+/// Fetches the sources that need it, concurrently.
 void FetchBoth(const Both<Source*>& sources, const Both<std::vector<int>>& columns, Context& context);
 
 }  // namespace tieout

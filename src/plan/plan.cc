@@ -94,7 +94,8 @@ class Planner {
     }
   }
 
-  /// The same stored number is another quarter, say, where the year ends in another month.
+  /// Checks that the fields' extension types agree, because they decide what a stored value means. For example, the
+  /// same number is a different quarter if the year ends in a different month.
   void CheckExtensions(const std::string& name, const Both<const Field*>& fields) {
     if (fields[kLeft]->extension == fields[kRight]->extension) return;
     const Side side = fields[kLeft]->extension.empty() ? kRight : kLeft;
@@ -162,7 +163,7 @@ class Planner {
     return pair->second;
   }
 
-  /// An untyped column with no value in sight could be of any kind.
+  /// Returns whether no value was seen on either side. Such an untyped column could be of any kind.
   bool HasNoValues(size_t pair) const {
     return std::ranges::all_of(kSides, [&](Side side) {
       const Field& field = mapping_->source(side).fields()[static_cast<size_t>(plan_.pairing.slots[side][pair].field)];
@@ -182,7 +183,7 @@ class Planner {
   void ApplyTolerances() {
     const Pairing& pairing = plan_.pairing;
     std::vector<ColumnSetting> settings = spec_->tolerances;
-    // Those for one column come last, and so win.
+    // Tolerances for a single column are applied last, so they override the general ones.
     std::ranges::stable_partition(settings, [](const ColumnSetting& setting) { return setting.column.empty(); });
     std::map<std::pair<size_t, bool>, std::string> given;
     for (const ColumnSetting& setting : settings) {
@@ -214,7 +215,7 @@ class Planner {
     const bool covers_all = choice->empty() || std::ranges::count(*choice, "*") > 0;
     for (size_t i = pairing.keys; covers_all && i < pairing.compared_end; ++i) {
       ColumnPair& pair = pairing.pairs[i];
-      // Text that is read as numbers may still have cells that are none.
+      // A text column that is read as numbers may still have cells that are not numbers.
       const bool stores_text =
           std::ranges::any_of(kSides, [&](Side side) { return HoldsText(pair.reader(side).stored); });
       pair.relaxations().*relaxation = stores_text || pair.Holds(HoldsText);

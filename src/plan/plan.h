@@ -8,16 +8,16 @@
 
 namespace tieout {
 
-/// All that is decided before rows are matched.
+/// Holds everything that is decided before rows are matched.
 struct Plan {
   Pairing pairing;
-  /// The pair that --by names.
+  /// The index of the column pair that --by names.
   std::optional<size_t> by;
-  /// But for `matching_columns`.
+  /// This is complete except for `matching_columns`, which depends on the rows.
   SchemaResult schema;
   std::vector<Note> notes;
 
-  /// By position, each side's row numbers are taken to follow its last field.
+  /// Makes the plan. When rows are matched by position, it expects each side's row number to follow its last field.
   static Plan Make(const ColumnRoles& roles, const std::vector<size_t>& key, const DiffSpec& spec,
                    const CheckedSpec& checked);
 };

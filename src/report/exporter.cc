@@ -29,7 +29,7 @@ Column AsText(const Slot& slot, const Column& column) {
   return builder.Finish();
 }
 
-/// The columns of an export, and how rows fill them. A side that a row lacks is an empty batch.
+/// Lays out the columns of an export and fills them from differing rows. A row's missing side is an empty batch.
 class Exporter final : public RowObserver {
  public:
   using OpenWriter = std::function<std::unique_ptr<TableWriter>(const std::vector<Field>&, Context&)>;
@@ -66,8 +66,8 @@ class Exporter final : public RowObserver {
   void End() override { writer_->Finish(); }
 
  private:
-  /// Where an exported column comes from: a slot of one side or of whichever is there, or else the next of those
-  /// that say what differs.
+  /// Says where an exported column comes from. Without `side`, it reads `slot` from whichever side is present. Without
+  /// `slot`, it is the next of the generated columns that say what differs.
   struct Origin {
     std::optional<size_t> slot;
     std::optional<Side> side;
@@ -83,7 +83,7 @@ class Exporter final : public RowObserver {
     const auto type_of = [&](Side side, size_t slot) -> const Type& {
       return pairing_->slots[side][slot].masked ? TextType() : pairing_->slots[side][slot].reader.stored;
     };
-    // Keys keep their names; whatever else would share one gives way.
+    // Keys keep their names. Any other column with the same name gets an underscore appended.
     for (size_t key = 0; key < pairing_->keys; ++key) names_.insert(pairing_->name(key));
     if (!by_cell_) AddField("status", TextType(), {});
     for (size_t key = 0; key < pairing_->keys; ++key) {
@@ -117,7 +117,7 @@ class Exporter final : public RowObserver {
     }
   }
 
-  /// Only the `picked` of the rows, if given.
+  /// Writes the rows, or only those in `picked` if it is given.
   void Write(size_t worker, const Both<Batch>& rows, const std::vector<Column>& findings,
              const RowList* picked = nullptr) {
     Batch out{.rows = findings[0].rows, .columns = {}};

@@ -13,18 +13,18 @@ struct ExportOptions {
   enum class Format : uint8_t { kCsv, kTsv, kJsonLines, kParquet };
 
   Format format = Format::kCsv;
-  /// One row for each changed cell, rather than for each flagged row.
+  /// Writes one row for each changed cell, rather than for each flagged row.
   bool by_cell = false;
-  /// Leave text that a spreadsheet would run as a formula as it is.
+  /// Leaves text unescaped even if a spreadsheet would run it as a formula.
   bool raw = false;
 
-  /// By the path's extension. `flag` is for the error.
+  /// Chooses the format by the path's extension. `flag` names the option in an error.
   static Format FormatOf(std::string_view flag, const std::string& path);
 };
 
-/// Writes the differing rows to a file as the run finds them. The caller commits the file.
+/// Returns an observer that writes the differing rows to a file as the run finds them. The caller commits the file.
 std::unique_ptr<RowObserver> MakeExporter(OutputFile& file, const ExportOptions& options);
-/// Keeps them in `rows`, which is set when the run ends.
+/// Returns an observer that collects the differing rows, and sets `rows` when the run ends.
 std::unique_ptr<RowObserver> MakeRowKeeper(std::optional<Frame>& rows);
 
 }  // namespace tieout

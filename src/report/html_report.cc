@@ -14,12 +14,13 @@ namespace {
 
 constexpr std::string_view kFolder = "viewer/";
 
-/// Nothing in it can end the script element that it stands in.
+/// Serializes JSON so that nothing in it can end the script element that contains it.
 std::string Embeddable(const Json& json) {
   return ReplaceAll(json.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace), '<', "\\u003c");
 }
 
-/// A module from a data: URL has no folder, so it finds the others through the import map.
+/// Encodes a module as a data: URL. Such a module has no folder, so its relative imports are rewritten to go through
+/// the import map.
 std::string AsDataUrl(std::string_view module) {
   constexpr std::string_view kRelative = "from \"./";
   std::string source(module);

@@ -7,14 +7,14 @@
 
 namespace tieout {
 
-/// Rows kept per status for the viewer, unless the user says otherwise.
+/// The default number of sample rows of each status that are kept for the viewer.
 inline constexpr size_t kViewerSamples = 1000;
 
-/// One file with the viewer and the result, which needs no network and may use none.
+/// Returns one HTML file that holds the viewer and the result. It needs no network, and is not allowed to use one.
 std::string HtmlReport(const DiffResult& result);
 std::string HtmlReport(const SuiteResult& result);
 
-/// For the other reports of a run that kept more samples for the viewer.
+/// Drops the samples beyond `per_status`, for the other reports of a run that kept more for the viewer.
 DiffResult WithFewerSamples(DiffResult result, size_t per_status);
 
 }  // namespace tieout

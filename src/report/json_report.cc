@@ -8,7 +8,7 @@
 namespace tieout {
 namespace {
 
-/// Without the search for an equal name that would make wide tables quadratic.
+/// Appends a member without checking for a duplicate name, which would take quadratic time on wide tables.
 void AddMember(Json& object, const std::string& name, Json value) {
   object.get_ref<Json::object_t&>().emplace_back(MakeValidUtf8(name), std::move(value));
 }
@@ -86,7 +86,7 @@ Json SampleJson(const Sample& sample) {
   return json;
 }
 
-/// The columns that samples show beside the compared ones.
+/// Returns the names of the passthrough columns, which samples show beside the compared ones.
 std::vector<std::string> PassedThrough(const std::vector<Sample>& samples) {
   std::vector<std::string> names;
   for (const Side side : kSides) {

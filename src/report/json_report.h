@@ -6,7 +6,7 @@
 
 namespace tieout {
 
-/// The result for programs; docs/results.md lists its members.
+/// Returns the result as JSON. docs/results.md lists its members.
 std::string JsonReport(const DiffResult& result);
 
 }  // namespace tieout

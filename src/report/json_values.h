@@ -9,7 +9,7 @@
 
 namespace tieout {
 
-// For those who put results into JSON of their own. It is a heavy header.
+// This header is for code that embeds results in JSON of its own. It is slow to compile.
 
 using Json = nlohmann::ordered_json;
 
@@ -28,9 +28,9 @@ Json NoteJson(const Note& note);
 Json DiffJson(const DiffResult& result);
 Json CheckResultJson(const CheckResult& result);
 Json SuiteJson(const SuiteResult& result);
-/// A number where the text is one; a double holds it only nearly.
+/// Returns a JSON number if the text is a number, and otherwise the text. The number may be rounded to a double.
 Json NumberOrText(const std::optional<std::string>& text);
-/// Indented, and escaped to ASCII so that no value can act on a terminal that shows it.
+/// Serializes JSON with indentation. It escapes to ASCII so that no value can control the terminal that shows it.
 std::string Dump(const Json& json);
 
 }  // namespace tieout

@@ -6,8 +6,8 @@
 
 namespace tieout {
 
-/// JUnit XML with a test case for the schema, one for the rows and one for each compared column.
-/// It has a failure exactly when the result is not equal.
+/// Returns JUnit XML with a test case for the schema, one for the rows and one for each compared column. It contains a
+/// failure exactly when the result is not equal.
 std::string JunitReport(const DiffResult& result, double seconds);
 
 }  // namespace tieout

@@ -6,8 +6,8 @@
 
 namespace tieout {
 
-/// GitHub's Markdown, short enough for a pull-request comment. All that comes from the data stands in code spans,
-/// so it can neither add markup nor mention anyone.
+/// Returns a report in GitHub's Markdown that is short enough for a pull-request comment. All text from the data is in
+/// code spans, so it can neither add markup nor mention anyone.
 std::string MarkdownReport(const DiffResult& result);
 
 }  // namespace tieout

@@ -44,7 +44,8 @@ class ArrowOutput final : public arrow::io::OutputStream {
   int64_t position_ = 0;
 };
 
-/// The library's dictionaries pay no heed to the status of an allocation, and write to what they did not get.
+/// Throws when an allocation fails. The Parquet library's dictionaries ignore the returned status, and would write to
+/// memory that they did not get.
 class ThrowingPool final : public arrow::ProxyMemoryPool {
  public:
   ThrowingPool() : ProxyMemoryPool(arrow::system_memory_pool()) {}
@@ -113,7 +114,7 @@ class ParquetWriter final : public TableWriter {
     const std::scoped_lock lock(mutex_);
     // After a failure the library's writer is in no state to go on.
     Check(status_);
-    // This stays if the write throws.
+    // This status remains if the write throws.
     status_ = arrow::Status(arrow::StatusCode::OutOfMemory, "");
     status_ = writer_->WriteTable(*arrow::Table::Make(schema_, columns));
     Check(status_);

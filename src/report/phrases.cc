@@ -25,7 +25,8 @@ std::string Quote(std::string_view text) {
 
 std::string ShowPart(const NamedValue& value, size_t skipped, size_t width) {
   if (!value.text) return "NULL";
-  // No character takes less than a quarter of a column a byte, but for marks, of which a run is cut as well.
+  // A character takes at most four bytes per column, so this is enough text. Combining marks take no column, and a long
+  // run of them is cut here too.
   const std::string_view part = std::string_view(*value.text).substr(skipped, 8 * width);
   const std::string shown = Clip((skipped > 0 ? "…" : "") + (value.is_text ? Quote(part) : MakeVisible(part)), width);
   return value.is_text ? '"' + shown + '"' : shown;

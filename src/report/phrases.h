@@ -10,40 +10,40 @@
 
 namespace tieout {
 
-// What the reports for people say alike. Each escapes the text for its own medium.
+// These phrases are shared by the human-readable reports. Each report escapes them for its own medium.
 
-/// "SAME", "DIFFERENT", or "PASSED" where there are differences but none that fails.
+/// Returns "SAME", "DIFFERENT", or "PASSED" if there are differences but none that fails the diff.
 std::string VerdictWord(const DiffResult& result);
-/// "key: id", "by position", …
+/// Says how rows were matched, as in "key: id" or "by position".
 std::string MatchingPhrase(const DiffResult& result);
-/// Never 0% or 100% unless it is.
+/// Formats a percentage, which is never rounded to 0% or 100%.
 std::string Share(uint64_t part, uint64_t whole);
 
-/// NULL is bare and text is quoted. Text past `width` columns is cut.
+/// Formats a value, with NULL bare and text in quotes. Text past `width` columns is cut.
 std::string ShowValue(const NamedValue& value, size_t width);
-/// The same for both sides of a change, cut so that the first difference shows.
+/// Formats both sides of a change like `ShowValue`, but cuts them so that the first difference is visible.
 Both<std::string> ShowChange(const Both<NamedValue>& change, size_t width);
-/// "id=174", "row 12", or nothing without a key.
+/// Identifies a sample, as in "id=174" or "row 12". Returns an empty string if there is no key.
 std::string ShowKey(const Sample& sample);
-/// A changed sample's changed cells, in order.
+/// Returns the changed cells of a changed sample, in order.
 std::vector<Both<NamedValue>> ChangesOf(const Sample& sample);
-/// What stands beside those: all of a one-sided row, and what was passed through of a changed one.
+/// Returns the other cells to show: the whole of a one-sided row, or the passthrough cells of a changed one.
 std::span<const NamedValue> ContextOf(const Sample& sample);
 
-/// The few causes worth a line. Among many changes, some fit a cause by chance.
+/// Returns the few causes that are worth reporting. Among many changes, some fit a cause only by chance.
 std::span<const CauseResult> TellingCauses(const ColumnResult& column);
-/// The few old → new pairs worth a line, if the causes leave anything to tell.
+/// Returns the few old → new pairs that are worth reporting, if the causes leave changes unexplained.
 std::span<const Frequent<Both<NamedValue>>> TellingChanges(const ColumnResult& column);
-/// "12", "about 1,200".
+/// Formats a count, as in "12" or "about 1,200".
 std::string CellsPhrase(uint64_t cells, bool estimated);
-/// "12 of them: became NULL"; "rounded to 2 places; try", where the cause's flag is to follow.
+/// Describes a cause, as in "12 of them: became NULL", or "rounded to 2 places; try" if its flag is to follow.
 std::string CausePhrase(const CauseResult& cause, const ColumnResult& column);
-/// The changed columns, most changed first.
+/// Returns the changed columns, most changed first.
 std::vector<const ColumnResult*> ChangedColumns(const DiffResult& result);
 
-/// One sentence each.
+/// Returns one sentence for each finding about the schemas.
 std::vector<std::string> SchemaFindings(const DiffResult& result);
-/// Repeated keys, filters, allowances, every relaxation with what it absorbed, and the notes.
+/// Returns remarks on repeated keys, filters, allowances and what each relaxation absorbed, along with the notes.
 std::vector<std::string> Remarks(const DiffResult& result);
 
 }  // namespace tieout

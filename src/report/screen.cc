@@ -60,7 +60,7 @@ void Screen::Flow(const Phrase& head, const std::vector<Phrase>& phrases, size_t
       Put({{std::string(gap, ' ')}});
     } else if (lines++ < most_lines) {
       EndLine();
-      // A long flag moves left rather than lose its end.
+      // A long flag is indented less, so that its end is not cut off.
       Put({{std::string(std::clamp(style_.width - std::min(width, style_.width), std::min<size_t>(indent, 4), indent),
                         ' ')}});
     } else {

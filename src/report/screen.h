@@ -15,10 +15,10 @@ struct Span {
   std::string text;
   Ink ink = Ink::kPlain;
 };
-/// Spans that stay on one line if they can.
+/// A phrase is a sequence of spans that are kept on one line if they fit.
 using Phrase = std::vector<Span>;
 
-/// Lays text out for a terminal. Every span is made visible here, so no text can act on the terminal.
+/// Lays text out for a terminal. It makes control characters visible, so no text can control the terminal.
 class Screen {
  public:
   explicit Screen(TerminalStyle style) : style_(style) {}
@@ -26,15 +26,16 @@ class Screen {
   size_t width() const { return style_.width; }
   const std::string& text() const { return text_; }
 
-  /// A blank line, unless there is one already.
+  /// Adds a blank line, unless there is one already.
   void Gap();
-  /// After `head`, the phrases flow on with `spacing` between them, under `indent` on later lines.
-  /// What does not fit in `most_lines` gives way to an ellipsis.
+  /// Prints `head` and then the phrases, with `spacing` between them. Wrapped lines are indented by `indent`. An
+  /// ellipsis replaces whatever does not fit in `most_lines`.
   void Flow(const Phrase& head, const std::vector<Phrase>& phrases, size_t indent, size_t spacing,
             size_t most_lines = SIZE_MAX);
-  /// Wraps at spaces.
+  /// Prints `head` and then `text`, wrapped at spaces.
   void Prose(const Phrase& head, const Span& text);
-  /// Columns as wide as their cells. The first row is the heading; `alignments` has an `l` or an `r` for each column.
+  /// Prints a table whose columns are as wide as their cells. The first row is the heading. `alignments` has an `l` or
+  /// an `r` for each column.
   void Table(const std::vector<std::vector<Span>>& rows, std::string_view alignments);
 
  private:

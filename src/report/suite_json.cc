@@ -6,7 +6,8 @@
 namespace tieout {
 namespace {
 
-/// Slack reads these three as markup, and `<!channel>` as a call to everyone.
+/// Formats text as a Slack code span. It escapes &, < and >, because Slack reads them as markup and `<!channel>` would
+/// notify everyone.
 std::string ForSlack(const std::string& text) {
   std::string escaped;
   for (const char c : Clip(MakeVisible(text), 300)) {

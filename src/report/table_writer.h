@@ -12,7 +12,7 @@
 
 namespace tieout {
 
-/// Streams a table to a file. Workers write at the same time.
+/// Streams a table to a file. Workers may call `Write` concurrently.
 class TableWriter {
  public:
   TableWriter() = default;
@@ -24,11 +24,11 @@ class TableWriter {
   virtual void Finish() = 0;
 };
 
-/// With `inert`, text that a spreadsheet would run as a formula gets a ' before it.
+/// With `inert`, text that a spreadsheet would run as a formula is prefixed with an apostrophe.
 std::unique_ptr<TableWriter> MakeCsvWriter(OutputFile& file, std::vector<Field> fields, char separator, bool inert);
 std::unique_ptr<TableWriter> MakeJsonLinesWriter(OutputFile& file, std::vector<Field> fields);
 std::unique_ptr<TableWriter> MakeParquetWriter(OutputFile& file, std::vector<Field> fields, const Context& context);
-/// Sets `frame` when it is finished.
+/// Returns a writer that collects the rows, and sets `frame` when it finishes.
 std::unique_ptr<TableWriter> MakeFrameWriter(std::optional<Frame>& frame, std::vector<Field> fields,
                                              const Context& context);
 

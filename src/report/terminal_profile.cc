@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kSparkWidth = 16;
 constexpr size_t kProfileValueWidth = 26;
 
-/// Of the histogram, or else of the commonest values.
+/// Draws the histogram in one line of bars, or the counts of the most frequent values if there is no histogram.
 std::string Sparkline(const Description& description) {
   static constexpr std::array kLevels = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   std::vector<uint64_t> counts;

@@ -5,7 +5,7 @@
 
 namespace tieout {
 
-/// For each column a line for each part of the diff that has rows: a small histogram, then the main figures.
+/// Prints, for each column, one line for each non-empty part of the diff: a small histogram and the main figures.
 void PrintProfile(const Profile& profile, Screen& screen);
 
 }  // namespace tieout

@@ -45,7 +45,7 @@ void PrintVerdict(const DiffResult& result, Screen& screen) {
   screen.Flow({{"  "}}, counts, 2, 3);
 }
 
-/// Each entry begins a line beside or under the column's counts.
+/// Returns the lines that explain a column's changes. They are printed beside or under the column's counts.
 std::vector<std::vector<Phrase>> Explanations(const ColumnResult& column) {
   constexpr size_t kValueWidth = 30;
   std::vector<std::vector<Phrase>> lines;

@@ -7,7 +7,7 @@
 
 namespace tieout {
 
-/// The verdict and the counts first, then why, then examples. A clean section is left out.
+/// Returns the verdict and the counts, then the causes, then sample rows. A section without findings is left out.
 std::string TerminalReport(const DiffResult& result, TerminalStyle style);
 
 }  // namespace tieout

@@ -11,7 +11,7 @@
 namespace tieout {
 namespace {
 
-/// Each worker prints its own rows, and waits only to write them.
+/// Writes one line of text for each row. Each worker formats its own rows, and waits only to write them.
 class LineWriter final : public TableWriter {
  public:
   using AppendLine = std::function<void(const Batch&, size_t row, std::string& to)>;
@@ -42,7 +42,8 @@ bool WouldRun(std::string_view text) {
   return !number || !number->is_finite();
 }
 
-/// Empty text is quoted, and so differs from NULL. So is any usual separator, since a spreadsheet may split at another.
+/// Appends a CSV field. Empty text is quoted to tell it from NULL. Text that contains any common separator is quoted
+/// too, since a spreadsheet may split at a different one than the file uses.
 void AppendCsvField(std::string_view text, bool inert, std::string& to) {
   const bool defused = inert && WouldRun(text);
   const bool quoted = text.empty() || std::ranges::any_of(text, [](char c) {

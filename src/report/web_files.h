@@ -6,12 +6,12 @@
 namespace tieout {
 
 struct WebFile {
-  /// Within web/, as in `viewer/report.js`.
+  /// The path relative to web/, as in `viewer/report.js`.
   std::string_view path;
   std::string_view bytes;
 };
 
-/// In the order of their paths. scripts/embed.cmake writes this function.
+/// Returns the embedded files, sorted by path. scripts/embed.cmake generates this function.
 std::span<const WebFile> WebFiles();
 
 }  // namespace tieout

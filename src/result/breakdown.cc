@@ -8,7 +8,7 @@
 namespace tieout {
 namespace {
 
-// The counts are those of the statuses, then of equal rows. Unsigned sums wrap, so adding this takes one off.
+// There is a count for each status, and then one for equal rows. Unsigned sums wrap, so kMinusOne subtracts one.
 constexpr size_t kEqual = 3;
 constexpr uint64_t kMinusOne = ~uint64_t{0};
 
@@ -16,7 +16,7 @@ struct Ranked {
   Breakdown::Group group;
   std::string label;
 
-  /// Most differing rows first, then the higher share of them.
+  /// Puts the groups with the most differing rows first, and breaks ties by the higher share of differing rows.
   bool operator<(const Ranked& other) const {
     return std::tuple(other.group.differing(), group.equal, std::string_view(label)) <
            std::tuple(group.differing(), other.group.equal, std::string_view(other.label));
@@ -30,7 +30,7 @@ void BreakdownCounter::Add(size_t worker, Side side, const Column& values, const
   const Type& type = pairing_->pairs[pair_].reader(kLeft).value_type();
   std::string label;
   for (size_t row = 0; row < values.rows; ++row) {
-    // The value's kind, then one spelling for all cells that are equal.
+    // The label is the value's kind, followed by a spelling that all equal cells share.
     const Value value = reader.Read(values, row);
     label.assign(1, static_cast<char>(value.kind()));
     label += value.kind() == Value::Kind::kText ? value.bytes() : std::string_view(PrintAs(type, value));

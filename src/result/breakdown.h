@@ -9,9 +9,9 @@
 
 namespace tieout {
 
-/// Counts the statuses by the value of one column. All workers share one.
+/// Counts the rows of each status, grouped by the value of one column. All workers share one counter.
 ///
-/// The sieve never shows the equal rows, so they are what remains of all left rows once the others are taken off.
+/// The sieve does not pass on equal rows, so their count is that of all left rows minus the other left rows.
 class BreakdownCounter {
  public:
   BreakdownCounter(const Pairing& pairing, size_t pair, Context& context)
@@ -19,7 +19,7 @@ class BreakdownCounter {
 
   size_t pair() const { return pair_; }
 
-  /// Every left row passes through here once.
+  /// Must be called exactly once for every left row.
   void AddLeftRows(size_t worker, const Column& values);
   void AddIgnoredLeftRows(size_t worker, const Column& values);
   void AddDiffering(size_t worker, Status status, const Column& values);

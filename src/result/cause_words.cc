@@ -12,7 +12,7 @@
 namespace tieout {
 namespace {
 
-/// The least of 1, 5, 10, 50 and so on, at any power of ten, that is not below the gap.
+/// Rounds `gap` up to 1 or 5 times a power of ten.
 Decimal RoundUp(const Decimal& gap) {
   const int32_t magnitude = gap.digits() + gap.exponent() - 1;
   for (const int step : {1, 5}) {
@@ -45,7 +45,8 @@ std::string TellPrecision(int32_t kept) {
   return kept <= 3 ? "precision reduced to milliseconds" : "precision reduced to microseconds";
 }
 
-/// A zone moves only a side whose timestamps name none.
+/// Returns the time zone flag that would cancel the offset, or an empty string. The flag only affects a side whose
+/// timestamps have no zone of their own.
 std::string ZoneFlag(const ColumnPair& pair, int32_t right_later_by) {
   for (const Side side : {kRight, kLeft}) {
     const CellReader& reader = pair.reader(side);
@@ -57,7 +58,7 @@ std::string ZoneFlag(const ColumnPair& pair, int32_t right_later_by) {
   return {};
 }
 
-/// Floats would round a product, and narrow integers overflow.
+/// Casts the column to a decimal if needed, because floats would round a product and narrow integers would overflow.
 std::string AsExactNumber(const Type& type, const std::string& name) {
   if (type.id == TypeId::kFloat) return "cast(" + name + " as decimal(30, 14))";
   return type.id == TypeId::kInteger || type.id == TypeId::kUnsigned ? "cast(" + name + " as decimal(20))" : name;
@@ -125,7 +126,7 @@ CauseResult ExplainCause(Cause cause, const CauseTally& tally, const std::string
         return tell("cut off after " + Counted(static_cast<uint64_t>(most), "place"),
                     tolerate(RoundUp(*tally.widest_gap).ToString()));
       }
-      // Cutting all to the shortest of several lengths would hide other changes.
+      // If the lengths vary, no flag is suggested: cutting all cells to the shortest would hide other changes.
       return tell(mostly + "cut off after " + Counted(static_cast<uint64_t>(commonest), "character"),
                   mostly.empty() ? set_both(fmt::format("left({}, {})", name, most)) : "");
     case Cause::kSign: return tell("the sign is flipped", set(kLeft, "-" + name));

@@ -10,16 +10,16 @@
 
 namespace tieout {
 
-/// The cells of one column that have one cause.
+/// Counts the changed cells of one column that share a cause.
 struct CauseTally {
-  /// By `Diagnosis::amount`.
+  /// Maps each `Diagnosis::amount` to its number of cells.
   std::map<int32_t, uint64_t> cells;
   std::optional<Decimal> widest_gap;
 
   void Add(const Diagnosis& diagnosis, uint64_t count = 1);
 };
 
-/// Tells a cause in words, with its amount and the flag that would absorb it.
+/// Describes a cause in words, with its amount and the flag that would make its cells compare equal.
 CauseResult ExplainCause(Cause cause, const CauseTally& tally, const std::string& column, const ColumnPair& pair);
 
 }  // namespace tieout

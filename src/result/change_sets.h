@@ -10,7 +10,7 @@
 
 namespace tieout {
 
-/// For each row of a comparison, a bit for each column that changed.
+/// Holds a bit mask for each row of a comparison, in which a bit is set for each column that changed.
 class ChangeMasks {
  public:
   ChangeMasks(const Comparison& comparison, size_t rows);
@@ -23,12 +23,12 @@ class ChangeMasks {
   std::string bits_;
 };
 
-/// Counts which columns change together. All workers share one.
+/// Counts which columns change together. All workers share one counter.
 class ChangeSetCounter {
  public:
   struct Ranked {
     std::vector<ChangeSet> sets;
-    /// The mask of each set but the remainder.
+    /// Holds the mask of each set, except for the remainder.
     std::vector<std::string> masks;
   };
 

@@ -16,7 +16,7 @@
 
 namespace tieout {
 
-/// Sees every differing row of a flagged status, in no particular order. Workers call it at the same time.
+/// Receives every differing row of a flagged status, in no particular order. Workers call it concurrently.
 class RowObserver {
  public:
   RowObserver() = default;
@@ -24,18 +24,18 @@ class RowObserver {
   RowObserver& operator=(const RowObserver&) = delete;
   virtual ~RowObserver() = default;
 
-  /// Before any row. Both outlive the run.
+  /// Is called before the first row. Both arguments outlive the run.
   virtual void Begin(const Pairing& pairing, Context& context) = 0;
   virtual void OnChanged(size_t worker, const Both<Batch>& rows, const ChangeMasks& masks, const RowList& changed) = 0;
   virtual void OnUnpaired(size_t worker, Side side, const Batch& rows) = 0;
-  /// After the last row of a run that went well.
+  /// Is called after the last row, but only if the run succeeded.
   virtual void End() = 0;
 };
 
 struct CollectOptions {
   std::vector<Status> flagged_statuses;
   size_t samples = 0;
-  /// The pair to break the counts down by.
+  /// The index of the column pair by which the counts are broken down.
   std::optional<size_t> by;
   bool profile = false;
   std::vector<RowObserver*> observers;
@@ -43,8 +43,8 @@ struct CollectOptions {
 
 class Profiler;
 
-/// Takes the fate of each row from the workers, each into a tally of its own, and merges those into the result.
-/// No order of rows and no split of them among workers changes that.
+/// Collects the outcome of each row in one tally per worker, and merges the tallies into the result. The result does
+/// not depend on the order of the rows or on how they are divided among workers.
 class Collector {
  public:
   Collector(const Pairing& pairing, CollectOptions options, Context& context);
@@ -52,26 +52,27 @@ class Collector {
   Collector& operator=(const Collector&) = delete;
   ~Collector();
 
-  /// If so, `AddIdentical` must not be used.
+  /// Returns whether equal rows must be passed in too. If so, `AddIdentical` must not be used.
   bool needs_every_row() const { return options_.profile; }
   BreakdownCounter* breakdown() { return breakdown_ ? &*breakdown_ : nullptr; }
 
   void AddIdentical(size_t worker, uint64_t pairs) { tallies_[worker].equal += pairs; }
-  /// The keys of each two rows are equal.
+  /// Adds pairs of rows that have equal keys.
   void AddPairs(size_t worker, const Both<Batch>& rows, const Comparison& comparison);
-  /// `contested`: their key repeats, and has rows left over on the other side too.
+  /// Adds rows that have no partner. `contested` means that their key repeats and also has rows left over on the other
+  /// side.
   void AddUnpaired(size_t worker, Side side, const Batch& rows, bool contested);
   void AddIgnored(size_t worker, Side side, const Batch& rows);
-  /// `keys` has one row for each key that repeats on a side, and those keys have `rows` rows.
+  /// Records keys that repeat on a side. `keys` has one row for each, and `rows` is how many rows have those keys.
   void AddRepeatedKeys(size_t worker, Side side, const Batch& keys, uint64_t rows);
 
-  /// Saving takes what was collected to another process, where loading merges it as it would a worker's tally.
-  /// A profile also needs the `commonest` change sets of the whole diff, which a run without one tells.
+  /// Saves the collected state for another process, or loads such a state and merges it like a worker's tally. A
+  /// profile also needs the `commonest` change sets of the whole diff, which come from an earlier run without one.
   void Transfer(Archive& archive, const std::vector<std::string>& commonest);
-  /// The masks of the change sets that a profile describes one by one. Nothing else can follow it.
+  /// Returns the masks of the change sets that a profile describes individually. This must be the last call.
   std::vector<std::string> CommonestChangeSets();
 
-  /// Fills in all that depends on the rows.
+  /// Fills in the parts of `result` that depend on the rows.
   void Finish(DiffResult& result);
 
  private:
@@ -96,7 +97,7 @@ class Collector {
     uint64_t flagged = 0;
     Both<SideTally> sides;
     std::vector<ColumnTally> columns;
-    /// By status.
+    /// Holds one keeper for each status.
     std::vector<SampleKeeper> samples;
 
     void Merge(Tally other);
@@ -104,7 +105,7 @@ class Collector {
   };
 
   Tally EmptyTally() const;
-  /// Moves all into the first.
+  /// Merges all tallies into the first, and returns it.
   Tally& MergeTallies();
   bool IsFlagged(Status status) const;
   std::vector<uint64_t> SamplingRanksOf(const Batch& left) const;

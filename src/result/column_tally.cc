@@ -9,10 +9,10 @@ namespace tieout {
 namespace {
 
 constexpr size_t kListed = 5;
-/// A longer value is seldom common, and a thousand of them would not be bounded memory.
+/// Limits the cells counted for frequent changes. Longer ones are seldom common, and would take too much memory.
 constexpr size_t kLongestCommonCell = 200;
 
-/// A change is kept as a struct of the two cells, and printed only if it turns out to be common.
+/// Returns the type in which a change is stored: a struct of the two cells. Only common changes are ever printed.
 Type ChangeType(const Pairing& pairing, size_t pair) {
   return Type::Nested(TypeId::kStruct, {{.name = "", .type = pairing.slots[kLeft][pair].reader.stored},
                                         {.name = "", .type = pairing.slots[kRight][pair].reader.stored}});
@@ -38,7 +38,7 @@ void ColumnTally::Add(const Pairing& pairing, size_t pair, const Both<Batch>& ro
   respelled_ += outcome.respelled;
   const ColumnPair& rules = pairing.pairs[pair];
   const Both<const Column*> columns = {&rows[kLeft].columns[pair], &rows[kRight].columns[pair]};
-  // Names of map entries and JSON members are data too.
+  // Paths are masked as well, because the names of map entries and JSON members are data.
   const bool shows_values = !pairing.masked(pair);
   std::string change;
   for (const uint32_t row : outcome.changed) {

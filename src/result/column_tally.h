@@ -10,10 +10,10 @@
 
 namespace tieout {
 
-/// What became of one column's cells in paired rows, and why.
+/// Counts the outcomes of one column's cells in paired rows, and the causes of its changes.
 class ColumnTally {
  public:
-  /// `ranks` has one for each row; see `FrequentValues`.
+  /// `ranks` holds each row's sampling rank; see `FrequentValues`.
   void Add(const Pairing& pairing, size_t pair, const Both<Batch>& rows, const Comparison::OfColumn& outcome,
            std::span<const uint64_t> ranks);
   void Merge(ColumnTally other);

@@ -8,12 +8,12 @@
 namespace tieout {
 namespace {
 
-/// The work grows with the square of the length.
+/// Limits the text length for edit distances, whose cost is quadratic in that length.
 constexpr size_t kLongestEdit = 1000;
 
 bool IsContinuation(std::string_view text, size_t at) { return at < text.size() && (text[at] & 0xC0) == 0x80; }
 
-/// What both texts begin and end with adds nothing to their distance.
+/// Removes the common prefix and suffix, which do not affect the edit distance.
 void TrimCommonEnds(std::string_view& a, std::string_view& b) {
   auto prefix = static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
   while (prefix > 0 && (IsContinuation(a, prefix) || IsContinuation(b, prefix))) --prefix;

@@ -11,7 +11,7 @@ namespace tieout {
 class DeltaDescriber {
  public:
   void Add(const Value& left, const Value& right, bool changed);
-  /// For rows in which nothing changed.
+  /// Adds rows in which nothing changed.
   void AddEqual(const Both<Describer>& sides, uint64_t rows);
   void Merge(DeltaDescriber other);
   void Transfer(Archive& archive);
@@ -20,7 +20,7 @@ class DeltaDescriber {
  private:
   uint64_t equal_ = 0;
   Both<Describer> sides_;
-  /// Only its counts are kept up to date.
+  /// Only the counts are kept up to date here. `Finish` works out the rest.
   ErrorDescription error_;
   Describer differences_;
   Describer edit_distances_;

@@ -27,7 +27,7 @@ bool IsMeasurable(const Value& value) {
   return (value.kind() == Value::Kind::kNumber || value.is_temporal()) && value.number().is_finite();
 }
 
-/// Far enough from the largest double that the width of any span is finite.
+/// Converts a value to a double, clamped so that the difference between any two results is finite.
 double Approximate(const Value& value) { return std::clamp(value.number().Normalized().ToDouble(), -1e307, 1e307); }
 
 std::optional<uint64_t> LengthOf(const Value& value) {
@@ -43,7 +43,7 @@ void Widen(Value& least, Value& greatest, const Value& value) {
   if (value > greatest) greatest = value;
 }
 
-/// A point on the scale of the values, to the places that tell it from its neighbours `step` away.
+/// Converts `at` to a value, rounded to enough decimal places to tell it from points that are `step` away.
 Value PointAt(Value::Kind kind, double at, double step, Rounding rounding) {
   const int places = step > 0 ? 2 - static_cast<int>(std::floor(std::log10(step))) : 17;
   return {kind, Float{.value = at}.Shortest().Rounded(kind == Value::Kind::kNumber ? places : std::clamp(places, 0, 9),
@@ -138,7 +138,8 @@ void Describer::DropRareEntries() {
   if (entries_.size() <= kMostEntries) return;
   is_exact_ = false;
   FlushPending();
-  // Taking c off more than half of the most entries can happen only so often, which bounds the error.
+  // Each pass subtracts `cut` from more than half of kMostEntries counts. The total count limits how often that can
+  // happen, which bounds the error.
   std::vector<uint64_t> counts(entries_.size());
   std::ranges::transform(entries_, counts.begin(), &Entry::count);
   std::ranges::nth_element(counts, counts.begin() + kMostEntries / 2, std::greater());
@@ -186,7 +187,7 @@ void Describer::DescribeSpread(const Totals& totals, const Type& type, Descripti
     std::ranges::sort(steps, [](const Step& a, const Step& b) { return a.middle < b.middle; });
   }
   for (const RangeSketch::Range& range : is_exact_ ? std::vector<RangeSketch::Range>() : totals.ranges.Ranges()) {
-    // Two doubles further out, since values were rounded on their way in and the ends are on their way out.
+    // Widen each end by two doubles, because both the values that were added and the ends themselves are rounded.
     const auto outward = [](double end, double toward) { return std::nextafter(std::nextafter(end, toward), toward); };
     const auto point = [&](double at, Rounding rounding) {
       return std::clamp(PointAt(kind, at, range.high - range.low, rounding), totals.least_measured,
@@ -205,7 +206,7 @@ void Describer::DescribeSpread(const Totals& totals, const Type& type, Descripti
   auto step = steps.begin();
   uint64_t below = 0;
   for (const int percent : {1, 5, 25, 50, 75, 95, 99}) {
-    // The least value with at least that share of all at or below it.
+    // The quantile is the least value that has at least `percent` of all values at or below it.
     while ((below + step->count) * 100 < totals.measured * static_cast<uint64_t>(percent)) below += (step++)->count;
     description.quantiles.push_back(
         {percent, PrintAs(type, step->middle), PrintAs(type, step->bounds[0]), PrintAs(type, step->bounds[1])});

@@ -14,8 +14,8 @@ namespace tieout {
 
 /// Describes any number of values in bounded memory. Merging is associative.
 ///
-/// It counts each distinct value, and so is exact, until there are more than 512. From then on it keeps the
-/// commonest (by Misra and Gries' method), and sketches the rest.
+/// It counts each distinct value, and so is exact, until there are more than 512. From then on it keeps the most
+/// frequent values (by Misra and Gries' method), and sketches the rest.
 class Describer {
  public:
   struct Counted {
@@ -27,9 +27,10 @@ class Describer {
   void Merge(Describer other);
   void Transfer(Archive& archive);
 
-  /// `type` is what the values are printed as.
+  /// Returns the description, with its values printed as `type`.
   Description Finish(const Type& type, bool masked) const;
-  /// FrequentValues first. An estimate is listed only if it is above `TopError()`, the most that it can fall short by.
+  /// Returns the most frequent values, in descending order of count. An estimated count is listed only if it exceeds
+  /// `TopError()`, which is the most by which it can be too low.
   std::vector<Counted> Top() const;
   uint64_t TopError() const { return is_exact_ ? 0 : (count_ - nulls_) / (kMostEntries / 2 + 1); }
 
@@ -40,17 +41,17 @@ class Describer {
     Value value;
     uint64_t hash = 0;
     uint64_t count = 0;
-    /// How many of them the totals have not seen yet. A value that repeats is added to those only now and then.
+    /// The part of `count` that is not yet in the totals. Repeats of a value are added to the totals in batches.
     uint64_t pending = 0;
 
     void Transfer(Archive& archive) { archive(value, hash, count, pending); }
   };
 
-  /// Over all values, whatever was dropped from the entries.
+  /// Holds statistics over all values, including those whose entries were dropped.
   struct Totals {
     Value min;
     Value max;
-    /// Of the finite numbers or times.
+    /// This count and the next three members cover only finite numbers and times.
     uint64_t measured = 0;
     Value least_measured;
     Value greatest_measured;
@@ -77,7 +78,7 @@ class Describer {
   uint64_t nulls_ = 0;
   bool is_exact_ = true;
   std::vector<Entry> entries_;
-  /// Places in `entries_` from 1, by hash.
+  /// This hash table holds indexes into `entries_`, counted from 1.
   std::vector<uint16_t> slots_;
   Totals totals_;
 };

@@ -15,9 +15,9 @@
 
 namespace tieout {
 
-// Plain data, from which every report is made. Masked values are already replaced.
+// These types are the plain data from which every report is made. Masked values are already replaced.
 
-/// In the order of the samples.
+/// Says how a row differs. Samples are listed in this order.
 enum class Status : uint8_t { kChanged, kRemoved, kAdded };
 
 inline constexpr std::array kStatuses = {Status::kChanged, Status::kRemoved, Status::kAdded};
@@ -29,7 +29,7 @@ constexpr Status OnlyOn(Side side) { return side == kLeft ? Status::kRemoved : S
 
 struct NamedValue {
   std::string name;
-  /// Exact; nothing for NULL.
+  /// The exact value as text, or nullopt for NULL.
   std::optional<std::string> text;
   /// Whether a person should see it in quotes, as text rather than a number or a time.
   bool is_text = false;
@@ -47,7 +47,7 @@ struct SideResult {
   uint64_t filtered = 0;
   uint64_t duplicate_key_rows = 0;
   uint64_t duplicate_keys = 0;
-  /// The least key that repeats; empty if none does.
+  /// The smallest key that repeats, or an empty row if none does.
   PrintedRow repeated_key;
   std::vector<TypedColumn> columns;
   std::vector<PrintedRow> preview;
@@ -60,7 +60,7 @@ struct SchemaResult {
   };
 
   Both<std::vector<std::string>> one_sided;
-  /// The names of each column that is on both sides.
+  /// The left and right names of each column that is on both sides.
   std::vector<Both<std::string>> pairs;
   std::vector<TypeChange> type_changes;
   bool strict_types = false;
@@ -75,11 +75,11 @@ struct SchemaResult {
 struct CauseResult {
   Cause cause = Cause::kNullVsEmpty;
   uint64_t cells = 0;
-  /// "5 h 30 min later: a time zone?"
+  /// Describes the cause, as in "5 h 30 min later: a time zone?"
   std::string words;
-  /// The flag that would absorb these cells, ready for a shell; empty if there is none.
+  /// The flag that would make these cells compare equal, quoted for a shell. It is empty if there is none.
   std::string flag;
-  /// Whether that flag would change every cell, while most are equal now.
+  /// Whether that flag would alter every cell, although most are already equal.
   bool is_partial = false;
 };
 
@@ -97,33 +97,33 @@ struct ColumnResult {
   uint64_t changed = 0;
   uint64_t tolerated = 0;
   uint64_t respelled = 0;
-  /// The flags that relax it.
+  /// The flags that relax the comparison of this column.
   std::string relaxed_by;
   std::vector<CauseResult> causes;
   std::vector<Frequent<Both<NamedValue>>> commonest_changes;
-  /// In nested values: where the first changed leaf lies.
+  /// For nested values, this holds the most frequent paths to the first changed leaf.
   std::vector<Frequent<std::string>> paths;
 };
 
 struct ChangeSet {
   std::vector<std::string> columns;
   uint64_t rows = 0;
-  /// Not 0 in the last entry, which names no columns and stands for so many sets that were not listed.
+  /// If not 0, this is the last entry. It names no columns, and sums up this many sets that are not listed.
   uint64_t remainder_of = 0;
 };
 
 struct Sample {
   Status status = Status::kChanged;
   PrintedRow key;
-  /// By position: the row's number, from 1.
+  /// When rows are matched by position, this is the row's number, counted from 1.
   std::optional<uint64_t> row;
   std::vector<std::string> changed;
-  /// The compared columns that are not keys, then those passed through.
+  /// Each side's row holds the compared columns that are not keys, followed by the passthrough columns.
   Both<std::optional<PrintedRow>> sides;
   size_t compared = 0;
 };
 
-/// The rows by the value of one column.
+/// Holds the row counts, grouped by the value of one column.
 struct Breakdown {
   struct Group {
     NamedValue value;
@@ -133,7 +133,7 @@ struct Breakdown {
     uint64_t added = 0;
 
     uint64_t differing() const { return changed + removed + added; }
-    /// Unsigned sums wrap, so that ~0 times takes the other off.
+    /// Adds `other` that many times. Unsigned sums wrap, so passing ~0 subtracts it.
     void Add(const Group& other, uint64_t times = 1) {
       equal += other.equal * times;
       changed += other.changed * times;
@@ -143,19 +143,20 @@ struct Breakdown {
   };
 
   std::string column;
-  /// Worst first.
+  /// The groups with the most differing rows come first.
   std::vector<Group> groups;
-  /// The sum of the `unlisted` other values.
+  /// Sums up the `unlisted` groups that are not in `groups`.
   Group remainder;
   uint64_t unlisted = 0;
 };
 
+/// Holds everything that a comparison of two tables found.
 struct DiffResult {
   bool equal = false;
   Matching matching = Matching::kByKey;
   std::vector<std::string> key;
   std::vector<Status> flagged_statuses;
-  /// How many flagged rows pass.
+  /// The number of flagged rows that the diff may have and still pass.
   uint64_t allowed = 0;
   Both<SideResult> sides;
   SchemaResult schema;

@@ -12,10 +12,10 @@
 
 namespace tieout {
 
-/// The commonest of some texts, one for each of a number of rows, in bounded memory.
+/// Finds the most frequent texts in bounded memory, given one text for each row.
 ///
-/// Counts are exact up to 256 distinct texts. Past that they are scaled up from the 1,024 rows with the lowest
-/// ranks. A rank is a fixed hash of the row's key, so no order of rows or split among threads changes them.
+/// Counts are exact up to 256 distinct texts. Past that, they are scaled up from a sample: the 1,024 rows with the
+/// lowest ranks. A rank is a fixed hash of the row's key, so the counts do not depend on row order or on threads.
 class FrequentValues {
  public:
   /// `text()` is called only when the text is needed.
@@ -28,7 +28,7 @@ class FrequentValues {
 
   void Merge(FrequentValues other);
   void Transfer(Archive& archive);
-  /// FrequentValues first. An estimate is given only if it rests on enough rows to mean something.
+  /// Returns up to `count` texts, most frequent first. An estimate is listed only if enough sampled rows support it.
   std::vector<Frequent<std::string>> Top(size_t count) const;
 
  private:

@@ -9,9 +9,9 @@
 
 namespace tieout {
 
-// What the data looks like in each part of a diff, as plain data. Numbers are exact strings where they are values.
+// These types describe the data in each part of a diff. Numbers that are cell values are kept as exact strings.
 
-/// Some values of one column.
+/// Summarizes a set of values from one column.
 struct Description {
   struct Quantile {
     int percent = 0;
@@ -36,28 +36,28 @@ struct Description {
     double mean = 0;
   };
 
-  /// NULLs included.
+  /// The number of values, including NULLs.
   uint64_t count = 0;
   uint64_t nulls = 0;
-  /// Whether `distinct`, `top`, `quantiles` and `histogram` are estimates. The rest never is.
+  /// Whether `distinct`, `top`, `quantiles` and `histogram` are estimates. The other members are always exact.
   bool estimated = false;
-  /// Only `count`, `nulls` and `distinct` are given.
+  /// If the column is masked, only `count`, `nulls` and `distinct` are given.
   bool masked = false;
   uint64_t distinct = 0;
   std::optional<std::string> min;
   std::optional<std::string> max;
-  /// Of the finite numbers, or of times in seconds.
+  /// The mean of the finite numbers, or of the times in seconds.
   std::optional<double> mean;
   std::vector<Quantile> quantiles;
-  /// Bins of equal width from the least finite value to the greatest.
+  /// The bins have equal widths, and run from the least finite value to the greatest.
   std::vector<Bin> histogram;
   std::vector<TopValue> top;
   uint64_t top_error = 0;
-  /// In characters, bytes or items.
+  /// Lengths are measured in characters, bytes or items, depending on the type.
   std::optional<Lengths> lengths;
 };
 
-/// The unequal cells of one column.
+/// Summarizes the unequal cells of one column.
 struct ErrorDescription {
   struct Change {
     Both<std::string> values;
@@ -67,19 +67,19 @@ struct ErrorDescription {
   uint64_t count = 0;
   uint64_t became_null = 0;
   uint64_t was_null = 0;
-  /// Right − left, for numbers, and for times in seconds.
+  /// Describes right − left, for numbers and for times (in seconds).
   Description difference;
   bool in_seconds = false;
-  /// For text and bytes.
+  /// Only text and bytes have edit distances.
   Description edit_distance;
   std::vector<Change> top_changes;
   uint64_t top_changes_error = 0;
-  /// For booleans.
+  /// Only booleans have these two counts.
   uint64_t true_to_false = 0;
   uint64_t false_to_true = 0;
 };
 
-/// One column over some paired rows.
+/// Summarizes one column over a set of paired rows.
 struct ColumnDelta {
   uint64_t equal = 0;
   uint64_t not_equal = 0;
@@ -94,7 +94,7 @@ struct Profile {
   };
   struct Deltas {
     std::vector<std::string> changed_columns;
-    /// Stands for all change sets that are not listed.
+    /// Whether this entry stands for all the change sets that are not listed.
     bool is_remainder = false;
     uint64_t count = 0;
     std::vector<ColumnDelta> by_column;
@@ -104,7 +104,7 @@ struct Profile {
   std::vector<std::string> columns;
   Rows equal_rows;
   std::vector<Deltas> change_sets;
-  /// Over all paired rows.
+  /// Describes each column over all paired rows.
   std::vector<ColumnDelta> by_column;
   Both<Rows> unpaired;
 };

@@ -13,23 +13,23 @@
 
 namespace tieout {
 
-/// Describes each part of a diff. All workers share one.
+/// Builds the `Profile`, which describes each part of a diff. All workers share one profiler.
 ///
-/// Which change sets are the commonest is known only at the end, so changed rows are set aside, on disk if
-/// need be, and described then.
+/// The most frequent change sets are known only at the end, so changed rows are set aside, on disk if need be, and
+/// described then.
 class Profiler {
  public:
   Profiler(const Pairing& pairing, Context& context);
 
   void AddPairs(size_t worker, const Both<Batch>& rows, const ChangeMasks& masks, const RowList& changed);
   void AddUnpaired(size_t worker, Side side, const Batch& rows);
-  /// As for `Collector`. `listed` is what `Listed` gave for the whole diff.
+  /// Saves or loads the state, as `Collector::Transfer` does. `listed` is what `Listed` returned for the whole diff.
   void Transfer(Archive& archive, const std::vector<std::string>& listed);
   static std::vector<std::string> Listed(const ChangeSetCounter::Ranked& ranked);
   Profile Finish(const ChangeSetCounter::Ranked& ranked);
 
  private:
-  /// Some rows of one side, by compared column.
+  /// Describes a set of rows of one side, with a describer for each compared column.
   struct RowsDescriber {
     uint64_t count = 0;
     std::vector<Describer> columns;
@@ -37,7 +37,7 @@ class Profiler {
     void Transfer(Archive& archive) { archive(count, columns); }
   };
   struct alignas(64) Local {
-    /// The right side only where a relaxation lets it differ from the left.
+    /// The right side is described only in columns where a relaxation lets it differ from the left.
     Both<RowsDescriber> equal;
     Both<RowsDescriber> unpaired;
 
@@ -47,7 +47,8 @@ class Profiler {
 
   void Describe(Side side, const Batch& rows, bool relaxed_only, RowsDescriber& describer) const;
   void DescribeChanged(std::string_view mask, const Both<std::vector<RowRecord>>& records, Deltas& deltas) const;
-  /// Visits each listed set once, and the others in parts under an empty mask. Workers call it at the same time.
+  /// Calls `visit` once for each listed change set, and passes the other sets in several parts under an empty mask.
+  /// Workers call `visit` concurrently.
   void DrainChanged(const std::vector<std::string>& listed,
                     const std::function<void(const std::string& mask, Deltas)>& visit);
   Local& MergeLocals();
@@ -60,9 +61,9 @@ class Profiler {
   size_t columns_;
   Both<RowCodec> codecs_;
   std::vector<Local> locals_;
-  /// A mask, a left record and a right record for each changed row, partitioned by mask.
+  /// Holds a mask, a left record and a right record for each changed row, partitioned by mask.
   Partitions changed_;
-  /// The changed rows of other processes, as `DrainChanged` gave them.
+  /// Holds what `DrainChanged` produced for the changed rows of other processes.
   std::map<std::string, Deltas> loaded_;
 };
 

@@ -11,12 +11,12 @@
 namespace tieout {
 
 NamedValue PrintCell(const Slot& slot, const Column& column, size_t row);
-/// The slots from `begin` up to `end`.
+/// Prints a row's cells in the slots from `begin` up to, but not including, `end`.
 PrintedRow PrintRow(const std::vector<Slot>& slots, const Batch& batch, size_t row, size_t begin, size_t end);
 
 void Transfer(Archive& archive, NamedValue& value);
 
-/// A row's place among others of its side: by key, then by whole row, then by spelling.
+/// Orders the rows of one side: by key, then by the values of the whole row, then by their spelling.
 struct RowOrder {
   std::vector<Value> values;
   std::vector<std::string> cells;
@@ -27,7 +27,7 @@ struct RowOrder {
   friend bool operator==(const RowOrder& a, const RowOrder& b) = default;
 };
 
-/// The first rows of one status, in `RowOrder`.
+/// Keeps the first rows of one status in `RowOrder`, as samples.
 class SampleKeeper {
  public:
   SampleKeeper(const Pairing& pairing, size_t capacity) : pairing_(&pairing), kept_(capacity) {}
@@ -46,7 +46,7 @@ class SampleKeeper {
     void Transfer(Archive& archive);
   };
 
-  /// Mostly settled by the first key, so that few rows are ever printed.
+  /// Returns whether the row could be among those kept. The first key usually decides, so few rows are ever printed.
   bool MayEnter(Side side, const Batch& rows, size_t row) const;
   Entry Start(Status status, Side side, const Batch& rows, size_t row) const;
   PrintedRow PrintSide(Side side, const Batch& rows, size_t row) const;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr uint64_t kSignBit = uint64_t{1} << 63;
 
-/// Bits that sort as the doubles do.
+/// Maps a double to an integer that sorts in the same order.
 uint64_t ToOrdered(double value) {
   const auto bits = std::bit_cast<uint64_t>(value);
   return (bits & kSignBit) != 0 ? ~bits : bits | kSignBit;
@@ -37,7 +37,7 @@ uint64_t DistinctSketch::Estimate() const {
   double harmonic = 0;
   for (const uint8_t rank : ranks_) harmonic += std::ldexp(1.0, -rank);
   const double estimate = 0.7213 / (1 + 1.079 / registers) * registers * registers / harmonic;
-  // For few values, the share of registers still empty says more.
+  // For few values, the share of empty registers gives a better estimate (linear counting).
   const auto empty = static_cast<double>(std::ranges::count(ranks_, 0));
   const double by_empty = empty > 0 ? registers * std::log(registers / empty) : estimate;
   return static_cast<uint64_t>(std::llround(by_empty <= 2.75 * registers ? by_empty : estimate));

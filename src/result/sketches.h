@@ -10,7 +10,7 @@ namespace tieout {
 
 // Both sketches depend only on what was added: not on its order, nor on how it was split before merging.
 
-/// HyperLogLog, with a standard error of 1.6%.
+/// Estimates the number of distinct values with HyperLogLog, at a standard error of 1.6%.
 class DistinctSketch {
  public:
   void Add(uint64_t hash);
@@ -21,12 +21,12 @@ class DistinctSketch {
  private:
   static constexpr int kIndexBits = 12;
 
-  /// Empty until it is needed.
+  /// The registers are allocated on first use.
   std::vector<uint8_t> ranks_;
 };
 
-/// Counts finite doubles by their leading bits, of which it keeps as many as give at most 1,024 ranges. So it
-/// resolves a narrow span of values evenly, and a wide one by order of magnitude.
+/// Counts finite doubles in ranges that share their leading bits. It keeps as many bits as give at most 1,024 ranges,
+/// so it divides a narrow span of values evenly, and a wide one by order of magnitude.
 class RangeSketch {
  public:
   struct Range {
@@ -38,7 +38,7 @@ class RangeSketch {
   void Add(double value, uint64_t count);
   void Merge(const RangeSketch& other);
   void Transfer(Archive& archive);
-  /// In order.
+  /// Returns the ranges in ascending order.
   std::vector<Range> Ranges() const;
 
  private:

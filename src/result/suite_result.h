@@ -10,38 +10,38 @@
 
 namespace tieout {
 
-/// From best to worst.
+/// The outcomes are ordered from best to worst.
 enum class Outcome : uint8_t { kPass, kFail, kError };
 
 constexpr std::string_view NameOf(Outcome outcome) {
   return outcome == Outcome::kPass ? "pass" : (outcome == Outcome::kFail ? "fail" : "error");
 }
 
-/// One verdict. A check gives one for each of its tables, dimensions and groups.
+/// Holds one verdict. A check gives one for each of its tables, dimensions and groups.
 struct CheckResult {
   std::string name = {};
-  /// The name and the type of its check, and that check as JSON.
+  /// These three are the name, type and JSON definition of the check that gave this result.
   std::string check = {};
   std::string type = {};
   std::string definition = {};
 
   Outcome outcome = Outcome::kError;
-  /// What was held against `expected`. Its name is not used.
+  /// The value that was compared with `expected`. Its name is not used.
   NamedValue value = {};
   std::string expected = {};
   std::string message = {};
-  /// What the value was worked out from, on both sides.
+  /// The figures, from both sides, from which the value was computed.
   PrintedRow figures = {};
   std::vector<PrintedRow> examples = {};
   std::shared_ptr<const DiffResult> diff = nullptr;
-  /// A diff has its own.
+  /// The notes of a diff are in `diff` instead.
   std::vector<Note> notes = {};
   double seconds = 0;
 };
 
 struct SuiteResult {
   std::string suite;
-  /// ISO 8601, in UTC.
+  /// The start time in ISO 8601, in UTC.
   std::string started_at;
   double seconds = 0;
   std::vector<CheckResult> results;

@@ -30,7 +30,7 @@ std::string Lookup(const arrow::KeyValueMetadata* metadata, std::string_view key
   return metadata == nullptr ? "" : metadata->Get(key).ValueOr("");
 }
 
-/// What is deeper than any of those that are looked for is left out, so that printing it cannot run out of stack.
+/// Parses JSON but drops everything nested deeper than is needed, so that printing it cannot overflow the stack.
 Json ParseShallow(const std::string& text) {
   return Json::parse(
       text, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) { return depth <= 3; },
@@ -45,7 +45,8 @@ void Describe(const std::string& extension, const std::string& parameters, std::
   }
 }
 
-/// Arrow leaves an extension in the field's metadata unless some library in the process has registered it.
+/// Collects the extensions in a field. Arrow leaves an extension in the field's metadata unless some library in the
+/// process has registered it, so both places are checked.
 void Collect(const arrow::Field& field, std::vector<std::string>& found) {
   Describe(Lookup(field.metadata().get(), "ARROW:extension:name"),
            Lookup(field.metadata().get(), "ARROW:extension:metadata"), found);

@@ -9,10 +9,10 @@
 
 namespace tieout {
 
-/// For `Field::extension`: those in the column whose parameters decide what the stored values mean.
+/// Returns the `Field::extension` of a column: its extension types whose parameters decide what stored values mean.
 std::string ExtensionsOf(const arrow::Field& column);
 
-/// pandas writes an index of evenly spaced integers into the metadata alone, where it is no column.
+/// Returns a note if pandas stored the index only in the metadata and not as a column, as it does for a range index.
 std::vector<Note> NoteUnstoredIndex(const arrow::KeyValueMetadata* metadata, const std::string& file);
 
 }  // namespace tieout

@@ -72,7 +72,7 @@ class ArrowTable::SplitReader final : public BatchReader {
   uint32_t rows_;
   RecordBatches batches_;
   bool is_lasting_;
-  /// They hold the positions from `begin_` to `end_`.
+  /// These arrays hold the rows at the positions from `begin_` to `end_`.
   Arrays arrays_;
   uint64_t begin_ = 0;
   uint64_t end_ = 0;

@@ -15,14 +15,14 @@
 
 namespace tieout {
 
-/// Gives valid record batches, and then null.
+/// Returns the next valid record batch on each call, and null at the end.
 using RecordBatches = std::function<std::shared_ptr<arrow::RecordBatch>()>;
 
-/// The columns of a table that comes in Arrow's record batches, and how those become ours. `columns` are places in
-/// `fields()`. They are found in a record batch by name, so it may hold others too.
+/// Describes a table that arrives as Arrow record batches, and converts those to `Batch`es. `columns` are indexes into
+/// `fields()`. They are looked up in a record batch by name, so it may hold other columns too.
 class ArrowTable {
  public:
-  /// Mends a converted batch of the wanted columns.
+  /// Corrects the values in a converted batch of the requested columns.
   using Mend = std::function<void(Batch&)>;
 
   ArrowTable(std::string name, const arrow::Schema& schema, const Context& context);
@@ -32,8 +32,8 @@ class ArrowTable {
 
   void CopyTo(SpoolWriter& writer, const std::vector<int>& columns, const RecordBatches& batches,
               const Mend& mend = {}) const;
-  /// For a split whose `rows` are the first that `batches` give. The reader must not outlive the table.
-  /// `is_lasting`: the record batches outlive all that is read from them.
+  /// Reads a split that consists of the first `rows` rows of `batches`. The reader must not outlive the table.
+  /// `is_lasting` means that the record batches outlive everything that is read from them.
   std::unique_ptr<BatchReader> Read(const ReadRequest& request, uint32_t rows, RecordBatches batches,
                                     bool is_lasting = false) const;
 

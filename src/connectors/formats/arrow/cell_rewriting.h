@@ -9,7 +9,7 @@
 
 namespace tieout {
 
-/// A column of the same width, in which `rewrite(cell, to)` has made each cell that is not NULL.
+/// Returns a column of the same width, in which `rewrite(cell, to)` has produced each cell that is not NULL.
 template <typename Rewrite>
 Column RewriteCells(const Column& cells, const Rewrite& rewrite) {
   ColumnBuilder builder(cells.width);

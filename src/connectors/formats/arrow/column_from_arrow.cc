@@ -19,7 +19,8 @@ namespace {
 
 using ArrowId = arrow::Type;
 
-/// The slots of NULLs may hold anything, so no loop here follows one without a check.
+/// Converts rows of an Arrow array to a `Column`. The slot of a NULL may hold anything, so it is never used unchecked
+/// as an offset or index.
 class Converter {
  public:
   Converter(const arrow::ArrayData& array, const ArrowRows& rows, const Type& type)
@@ -77,7 +78,7 @@ class Converter {
     return column;
   }
 
-  /// How far a row of the column lies from `first_`. All that follows takes such distances.
+  /// Returns the offset from `first_` of a row of the column. The methods below take such offsets.
   size_t At(size_t row) const { return picked_.empty() ? row : picked_[row]; }
 
   template <typename T>
@@ -118,7 +119,8 @@ class Converter {
     });
   }
 
-  /// Kernels read past the end of a cell, which Arrow's buffers allow only away from their own end.
+  /// Returns whether cells can be viewed in place. Kernels read past the end of a cell, so the buffer needs padding
+  /// after `end`.
   bool CanView(size_t buffer, int64_t end) const {
     return is_lasting_ && array_->buffers[buffer] && end + int64_t{Buffer::kPadding} <= array_->buffers[buffer]->size();
   }
@@ -158,7 +160,8 @@ class Converter {
     return column;
   }
 
-  /// Converts the entries from the least that is used to the greatest, unless they far outnumber the rows.
+  /// Decodes a dictionary array by converting the range of entries that its rows use. Returns nullopt if those entries
+  /// far outnumber the rows.
   std::optional<Column> LookedUp(int code_width) const {
     const auto entries = static_cast<uint64_t>(array_->dictionary->length);
     if (entries > UINT32_MAX) return std::nullopt;

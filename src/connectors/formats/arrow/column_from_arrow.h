@@ -11,18 +11,18 @@
 
 namespace tieout {
 
-/// Which rows of an array to convert, and how.
+/// Says which rows of an array to convert, and how.
 struct ArrowRows {
   int64_t first = 0;
   size_t count = 0;
-  /// If not empty, `count` rising distances from `first`.
+  /// If not empty, this selects `count` rows by their ascending offsets from `first`.
   std::span<const uint32_t> picked = {};
-  /// The array outlives the column, so text can be viewed where it lies.
+  /// Whether the array outlives the column, so that text can be viewed in place.
   bool is_lasting = false;
 };
 
-/// The array must be valid, and `type` what `TypeFromArrow` gave. Throws `ArrowFailure` for a value that the type
-/// cannot hold.
+/// Converts rows of a valid Arrow array to a `Column`. `type` must come from `TypeFromArrow`. Throws `ArrowFailure` for
+/// a value that the type cannot hold.
 Column ColumnFromArrow(const arrow::ArrayData& array, const ArrowRows& rows, const Type& type);
 
 }  // namespace tieout

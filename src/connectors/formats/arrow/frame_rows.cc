@@ -18,7 +18,7 @@
 namespace tieout {
 namespace {
 
-/// A slice is charged for its own part of the buffers, where Arrow can tell that.
+/// Estimates a batch's memory. A slice counts only its own part of the buffers, if Arrow can work that out.
 uint64_t MemoryOf(const arrow::RecordBatch& batch) {
   constexpr int64_t kArrayOverhead = 512;
   const arrow::Result<int64_t> own = arrow::util::ReferencedBufferSize(batch);
@@ -46,7 +46,7 @@ class FrameReader final : public arrow::RecordBatchReader {
   size_t next_ = 0;
 };
 
-/// The context, if any, bounds the memory and can stop it.
+/// Reads a stream into a frame. The context, if there is one, limits the memory and can interrupt the read.
 Frame ReadFrame(ArrowArrayStream& stream, const Context* context) {
   const auto reader = arrow::ImportRecordBatchReader(&stream);
   if (!reader.ok()) Fail("the Arrow stream is no table: {}", Trim(reader.status().message()));
@@ -79,7 +79,7 @@ void FrameRows::Add(std::shared_ptr<arrow::RecordBatch> batch) {
     batches_.push_back({.rows = rows, .resident = std::move(batch)});
     return;
   }
-  // Each is a stream of its own, since dictionaries may change from batch to batch.
+  // Each batch is written as a separate stream, since dictionaries may change from batch to batch.
   const auto sink = Unwrap(arrow::io::BufferOutputStream::Create(static_cast<int64_t>(memory)));
   const auto writer = Unwrap(arrow::ipc::MakeStreamWriter(sink, schema_));
   Check(writer->WriteRecordBatch(*batch));

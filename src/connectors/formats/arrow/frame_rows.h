@@ -13,11 +13,11 @@
 
 namespace tieout {
 
-/// What is behind a `Frame`: record batches, each where its maker put it or in a temporary file. One thread adds at a
-/// time; afterwards any may read. Arrow's complaints are thrown as `ArrowFailure`.
+/// Stores the record batches of a `Frame`, each in its producer's memory or in a temporary file. One thread at a time
+/// may add batches, and afterwards any thread may read them. Arrow's errors are thrown as `ArrowFailure`.
 class FrameRows {
  public:
-  /// Without a context, all stay in memory.
+  /// Without a context, all batches stay in memory.
   FrameRows(std::shared_ptr<arrow::Schema> schema, const Context* context);
 
   void Add(std::shared_ptr<arrow::RecordBatch> batch);

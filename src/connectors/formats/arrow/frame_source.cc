@@ -11,7 +11,8 @@
 namespace tieout {
 namespace {
 
-/// Splits are of one length however the batches were cut, so that two frames in one order can go in lock step.
+/// Reads a frame. Its splits have the same length however the batches were cut, so that two frames in the same order
+/// can be compared in lock step.
 class FrameSource final : public Source {
  public:
   FrameSource(std::string name, std::shared_ptr<const FrameRows> rows, Context& context)
@@ -19,7 +20,7 @@ class FrameSource final : public Source {
     constexpr uint64_t kSplitRows = 1 << 16;
     const uint64_t length = context.tuning().split_size > 0 ? context.tuning().split_size : kSplitRows;
     for (size_t batch = 0; batch < rows_->batch_count(); ++batch) {
-      // One from the file is read whole, so it is not cut.
+      // A batch in the temporary file is read whole, so it is not divided among splits.
       const bool is_resident = rows_->IsResident(batch);
       const uint64_t most = is_resident ? length : UINT32_MAX;
       is_resident_ &= is_resident;
@@ -34,7 +35,7 @@ class FrameSource final : public Source {
 
   const std::string& name() const override { return name_; }
   const std::vector<Field>& fields() const override { return table_.fields(); }
-  /// So that a column which is not compared is not read, and may be of any type.
+  /// Asks for a fetch so that a column that is not compared is never read, and so may be of any type.
   bool NeedsFetch() const override { return !is_fetched_; }
   void Fetch(const std::vector<int>& /*columns*/) override { is_fetched_ = true; }
   size_t split_count() const override { return splits_.size(); }
@@ -55,7 +56,7 @@ class FrameSource final : public Source {
   std::vector<Note> Finish() override { return {}; }
 
  private:
-  /// So many rows, from a row of a batch on.
+  /// A split is `rows` rows, starting at row `first` of batch `batch`.
   struct Split {
     size_t batch = 0;
     uint64_t first = 0;

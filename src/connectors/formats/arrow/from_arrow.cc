@@ -36,7 +36,7 @@ Type NestedFromArrow(TypeId id, const arrow::DataType& parent) {
   return Type::Nested(id, std::move(children));
 }
 
-/// A vendor's name for a type that Arrow lacks, or nothing.
+/// Returns the name that `vendor` gives to an opaque extension type, or an empty string for any other type.
 std::string_view NameBy(std::string_view vendor, const arrow::DataType& type) {
   if (type.id() != ArrowId::EXTENSION || As<arrow::ExtensionType>(type).extension_name() != "arrow.opaque") return {};
   const auto& opaque = As<arrow::extension::OpaqueType>(type);
@@ -48,7 +48,7 @@ Type TypeFromExtension(const arrow::ExtensionType& type) {
   if (name == "arrow.uuid") return Type::Of(TypeId::kUuid);
   if (name == "arrow.json") return Type::Of(TypeId::kJson);
   if (name == "arrow.bool8") return Type::Of(TypeId::kBoolean);
-  // The Python module's stand-in for a column that it could not convert, named by the reason.
+  // The Python module substitutes this type for a column that it could not convert. The type's name is the reason.
   if (const std::string_view reason = NameBy("tieout", type); !reason.empty()) throw ArrowFailure(std::string(reason));
   const bool is_huge = NameBy("DuckDB", type) == "hugeint" || NameBy("DuckDB", type) == "uhugeint";
   if (is_huge && type.storage_type()->id() == ArrowId::FIXED_SIZE_BINARY && type.storage_type()->byte_width() == 16)

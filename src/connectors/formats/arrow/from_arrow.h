@@ -9,17 +9,17 @@
 
 namespace tieout {
 
-/// Types that differ only in layout (dictionaries, views, large offsets) come out the same.
-/// Throws `ArrowFailure` for one that has no counterpart.
+/// Converts an Arrow type. Types that differ only in layout (dictionaries, views, large offsets) give the same result.
+/// Throws `ArrowFailure` for a type that has no counterpart.
 Type TypeFromArrow(const arrow::DataType& type);
 
-/// Holds a column of the table at `place` to `kDeepestType`.
+/// Fails if a column's type is nested deeper than `kDeepestType`. `place` names the table in the error.
 void RefuseDeepType(const arrow::DataType& type, const std::string& place, size_t depth = 0);
 
-/// The type of the array, or that in which its extension type is stored.
+/// Returns the array's type, or its storage type if it is an extension type.
 const arrow::DataType& StorageOf(const arrow::ArrayData& array);
 
-/// Appends a cell in the storage of `type`, which is what `TypeFromArrow` gave. False for NULL.
+/// Appends a cell in the storage of `type`, which must come from `TypeFromArrow`. Returns false if the cell is NULL.
 bool AppendArrowCell(const arrow::ArrayData& array, int64_t row, const Type& type, std::string& to);
 
 /// Extends or cuts a little-endian integer to `width` bytes.

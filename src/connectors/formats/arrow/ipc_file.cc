@@ -27,10 +27,10 @@ constexpr std::string_view kEndOfStream = "\xFF\xFF\xFF\xFF\0\0\0\0"sv;
 
 arrow::ipc::IpcReadOptions Including(const std::vector<int>& columns) {
   arrow::ipc::IpcReadOptions options;
-  // To Arrow, none means all.
+  // Arrow takes an empty list to mean all columns.
   options.included_fields = columns.empty() ? std::vector{0} : columns;
   options.use_threads = false;
-  // Arrow's own allocator holds on to what is freed, where the rest of the run cannot use it.
+  // Arrow's own allocator keeps freed memory, so the rest of the run could not use it.
   options.memory_pool = arrow::system_memory_pool();
   options.ensure_alignment = arrow::ipc::Alignment::kDataTypeSpecificAlignment;
   return options;
@@ -48,7 +48,7 @@ int NarrowestColumn(const arrow::Schema& schema) {
   return static_cast<int>(narrowest - schema.fields().begin());
 }
 
-/// Arrow takes the end of the bytes for the end of a stream, wherever that falls between two messages.
+/// Checks that the stream is complete. Arrow itself accepts a stream that is cut off between two messages.
 void CheckEnd(const File& file, uint64_t last_read_from, uint64_t end) {
   if (end - last_read_from < kEndOfStream.size() ||
       file.Read(end - kEndOfStream.size(), kEndOfStream.size()).view() != kEndOfStream) {
@@ -69,7 +69,7 @@ IpcFile::IpcFile(std::shared_ptr<const File> file)
 
 std::optional<std::vector<uint32_t>> IpcFile::SmallBatches(uint64_t memory) const {
   constexpr int64_t kMostRows = 1 << 20;
-  // Each read takes in the footer, which lists every batch, and all dictionaries.
+  // These limits exist because each read loads the footer, which lists every batch, and all dictionaries.
   constexpr int kMostBatches = 1 << 14;
   constexpr int kFewBatches = 16;
   constexpr uint64_t kLeastUsualBytes = 16 << 10;
@@ -88,7 +88,7 @@ std::optional<std::vector<uint32_t>> IpcFile::SmallBatches(uint64_t memory) cons
       if (size < 0 || size > kMostRows) return;
       rows.push_back(static_cast<uint32_t>(size));
     }
-    // Only reading tells how large a compressed batch is.
+    // The size of a compressed batch is known only after reading it, so read the longest one.
     const auto longest = static_cast<size_t>(std::ranges::max_element(rows) - rows.begin());
     std::vector<int> all(schema_->fields().size());
     std::iota(all.begin(), all.end(), 0);

@@ -13,8 +13,8 @@
 
 namespace tieout {
 
-/// A file in either of Arrow's IPC formats. Any thread may use it. Every batch is validated before it is given out,
-/// and damage is an `Error`.
+/// Reads a file in either of Arrow's IPC formats. It is thread-safe. Every batch is validated before it is returned,
+/// and a damaged file throws `Error`.
 class IpcFile {
  public:
   explicit IpcFile(std::shared_ptr<const File> file);
@@ -22,9 +22,9 @@ class IpcFile {
   const File& file() const { return *file_; }
   const arrow::Schema& schema() const { return *schema_; }
 
-  /// The rows of each batch, if the batches can be read one by one, cheaply and in about so much memory.
+  /// Returns each batch's row count, if the batches can be read individually, cheaply and in about `memory` bytes.
   std::optional<std::vector<uint32_t>> SmallBatches(uint64_t memory) const;
-  /// Only a file that has `SmallBatches` can be read from another than the first.
+  /// Reads the batches from `first_batch` on, which must be 0 unless `SmallBatches` returned a list.
   RecordBatches Read(const std::vector<int>& columns, size_t first_batch = 0) const;
 
  private:

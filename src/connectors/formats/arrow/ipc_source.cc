@@ -13,7 +13,7 @@
 namespace tieout {
 namespace {
 
-/// A split is a record batch, read from the file each time.
+/// Reads an IPC file in place. Each split is a record batch, which is read from the file whenever it is needed.
 class DirectSource final : public Source {
  public:
   DirectSource(IpcFile file, ArrowTable table, std::vector<uint32_t> rows)
@@ -21,7 +21,7 @@ class DirectSource final : public Source {
 
   const std::string& name() const override { return file_.file().name(); }
   const std::vector<Field>& fields() const override { return table_.fields(); }
-  /// As for a copied file, since memory decides between the two and must not change which columns are shown.
+  /// Behaves like `CopiedSource`, because available memory picks between the two and must not affect the columns shown.
   bool NeedsFetch() const override { return !is_fetched_; }
   void Fetch(const std::vector<int>& /*columns*/) override { is_fetched_ = true; }
   size_t split_count() const override { return rows_.size(); }
@@ -44,7 +44,7 @@ class DirectSource final : public Source {
   bool is_fetched_ = false;
 };
 
-/// Holds one record batch at a time, and only while it copies.
+/// Copies an IPC file to a spool. It holds one record batch at a time, and only while it copies.
 class CopiedSource final : public SpooledSource {
  public:
   CopiedSource(IpcFile file, ArrowTable table, Context& context)

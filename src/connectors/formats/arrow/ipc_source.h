@@ -9,7 +9,7 @@
 
 namespace tieout {
 
-/// The Arrow IPC file format (Feather 2) or stream format.
+/// Opens a file in the Arrow IPC file format (Feather 2) or stream format.
 std::unique_ptr<Source> OpenArrowIpc(std::shared_ptr<File> file, Context& context);
 
 }  // namespace tieout

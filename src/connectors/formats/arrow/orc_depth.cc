@@ -33,13 +33,13 @@ int64_t UnpackChunk(Codec& codec, std::string_view chunk, const Buffer& into) {
   const auto* const from = reinterpret_cast<const uint8_t*>(chunk.data());
   auto* const to = reinterpret_cast<uint8_t*>(into.data());
   const auto room = static_cast<int64_t>(into.size());
-  // At one go, this codec must be told the exact size.
+  // Zstandard is streamed, because its one-shot call must be told the exact output size.
   if (codec.compression_type() == arrow::Compression::ZSTD)
     return Unwrap(Unwrap(codec.MakeDecompressor())->Decompress(std::ssize(chunk), from, room, to)).bytes_written;
   return Unwrap(codec.Decompress(std::ssize(chunk), from, room, to));
 }
 
-/// Each chunk has three bytes before it: twice its size, plus one if it is stored as it is.
+/// Decompresses a series of chunks. Each has a three-byte header: twice its size, plus one if it is uncompressed.
 std::string Unpack(Codec& codec, std::string_view chunks, uint64_t block_size) {
   const Buffer block(std::min<uint64_t>(block_size, 1 << 23));
   std::string whole;
@@ -52,7 +52,8 @@ std::string Unpack(Codec& codec, std::string_view chunks, uint64_t block_size) {
   return whole;
 }
 
-/// Types are numbered in their order, from the struct of all columns, and each comes before its children.
+/// Returns the greatest depth of the footer's types. They are numbered in order, starting with the struct of all
+/// columns, and each comes before its children.
 size_t DepthOfTypes(std::string_view footer) {
   std::map<uint64_t, size_t> depths;
   uint64_t next = 0;

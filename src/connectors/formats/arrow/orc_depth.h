@@ -6,8 +6,8 @@
 
 namespace tieout {
 
-/// How deep the types of an ORC file's columns nest. The library recurses on them without a limit, so this is asked
-/// first. It throws `ArrowFailure`, and gives 0 for LZO, which only that library can unpack.
+/// Returns how deeply the types of an ORC file nest. Call it first, because the ORC library recurses on them without a
+/// limit. Returns 0 for LZO, which only that library can decompress. It may throw `ArrowFailure`.
 size_t OrcTypeDepth(const File& file);
 
 }  // namespace tieout

@@ -14,7 +14,7 @@ namespace {
 
 using namespace orc_messages;
 
-// Numbers from orc_proto.proto.
+// These numbers come from orc_proto.proto.
 enum Kind : uint8_t { kLong = 4, kDecimal = 14, kDate = 15, kChar = 17 };
 enum Calendar : uint8_t { kUnknown = 0, kJulianGregorian = 1 };
 constexpr uint64_t kJavaWriter = 0;

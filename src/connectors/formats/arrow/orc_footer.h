@@ -10,20 +10,20 @@
 
 namespace tieout {
 
-/// What an ORC file's footer says about its values and Arrow's adapter drops: which text is a padded CHAR, which
-/// integers are Spark's timestamps, and whether early dates are Julian. It throws `ArrowFailure`.
+/// Holds the facts in an ORC footer that Arrow's adapter drops: which text is a padded CHAR, which integers are Spark
+/// timestamps, and whether early dates are Julian. It may throw `ArrowFailure`.
 class OrcFooter {
  public:
-  /// From the serialized `FileTail` message.
+  /// Parses the serialized `FileTail` message.
   explicit OrcFooter(std::string_view tail);
 
-  /// What a column is, given what the adapter takes it for.
+  /// Returns a column's real type, given the type that the adapter reports.
   Type TrueType(int column, Type type) const;
-  /// Gives cells from the adapter their true values.
+  /// Corrects the values of cells that the adapter read.
   void Mend(int column, const Type& type, Column& cells) const;
 
  private:
-  /// One of the file's types. The first is the struct of all columns.
+  /// Describes one of the file's types. The first node is the struct of all columns.
   struct Node {
     uint64_t kind = 0;
     uint64_t precision = 0;

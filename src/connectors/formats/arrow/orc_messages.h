@@ -5,10 +5,10 @@
 
 #include "connectors/storage/arrow_status.h"
 
-/// The Protocol Buffers messages at the end of an ORC file.
+/// Helps to read the Protocol Buffers messages at the end of an ORC file.
 namespace tieout::orc_messages {
 
-// Numbers from orc_proto.proto.
+// These numbers come from orc_proto.proto.
 enum PostscriptMember : uint8_t { kFooterLength = 1, kCompression = 2, kBlockSize = 3 };
 enum TailMember : uint8_t { kFooter = 2 };
 enum FooterMember : uint8_t { kTypes = 4, kWriter = 9, kCalendar = 11 };

@@ -25,7 +25,7 @@ std::unique_ptr<ORCFileReader> OpenReader(const std::shared_ptr<const File>& fil
   return Unwrap(ORCFileReader::Open(AsArrowFile(file), arrow::default_memory_pool()));
 }
 
-/// A split is a stripe, or a slice of a long one. Each is decoded a batch at a time.
+/// Reads an ORC file. A split is a stripe, or a slice of a long one, and is decoded a batch at a time.
 class OrcSource final : public Source {
  public:
   OrcSource(std::shared_ptr<const File> file, ORCFileReader& reader, const Context& context)
@@ -43,7 +43,8 @@ class OrcSource final : public Source {
 
   const std::string& name() const override { return file_->name(); }
   const std::vector<Field>& fields() const override { return fields_; }
-  /// Nothing is copied. It keeps even the preview from a column that is ignored because it cannot be read.
+  /// The fetch copies nothing. Asking for one stops even the preview from reading an ignored column, which may be
+  /// unreadable.
   bool NeedsFetch() const override { return !is_fetched_; }
   void Fetch(const std::vector<int>& /*columns*/) override { is_fetched_ = true; }
   size_t split_count() const override { return slices_.size(); }
@@ -75,7 +76,7 @@ class OrcSource final : public Source {
     for (int64_t stripe = 0; stripe < reader.NumberOfStripes(); ++stripe) {
       const int64_t rows = reader.GetStripeInformation(stripe).num_rows;
       if (!std::in_range<uint32_t>(rows)) throw ArrowFailure("a stripe has an impossible number of rows");
-      // A slice starts at an index entry: to get anywhere else the library skips, which fails on empty strings.
+      // A slice starts at an index entry. To reach any other row the library skips rows, which fails on empty strings.
       const int64_t most = stride > 0 && stride < rows ? (wanted + stride - 1) / stride * stride : rows;
       for (int64_t first = 0; first < rows; first += most)
         slices_.push_back({.first = rows_ + first, .rows = static_cast<uint32_t>(std::min(most, rows - first))});

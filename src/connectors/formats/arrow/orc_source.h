@@ -9,6 +9,7 @@
 
 namespace tieout {
 
+/// Opens an Apache ORC file as a source.
 std::unique_ptr<Source> OpenOrc(std::shared_ptr<File> file, Context& context);
 
 }  // namespace tieout

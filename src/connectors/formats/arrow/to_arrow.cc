@@ -128,7 +128,7 @@ std::shared_ptr<arrow::ArrayData> ColumnToArrow(const Type& type, const Column& 
   if (type.id == TypeId::kNull) return arrow::ArrayData::Make(arrow::null(), rows, {nullptr}, rows);
   auto array = arrow::ArrayData::Make(TypeToArrow(type), rows,
                                       {Bitmap(column.rows, [&](size_t row) { return !column.IsNull(row); })});
-  // Arrow takes a map whose keys have an unknown count of NULLs for one that has some.
+  // Compute the NULL count, because Arrow assumes that a map's keys include NULLs if their count is unknown.
   array->GetNullCount();
   if (type.is_nested()) {
     FillNested(type, column, *array);

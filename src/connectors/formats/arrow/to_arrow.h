@@ -9,10 +9,11 @@
 
 namespace tieout {
 
-/// In types that Parquet can store. Where none holds every value (intervals, timestamps of 16 bytes), it is text.
+/// Returns a schema of types that Parquet can store. A column becomes text if no such type holds all of its values, as
+/// with intervals and 16-byte timestamps.
 std::shared_ptr<arrow::Schema> SchemaToArrow(const std::vector<Field>& fields);
 
-/// Copies the cells.
+/// Copies a column's cells into an Arrow array.
 std::shared_ptr<arrow::ArrayData> ColumnToArrow(const Type& type, const Column& column);
 
 }  // namespace tieout

@@ -10,7 +10,7 @@
 namespace tieout {
 namespace {
 
-/// As deep as `ParseJson` reads a cell.
+/// This matches the depth to which `ParseJson` reads a cell.
 constexpr size_t kMostLevels = 256;
 
 constexpr std::array<bool, 256> kIsRare = [] {
@@ -22,7 +22,7 @@ constexpr std::array<bool, 256> kIsRare = [] {
 }  // namespace
 
 size_t BracketFinder::Next(std::string_view text, size_t from) {
-  // Quotes are too many to branch on.
+  // Quotes are too frequent to branch on, so the loop tracks them without a branch.
   bool in_string = in_string_;
   size_t at = from + static_cast<size_t>(std::exchange(is_escaped_, false));
   for (; at < text.size(); ++at) {
@@ -50,7 +50,7 @@ size_t MeasureObject(std::string_view text) {
       if (--depth == 0) return at + 1;
       continue;
     }
-    // Else a line that lacks its last bracket would swallow all that follow.
+    // Without this check, a line that lacks its closing bracket would swallow all the lines after it.
     const size_t before = text.find_last_not_of(kJsonSpace, at - 1);
     if (text[before] != ':' && text[before] != ',' && text[before] != '[')
       throw JsonFault(&text[before], "bad JSON: a closing bracket, a comma or a colon is missing after this; add it");

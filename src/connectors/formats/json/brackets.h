@@ -7,20 +7,21 @@ namespace tieout {
 
 inline constexpr std::string_view kJsonSpace = " \t\r\n";
 
-/// Finds the brackets that are not in strings, in text that may come in pieces. That is all it takes to see where
-/// a row ends, and simdjson can only be given whole rows.
+/// Finds the brackets outside strings, in text that may arrive in pieces. That is enough to find where a row ends,
+/// which is needed because simdjson accepts only whole rows.
 class BracketFinder {
  public:
-  /// The place of the next one at or after `from`, or of a line break in a string; else the size of the text.
+  /// Returns the offset of the next bracket, or line break inside a string, at or after `from`. Returns the size of the
+  /// text if there is none.
   size_t Next(std::string_view text, size_t from);
 
  private:
   bool in_string_ = false;
-  /// The last piece ended with a backslash.
+  /// Whether the previous piece ended with a backslash.
   bool is_escaped_ = false;
 };
 
-/// The size of the object with which the text begins, or 0 if it goes on beyond. May throw a `JsonFault`.
+/// Returns the size of the object at the start of `text`, or 0 if it does not end there. May throw a `JsonFault`.
 size_t MeasureObject(std::string_view text);
 
 }  // namespace tieout

@@ -16,33 +16,33 @@ namespace tieout {
 
 struct JsonColumn {
   std::string name;
-  /// In the file, of the first member with this name.
+  /// The file offset of the first member with this name.
   uint64_t offset = 0;
-  /// A bit for each `JsonKind` that it holds, null apart.
+  /// Has a bit set for each `JsonKind` that the column holds, other than null.
   unsigned kinds = 0;
-  /// The most digits after a number's point.
+  /// The most decimal places that any of its numbers has.
   int32_t places = 0;
 
   bool Holds(JsonKind kind) const { return (kinds >> static_cast<unsigned>(kind) & 1U) != 0; }
   bool is_mixed() const { return (kinds & (kinds - 1)) != 0; }
 };
 
-/// The members of some rows, in the order in which they first appear.
+/// Collects the members of a set of rows as columns, in the order in which they first appear.
 class JsonColumns {
  public:
-  /// Each costs a slot in every row, and more are a sign that the names are data.
+  /// Limits the columns, because each costs a slot in every row, and more would suggest that the names are data.
   static constexpr size_t kMost = 10'000;
 
   const std::vector<JsonColumn>& all() const { return columns_; }
 
-  /// `guess` is tried first: most rows have their members in one order.
+  /// Returns a column's index. `guess` is tried first, because most rows have their members in the same order.
   std::optional<size_t> Find(std::string_view name, size_t guess) const {
     if (guess < columns_.size() && columns_[guess].name == name) return guess;
     const auto found = places_.find(name);
     return found == places_.end() ? std::nullopt : std::optional(found->second);
   }
 
-  /// Checks a block's rows and takes in their members. Stops beyond `kMost`. May throw a `JsonFault`.
+  /// Validates a block's rows and adds their members. Stops past `kMost` columns. May throw a `JsonFault`.
   void Survey(const JsonBlock& block);
   void Merge(const JsonColumns& later);
 

@@ -8,7 +8,7 @@ namespace tieout {
 
 void FailInJson(const File& file, uint64_t offset, const std::string& problem, const Context& context) {
   constexpr uint64_t kStep = 1 << 20;
-  // The fault may be no more than a sign of that.
+  // The fault may only be a symptom of the file having changed while it was read.
   file.CheckUnchanged();
   uint64_t line = 1;
   uint64_t line_begin = 0;

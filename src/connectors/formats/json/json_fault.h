@@ -10,7 +10,7 @@
 
 namespace tieout {
 
-/// Trouble at a byte in memory. Whoever knows where that byte came from turns it into an `Error`.
+/// Reports a problem at a byte in memory. The caller that knows the byte's file offset turns it into an `Error`.
 class JsonFault : public std::runtime_error {
  public:
   JsonFault(const char* at, const std::string& problem) : std::runtime_error(problem), at_(at) {}
@@ -21,7 +21,7 @@ class JsonFault : public std::runtime_error {
   const char* at_;
 };
 
-/// Names the place as `file:line:byte`, which takes reading the file up to there.
+/// Throws an error that gives the position as `file:line:byte`. It reads the file up to `offset` to count the lines.
 [[noreturn]] void FailInJson(const File& file, uint64_t offset, const std::string& problem, const Context& context);
 
 }  // namespace tieout

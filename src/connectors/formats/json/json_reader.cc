@@ -11,7 +11,7 @@
 namespace tieout {
 namespace {
 
-/// Rows of a few bytes may each stand for thousands of NULLs.
+/// Batches are limited by cells, because a row of a few bytes may expand to thousands of NULLs.
 constexpr size_t kMostCellsInBatch = 1 << 17;
 
 class JsonReader final : public BatchReader {
@@ -47,7 +47,7 @@ class JsonReader final : public BatchReader {
   }
 
  private:
-  /// A cell whose text is not in the block as it stands.
+  /// Records a cell whose text had to be copied, because it does not appear verbatim in the block.
   struct Copy {
     std::string_view* cell;
     size_t begin;
@@ -98,7 +98,7 @@ class JsonReader final : public BatchReader {
   const JsonColumns* columns_;
   size_t width_;
   size_t batch_rows_;
-  /// For each column, its place in a batch or -1.
+  /// Maps each column to its index in a batch, or to -1 if it was not requested.
   std::vector<int> places_;
   RowList positions_;
   size_t done_ = 0;

@@ -10,7 +10,7 @@
 
 namespace tieout {
 
-/// Reads a split that `columns` has surveyed. Both they and the file must outlive the reader.
+/// Reads a split that `columns` has surveyed. `columns` and `file` must outlive the reader.
 ///
 /// In a column of mixed kinds, a string that would pass for another JSON value keeps its quotes. Other strings stay
 /// bare, so that one stray number does not set a whole column apart from the same strings elsewhere.

@@ -13,12 +13,13 @@
 namespace tieout {
 namespace {
 
-/// Small enough to be still in cache when it is parsed.
+/// A split is small enough to still be in the cache when it is parsed.
 constexpr size_t kSplitBytes = 256 << 10;
-/// Enough to be worth starting a thread for.
+/// This is enough work to be worth starting a thread for.
 constexpr size_t kRoundBytesPerThread = 1 << 20;
 
-/// Nothing for a column of strings or of nothing, whose type is a matter of what its text looks like.
+/// Returns a column's type. Returns nullopt if it holds only strings and nulls, since the type is then inferred from
+/// the text.
 std::optional<Type> TypeOf(const JsonColumn& column) {
   if (column.is_mixed() || column.Holds(JsonKind::kNested)) return Type::ForText("json");
   if (column.Holds(JsonKind::kBoolean)) return Type::ForText("boolean");
@@ -28,8 +29,8 @@ std::optional<Type> TypeOf(const JsonColumn& column) {
   return number;
 }
 
-/// The last row may bring a new column, or a new kind to an old one. So opening checks the whole file, and notes where
-/// its rows lie. A split is then parsed again when it is read, which needs no copy of the table on disk.
+/// Reads a JSON file. Even the last row may add a column or change a column's type, so opening validates the whole file
+/// and notes where its rows are. A split is parsed again when it is read, so no copy on disk is needed.
 class JsonSource final : public Source {
  public:
   JsonSource(std::shared_ptr<File> file, const ReadOptions& options, Context& context)
@@ -64,7 +65,7 @@ class JsonSource final : public Source {
   }
 
  private:
-  /// One thread cuts a few blocks, and all parse them. False at the end of the file.
+  /// Cuts a few blocks on one thread, and then parses them on all threads. Returns false at the end of the file.
   bool SurveyRound(RowCutter& cutter, Context& context) {
     std::vector<JsonBlock> blocks;
     for (size_t bytes = 0; bytes < kRoundBytesPerThread * context.threads();) {

@@ -10,7 +10,7 @@
 
 namespace tieout {
 
-/// JSON Lines, or an array of objects, in UTF-8.
+/// Opens a UTF-8 file that holds JSON Lines or an array of objects.
 std::unique_ptr<Source> OpenJson(std::shared_ptr<File> file, const ReadOptions& options, Context& context);
 
 }  // namespace tieout

@@ -11,7 +11,7 @@
 
 namespace tieout {
 
-/// A row is held whole, and simdjson takes several times its size.
+/// Rows are limited in size because each is held whole in memory, and simdjson needs several times that.
 inline constexpr size_t kMostJsonRowBytes = 64'000'000;
 
 struct ByteRange {
@@ -19,12 +19,12 @@ struct ByteRange {
   uint64_t end = 0;
 };
 
-/// Whole rows, as they stand in the file.
+/// Holds a run of whole rows, exactly as they appear in the file.
 struct JsonBlock {
   uint64_t offset = 0;
   Buffer bytes;
   std::vector<std::string_view> rows;
-  /// What was wrong with the text after them.
+  /// Holds the error in the text after the rows, if there is one.
   std::optional<JsonFault> fault;
 
   uint64_t OffsetOf(const char* at) const { return offset + static_cast<uint64_t>(at - bytes.data()); }
@@ -36,7 +36,7 @@ class RowCutter {
   RowCutter(const File& file, ByteRange range, size_t block_bytes)
       : file_(&file), rest_(range), block_bytes_(block_bytes) {}
 
-  /// A block may have no rows. None follows one with a fault.
+  /// Returns the next block, which may have no rows. Returns nullopt at the end, or after a block with a fault.
   std::optional<JsonBlock> Next();
 
  private:
@@ -44,7 +44,7 @@ class RowCutter {
 
   /// Returns how many bytes it used.
   size_t Cut(JsonBlock& block);
-  /// False for the first byte of a row.
+  /// Consumes a byte between rows. Returns false if it is the first byte of a row instead.
   bool TakePunctuation(const char* at);
 
   const File* file_;
@@ -53,16 +53,16 @@ class RowCutter {
   State state_ = State::kStart;
 };
 
-/// Where the rows of a block lie.
+/// Records where the rows of a block are in the file.
 struct JsonSplit {
   ByteRange bytes;
   uint32_t rows = 0;
-  /// Then they can be found without looking into them.
+  /// Whether each row is on a line of its own, in which case the rows can be found without parsing them.
   bool has_row_a_line = false;
 
-  /// For a block that has rows.
+  /// Returns the split for a block, which must have rows.
   static JsonSplit Of(const JsonBlock& block);
-  /// May throw a `JsonFault`.
+  /// Reads the block from the file again. May throw a `JsonFault`.
   JsonBlock ReadAgain(const File& file) const;
 };
 

@@ -20,7 +20,7 @@ namespace ondemand = simdjson::ondemand;
 
 static_assert(Buffer::kPadding >= simdjson::SIMDJSON_PADDING);
 
-/// simdjson checks a number only as it rounds it.
+/// Validates the syntax of a number, because simdjson does so only when it converts, and so rounds, the number.
 bool IsNumber(std::string_view token) {
   size_t at = 0;
   const auto take = [&](char c) {
@@ -70,7 +70,7 @@ class RowParser::Walk {
   std::span<const JsonMember> Parse(std::string_view row) {
     members_.clear();
     nested_.clear();
-    // So that it never moves from under the members' views.
+    // Reserving keeps the buffer from being reallocated, which would invalidate the members' views.
     nested_.reserve(row.size());
     last_ = row.data();
     next_escape_ = row.data() + std::min(row.find('\\'), row.size());
@@ -92,7 +92,8 @@ class RowParser::Walk {
   }
 
  private:
-  /// For parts of the row, in order. Most have none, and one search passes over them all.
+  /// Returns whether `part` has a backslash. Call it for the row's parts in order: most have none, so one search covers
+  /// many of them.
   bool HasEscapes(std::string_view part) {
     const char* const after = part.data() + part.size();
     if (next_escape_ >= after) return false;
@@ -150,7 +151,7 @@ class RowParser::Walk {
   }
 
   void AppendNested(ondemand::value& value) {
-    // Only a file that changed after it was measured can go so deep.
+    // Only a file that changed after it was measured can be nested this deeply.
     if (static_cast<size_t>(value.current_depth()) >= parser_.max_depth() / 2) Refuse(simdjson::DEPTH_ERROR);
     const std::string_view token = TokenOf(value);
     last_ = token.data();
@@ -183,7 +184,7 @@ class RowParser::Walk {
   ondemand::parser parser_;
   std::vector<JsonMember> members_;
   std::string nested_;
-  /// The last name or value that was reached.
+  /// Points to the last name or value that the parser reached.
   const char* last_ = nullptr;
   const char* next_escape_ = nullptr;
   const char* end_ = nullptr;
@@ -197,7 +198,7 @@ std::span<const JsonMember> RowParser::Parse(std::string_view row) { return walk
 bool ReadsAsJson(std::string_view text) {
   if (KindOfBareToken(text) || ParseJson(text)) return true;
   if (!(text.starts_with('[') && text.ends_with(']')) && !(text.starts_with('{') && text.ends_with('}'))) return false;
-  // `ParseJson` passes over what holds NaN, or a number beyond a double's range.
+  // `ParseJson` rejects text that holds NaN or a number beyond a double's range, so try the row parser too.
   const Buffer row = Buffer::CopyOf("{\"\":" + std::string(text) + "}");
   try {
     return MeasureObject(row.view()) == row.size() && RowParser().Parse(row.view()).size() == 1;

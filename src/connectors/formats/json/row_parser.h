@@ -12,14 +12,14 @@ enum class JsonKind : uint8_t { kNull, kString, kNumber, kBoolean, kNested };
 struct JsonMember {
   std::string_view name;
   JsonKind kind = JsonKind::kNull;
-  /// A string without its quotes and escapes. All else is as written, less the spaces between its parts.
+  /// A string is unquoted and unescaped. Any other value is as written, without the spaces between its tokens.
   std::string_view text;
-  /// Where the name stands in the row.
+  /// Points to the member's name in the row.
   const char* place = nullptr;
 };
 
-/// Splits a row into its members and checks all of it. Python's `NaN`, `Infinity` and `-Infinity` are numbers.
-/// For one thread.
+/// Splits a row into its members and validates all of it. Python's `NaN`, `Infinity` and `-Infinity` count as numbers.
+/// It is not thread-safe.
 class RowParser {
  public:
   RowParser();
@@ -27,8 +27,8 @@ class RowParser {
   RowParser& operator=(const RowParser&) = delete;
   ~RowParser();
 
-  /// The row lies in a `Buffer`, and `MeasureObject` has passed it. Text that is not a part of it lasts until the next
-  /// call. May throw a `JsonFault`.
+  /// Returns the row's members. The row must be in a `Buffer`, and `MeasureObject` must have accepted it. Text that
+  /// does not point into the row is valid until the next call. May throw a `JsonFault`.
   std::span<const JsonMember> Parse(std::string_view row);
 
  private:
@@ -36,7 +36,7 @@ class RowParser {
   std::unique_ptr<Walk> walk_;
 };
 
-/// Whether text without quotes around it would be taken for some JSON value.
+/// Returns whether the text, without quotes around it, would be read as a JSON value.
 bool ReadsAsJson(std::string_view text);
 
 }  // namespace tieout

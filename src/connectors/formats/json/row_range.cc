@@ -18,7 +18,7 @@ constexpr size_t kStep = 64 << 10;
 
 struct Mark {
   uint64_t offset;
-  /// 0 at the end of the file.
+  /// This is 0 at the end of the file.
   char byte;
 };
 
@@ -31,7 +31,8 @@ Mark SkipSpace(const File& file, uint64_t offset) {
   return {.offset = file.size(), .byte = 0};
 }
 
-/// Nothing unless the file is one object and just one of its members is a filled array.
+/// Returns the range of the file's only non-empty array member. Returns nullopt unless the file is a single object with
+/// exactly one such member.
 std::optional<ByteRange> FindOnlyFilledArray(const File& file, uint64_t object, const Context& context) {
   BracketFinder finder;
   size_t depth = 0;
@@ -55,7 +56,7 @@ std::optional<ByteRange> FindOnlyFilledArray(const File& file, uint64_t object, 
   return std::nullopt;
 }
 
-/// Checks what stands around the array, too.
+/// Returns a note on the object that wraps the array of rows, and validates that object's other members.
 Note DescribeWrapper(const File& file, uint64_t object, ByteRange array, const Context& context) {
   constexpr std::string_view kStandIn = "[0]";
   const Buffer before = file.Read(object, array.begin - object);

@@ -16,8 +16,9 @@ struct RowRange {
   std::optional<Note> note;
 };
 
-/// All of the file but its byte-order mark, unless that is one object whose only filled array holds objects, as an
-/// API sends them. JSON Lines, by `format` or else by the file's name, have no such wrapper.
+/// Finds the part of a file that holds the rows, which is usually everything after the byte-order mark. If the file is
+/// one object whose only non-empty array holds objects, as an API sends them, it is that array. JSON Lines, chosen by
+/// `format` or else by the file's name, never have such a wrapper.
 RowRange FindRows(const File& file, const std::string& format, const Context& context);
 
 }  // namespace tieout

@@ -8,7 +8,7 @@ namespace tieout {
 std::shared_ptr<File> UnpackLoneFile(const std::shared_ptr<File>& archive, Context& context) {
   const Package package(archive, context);
   std::vector<std::string> parts = package.Parts();
-  // Folders, and what macOS adds to every archive.
+  // Ignore folders, and the files that macOS adds to every archive.
   std::erase_if(parts, [](const std::string& part) {
     return part.ends_with('/') || part.starts_with("__MACOSX/") || part.ends_with(".DS_Store");
   });

@@ -7,8 +7,8 @@
 
 namespace tieout {
 
-/// A temporary copy of the one file in a zip archive, under the archive's name. Null if it holds several, as a workbook
-/// does.
+/// Unpacks the only file in a zip archive to a temporary file that bears the archive's name. Returns null unless the
+/// archive holds exactly one file; a workbook holds several.
 std::shared_ptr<File> UnpackLoneFile(const std::shared_ptr<File>& archive, Context& context);
 
 }  // namespace tieout

@@ -10,8 +10,8 @@
 namespace tieout {
 namespace {
 
-/// From 27 on they are East Asian, and from 71 on Thai. Those that are dates in one language and times in another
-/// count as dates, since a date before the first day is read as a time anyway.
+/// Classifies a built-in number format. Ids from 27 on are East Asian, and from 71 on Thai. Formats that are dates in
+/// one language and times in another count as dates, since a date before the first day is read as a time anyway.
 CellKind KindOfBuiltIn(uint64_t id) {
   if (id == 46 || id == 79) return CellKind::kDuration;
   if (id == 22 || id == 77) return CellKind::kTimestamp;
@@ -21,8 +21,8 @@ CellKind KindOfBuiltIn(uint64_t id) {
   return CellKind::kNumber;
 }
 
-/// The first section in lower case, without literal text, padding, colours, conditions and locales. Elapsed time,
-/// such as `[h]`, leaves a `[`.
+/// Returns a format's first section in lower case, without literal text, padding, colours, conditions and locales.
+/// Elapsed time, such as `[h]`, leaves a `[`.
 std::string CodesOf(std::string_view format) {
   std::string codes;
   for (size_t at = 0; at < format.size() && format[at] != ';'; ++at) {
@@ -46,7 +46,7 @@ CellKind KindOfFormat(std::string_view format) {
   const std::string codes = CodesOf(format);
   const auto has = [&](std::string_view letters) { return codes.find_first_of(letters) != std::string::npos; };
   if (has("[")) return CellKind::kDuration;
-  // Letters beside digits are a unit that someone left unquoted, but for the fraction of a second.
+  // Letters next to digits are an unquoted unit, unless the digits are the fraction of a second.
   const size_t digit = codes.find_first_of("0#?");
   const bool is_fraction = digit != std::string::npos && digit >= 2 && codes[digit - 2] == 's' &&
                            (codes[digit - 1] == '.' || codes[digit - 1] == ',');

@@ -15,7 +15,7 @@
 namespace tieout {
 namespace {
 
-// Sheets pack to a tenth or a thirtieth, and deflate can reach a thousandth.
+// Sheets typically compress by a factor of 10 to 30, while deflate can reach 1,000.
 constexpr uint64_t kMostExpansion = 500;
 constexpr uint64_t kHarmlessBytes = 64'000'000;
 
@@ -25,7 +25,7 @@ struct Package::Archive {
   std::shared_ptr<File> file;
   uint64_t offset = 0;
   zip_error_t error = {};
-  /// What reading the file threw, which must not pass through the library.
+  /// Holds an exception from reading the file, because it must not propagate through libzip.
   std::exception_ptr failure = nullptr;
   std::unique_ptr<zip_t, decltype(&zip_discard)> zip = {nullptr, zip_discard};
 
@@ -68,7 +68,7 @@ struct Package::Archive {
     }
   }
 
-  /// Negative if it is not there.
+  /// Returns the index of a part, or a negative number if it is missing.
   zip_int64_t Find(const std::string& part) const {
     std::string with_backslashes = part;
     std::ranges::replace(with_backslashes, '/', '\\');
@@ -113,7 +113,7 @@ bool Package::Has(const std::string& part) const { return archive_->Find(part) >
 
 void Package::FailDamaged(std::string_view how) const {
   if (archive_->failure) std::rethrow_exception(archive_->failure);
-  // libzip and Expat tell many a failed allocation as damage.
+  // libzip and Expat often report a failed allocation as a damaged file.
   if (errno == ENOMEM) throw std::bad_alloc();
   archive_->file->CheckUnchanged();
   Fail("{} is damaged ({}); copy it again, or open it in a spreadsheet program and save it", name(), how);

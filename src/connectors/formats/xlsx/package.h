@@ -11,7 +11,7 @@
 
 namespace tieout {
 
-/// A zip archive, such as a workbook is. For one thread.
+/// Reads a zip archive, such as a workbook. It is not thread-safe.
 class Package {
  public:
   Package(std::shared_ptr<File> file, const Context& context);
@@ -24,7 +24,7 @@ class Package {
   std::vector<std::string> Parts() const;
   /// Letter case does not matter in a part's name.
   bool Has(const std::string& part) const;
-  /// Unpacks a part in pieces. Its checksum is known to be right only when this returns.
+  /// Unpacks a part and passes it to `take` in pieces. The checksum is verified only by the time this returns.
   void Read(const std::string& part, const std::function<void(std::string_view)>& take) const;
 
   [[noreturn]] void FailDamaged(std::string_view how) const;

@@ -12,27 +12,27 @@
 
 namespace tieout {
 
-/// The texts to which cells refer by number. Writers list them as they first occur, so the first ones, which stay in
-/// memory, take in those that recur most. The rest lie in temporary files.
+/// Holds the texts that cells refer to by index. The first ones stay in memory, and the rest go to temporary files.
+/// Writers list texts in order of first use, so those in memory tend to include the most frequent.
 class SharedStrings {
  public:
   /// `part` may be empty.
   SharedStrings(const Package& package, const std::string& part, Context& context);
 
-  /// Nothing if there are not so many.
+  /// Returns the text at `index`, or nullopt if that is out of range.
   std::optional<std::string> At(uint64_t index) const;
 
  private:
   class Reader;
 
-  /// Bytes, of which the first so many are in memory.
+  /// Stores appended bytes, the first in memory and the rest in a temporary file.
   class Tape {
    public:
     explicit Tape(Context& context);
 
     uint64_t size() const { return head_.size() + (tail_ ? tail_->size() : 0) + pending_.size(); }
     void Append(std::string_view bytes);
-    /// Must come before reading.
+    /// Must be called before `ReadAt`.
     void Flush();
     void ReadAt(uint64_t offset, size_t size, char* into) const;
 
@@ -47,7 +47,7 @@ class SharedStrings {
   void Add(std::string_view text);
 
   Tape texts_;
-  /// Where each text begins, and where the last ends, in 64 bits.
+  /// Holds the 64-bit offset at which each text begins, and the one at which the last ends.
   Tape bounds_;
 };
 

@@ -19,7 +19,7 @@ CellKind TakeKind(std::string_view& cell) {
   return kind;
 }
 
-/// Shows all other cells as empty.
+/// Presents only the text cells of a spooled sheet, and shows all other cells as empty.
 class TextCells final : public Source {
  public:
   explicit TextCells(Source& spooled) : spooled_(&spooled) {}
@@ -49,7 +49,7 @@ struct Share {
   uint64_t cells = 0;
 };
 
-/// The type of most cells that are not text.
+/// Returns the most frequent type among the cells that are not text, and how many have it.
 Share CommonestStored(const SheetColumn& column) {
   constexpr int kMicroseconds = 6;
   const uint64_t timestamps = column.count(CellKind::kTimestamp);
@@ -69,7 +69,7 @@ Share CommonestStored(const SheetColumn& column) {
 
 bool IsMoment(const Type& type) { return type.id == TypeId::kDate || type.id == TypeId::kTimestamp; }
 
-/// `field` has what the text cells are.
+/// Adjusts `field`, which was inferred from the text cells alone, to account for the column's other cells.
 void TakeInStored(const SheetColumn& column, Field& field) {
   Share stored = CommonestStored(column);
   const Type written = field.inferred.value_or(Type());
@@ -79,11 +79,11 @@ void TakeInStored(const SheetColumn& column, Field& field) {
   if (!agree && !is_most && written.id != TypeId::kNull) return;
   if (agree && (written.id == TypeId::kTimestamp || written.scale > stored.type.scale)) stored.type = written;
   field.inferred = stored.type;
-  // A few doubtful dates among real ones are misfits, and no reason to stop.
+  // A few ambiguous text dates among real dates are outliers, and no reason to fail.
   if (!agree || (is_most && field.notation && field.notation->is_open())) field.notation = nullptr;
 }
 
-/// Nothing if the notation leaves the cell's meaning as it is.
+/// Respells a cell that the notation would misread. Returns nullopt if the notation does not change its meaning.
 std::optional<std::string> Respell(std::string_view cell, CellKind kind, const Notation& notation) {
   static const Type kNumber = Type::AnyNumber();
   static const Type kTimestamp = Type::ForText("timestamp");

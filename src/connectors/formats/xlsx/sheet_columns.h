@@ -13,27 +13,27 @@
 
 namespace tieout {
 
-// A sheet knows which of its cells are numbers and dates. How its text writes those has no bearing on them, so in the
-// spool each cell is followed by its `CellKind`.
+// A sheet records which cells are numbers and dates, and the notation of its text cells must not affect those. So each
+// cell in the spool is followed by its `CellKind`.
 
 struct SheetColumn {
   std::string name;
-  /// Its number in the spool.
+  /// The column's index in the spool.
   int spooled = 0;
-  /// By `CellKind`.
+  /// Counts the cells of each `CellKind`.
   std::array<uint64_t, 8> cells = {};
-  /// The most digits after the point of a number, up to a few.
+  /// The most decimal places that any of its numbers has, up to a small limit.
   int32_t places = 0;
 
   uint64_t count(CellKind kind) const { return cells[static_cast<size_t>(kind)]; }
 };
 
-/// Untyped text columns. A column's notation is that of its text cells alone.
+/// Returns the columns as untyped text fields. A column's notation is inferred from its text cells alone.
 std::vector<Field> InferSheetFields(Source& spooled, const std::vector<SheetColumn>& columns,
                                     const ReadOptions& options, Context& context);
 
-/// Drops the kinds from a column of the spool. A number or date that the field's notation would misread is spelled
-/// so that it cannot: 1.234 is 1.2340 beside text with decimal commas.
+/// Removes the `CellKind` from each cell of a spooled column. A number or date that the field's notation would misread
+/// is respelled: for example, 1.234 becomes 1.2340 in a column whose text has decimal commas.
 void DropKinds(Column& column, const Field& field);
 
 }  // namespace tieout

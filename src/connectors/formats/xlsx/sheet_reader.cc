@@ -56,7 +56,7 @@ class SheetReader::Handler final : public XmlHandler {
 
   void End(std::string_view parent, std::string_view element, std::string_view text) override {
     if (element == "v" || element == "t") {
-      // An inline string may come with a copy.
+      // An inline string may also have a copy in <v>, which is dropped.
       if (element == "t" && !std::exchange(has_inline_text_, true)) stored_.clear();
       if (element == "t" || !has_inline_text_) AppendUnescaped(*reader_->package_, text, stored_);
       has_value_ = true;
@@ -88,7 +88,7 @@ class SheetReader::Handler final : public XmlHandler {
   void EndCell() {
     std::optional<SheetValue> value = ReadValue();
     if (!value) return;
-    // A few bytes can refer to a long shared text.
+    // The row's size is limited here, because a few bytes of XML can refer to a long shared text.
     row_bytes_ += value->text.size();
     if (row_bytes_ > kMostXmlTextBytes) Refuse("makes its row take more than " + PrintSize(kMostXmlTextBytes));
     row_.cells.push_back({.column = next_column_ - 1, .value = std::move(*value)});
@@ -120,7 +120,7 @@ class SheetReader::Handler final : public XmlHandler {
   void EndRow() {
     is_in_row_ = false;
     if (row_.number == 0) row_.number = last_row_ + 1;
-    // Some writers go on past the last row that a spreadsheet shows, but none leaps there.
+    // Some writers continue past the last row that a spreadsheet shows, but none skips rows there.
     if (row_.number <= last_row_ || row_.number > std::max(kSheetRows, last_row_ + 1))
       reader_->package_->FailDamaged(fmt::format("row {} of \"{}\" is out of place", row_.number, sheet_->name));
     last_row_ = row_.number;
@@ -144,7 +144,7 @@ class SheetReader::Handler final : public XmlHandler {
   size_t row_bytes_ = 0;
   size_t next_column_ = 0;
 
-  // Of the cell that is open.
+  // These members describe the cell that is being read.
   std::string type_;
   CellKind shown_ = CellKind::kNumber;
   std::string stored_;

@@ -15,20 +15,20 @@
 namespace tieout {
 
 struct SheetCell {
-  /// 0 for A.
+  /// The column's index, where A is 0.
   size_t column = 0;
   SheetValue value;
 };
 
 struct SheetRow {
-  /// From 1, as a spreadsheet shows it.
+  /// The row's number as a spreadsheet shows it, counted from 1.
   uint64_t number = 0;
-  /// Those that hold a value, from left to right.
+  /// The cells that hold a value, from left to right.
   std::vector<SheetCell> cells;
   size_t formulas = 0;
 };
 
-/// `B7`.
+/// Returns a cell's name, such as `B7`.
 std::string CellName(size_t column, uint64_t row);
 
 /// Reads the rows of a workbook's sheets. The package and the workbook must outlive it.
@@ -36,7 +36,8 @@ class SheetReader {
  public:
   SheetReader(const Package& package, const Workbook& workbook, Context& context);
 
-  /// Gives each row that has a value, in order, and then the last row of each range of merged cells.
+  /// Calls `take_row` for each row that has a value, in order. Then calls `take_merged` with the last row of each range
+  /// of merged cells.
   void Read(const Sheet& sheet, const std::function<void(SheetRow)>& take_row,
             const std::function<void(uint64_t)>& take_merged) const;
 

@@ -11,7 +11,7 @@
 namespace tieout {
 namespace {
 
-/// Filled rows among which the header is looked for.
+/// The header is searched for among this many non-empty rows.
 constexpr size_t kHeadRows = 50;
 
 std::set<size_t> FilledColumns(const std::deque<SheetRow>& rows) {
@@ -49,7 +49,7 @@ size_t SheetTable::FindHeader() const {
   const std::set<size_t> filled = FilledColumns(waiting_);
   const std::vector<size_t> columns(filled.begin(), filled.end());
   std::vector<RowText> rows;
-  // For each of those, its place among the waiting rows. One blank row stands for any gap.
+  // This maps each of `rows` to its index among the waiting rows. One blank row stands for a gap of any size.
   std::vector<size_t> places;
   for (size_t place = 0; place < waiting_.size(); ++place) {
     const bool follows_gap = place > 0 && waiting_[place].number > waiting_[place - 1].number + 1;
@@ -104,7 +104,7 @@ void SheetTable::Write(const SheetRow& row) {
   RefuseUncalculated(row);
   formulas_ += row.formulas;
   const uint64_t gap = row.number - std::exchange(last_row_, row.number) - 1;
-  // As in a CSV file, a single column has no other way to show a NULL.
+  // As in a CSV file, a blank row is a NULL in a table of one column, which has no other way to show one.
   const bool are_nulls = has_one_column_ && columns_.size() == 1;
   blank_rows_ += are_nulls ? 0 : gap;
   for (uint64_t blank = 0; are_nulls && blank < gap; ++blank) {
@@ -135,7 +135,7 @@ void SheetTable::Write(const SheetRow& row) {
 std::vector<SheetColumn> SheetTable::NameColumns(std::vector<Note>& notes) {
   const size_t first = columns_.begin()->first;
   const size_t last = columns_.rbegin()->first;
-  // Without names, the places are all that pairs the columns.
+  // Without a header, columns are paired by position, so the empty ones must be kept.
   for (size_t place = first; options_->no_header && place < last; ++place) ColumnAt(place);
   if (const size_t empty = last + 1 - first - columns_.size(); empty > 0) {
     notes.push_back({"empty_columns_skipped",

@@ -24,14 +24,14 @@ class SheetTable {
       : name_(std::move(name)), options_(&options), writer_(spool, 0, {}) {}
 
   void Add(SheetRow row);
-  /// After all rows.
+  /// Records a range of merged cells. Call it after all rows have been added.
   void AddMerged(uint64_t last_row);
-  /// Whether no row so far has had a value. Nothing was then written.
+  /// Returns whether no row so far has had a value, in which case nothing has been written.
   bool is_blank() const { return is_blank_; }
 
   /// Returns the columns from left to right.
   std::vector<SheetColumn> Finish(std::vector<Note>& notes);
-  /// In the rows of the table.
+  /// Returns the number of formulas in the table's rows.
   uint64_t formulas() const { return formulas_; }
 
  private:
@@ -48,20 +48,20 @@ class SheetTable {
   SpoolWriter writer_;
   bool is_blank_ = true;
   bool has_started_ = false;
-  /// The first rows until the header is known, and then those that may turn out to be the last.
+  /// Buffers the first rows until the header is known, and after that the rows that may turn out to be the last.
   std::deque<SheetRow> waiting_;
-  /// By their place in the sheet.
+  /// The columns are keyed by their index in the sheet.
   std::map<size_t, SheetColumn> columns_;
-  /// Those above the header, or above the data if there is none.
+  /// The number of rows above the header, or above the data if there is no header.
   uint64_t rows_above_ = 0;
-  /// The number of the row before the data, and of the last one written.
+  /// These are the numbers of the row before the data and of the last row written.
   uint64_t top_ = 0;
   uint64_t last_row_ = 0;
   bool has_one_column_ = false;
   uint64_t blank_rows_ = 0;
   uint64_t merged_ = 0;
   uint64_t formulas_ = 0;
-  /// By spooled column, for the row that is being written.
+  /// Holds the values of the row that is being written, indexed by spooled column.
   std::vector<const SheetValue*> values_;
 };
 

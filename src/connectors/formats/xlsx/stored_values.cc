@@ -12,11 +12,12 @@
 namespace tieout {
 namespace {
 
-// Day 0 of each system, from 1970. The 1900 system takes that year for a leap year, so its first 59 days are one off.
+// These are day 0 of each date system, in days since 1970. The 1900 system wrongly treats 1900 as a leap year, so its
+// first 59 days are off by one.
 constexpr int64_t kEpochOf1900 = -25'569;
 constexpr int64_t kEpochOf1904 = -24'107;
 constexpr int64_t kFalseLeapDay = 60;
-// 0001-01-01 and 10000-01-01. No spreadsheet shows a number beyond them as a date.
+// These are 0001-01-01 and 10000-01-01. No spreadsheet shows a number beyond them as a date.
 constexpr double kFirstDay = -719'162;
 constexpr double kLastDay = 2'932'897;
 
@@ -35,7 +36,7 @@ Decimal SecondsIn(double days) {
   return Decimal(static_cast<int64_t>(whole_days) * kSecondsPerDay) + Decimal(std::llround(seconds * units), -places);
 }
 
-/// A date where the format shows one and the time is midnight.
+/// Returns a date if the format shows a date and the time is midnight, and a timestamp otherwise.
 SheetValue PrintMoment(std::string timestamp, CellKind shown) {
   constexpr std::string_view kMidnight = " 00:00:00";
   if (shown == CellKind::kTimestamp || !timestamp.ends_with(kMidnight))
@@ -55,7 +56,7 @@ SheetValue ReadSerial(double serial, CellKind shown, bool counts_from_1904) {
   const bool is_one_off = !counts_from_1904 && day > 0 && day < kFalseLeapDay;
   const int64_t epoch = counts_from_1904 ? kEpochOf1904 : kEpochOf1900 + static_cast<int64_t>(is_one_off);
   std::string timestamp = PrintTimestamp(seconds + Decimal(epoch * kSecondsPerDay));
-  // No such day was, so it equals only the same text.
+  // This day never existed, so it equals only the same text.
   if (!counts_from_1904 && day == kFalseLeapDay) timestamp.replace(0, 10, "1900-02-29");
   return PrintMoment(std::move(timestamp), shown);
 }
@@ -68,7 +69,7 @@ bool IsPlainInteger(std::string_view text) {
 }  // namespace
 
 std::optional<SheetValue> ReadStoredNumber(std::string_view stored, CellKind shown, bool counts_from_1904) {
-  // Some writers store all the digits of a long integer, and two such must not become one double.
+  // Some writers store every digit of a long integer. Keep the digits, since two such integers may round to one double.
   if (shown == CellKind::kNumber && IsPlainInteger(stored))
     return SheetValue{.kind = CellKind::kNumber, .text = std::string(stored)};
   stored.remove_prefix(stored.starts_with('+') ? 1 : 0);

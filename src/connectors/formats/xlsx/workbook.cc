@@ -12,7 +12,7 @@
 namespace tieout {
 namespace {
 
-/// The parts to which one part refers.
+/// Lists the parts of the package that one part refers to.
 class Relationships final : public XmlHandler {
  public:
   Relationships(const Package& package, const std::filesystem::path& from) : folder_("/" / from.parent_path()) {
@@ -21,7 +21,7 @@ class Relationships final : public XmlHandler {
     if (package.Has(listing)) ReadXml(package, listing, *this);
   }
 
-  /// A `kind` is the end of a type's URI. Both give an empty name if there is no such part.
+  /// `kind` is the end of a relationship type's URI. Both overloads return an empty name if there is no such part.
   std::string Find(std::string_view kind) const {
     const auto found = std::ranges::find_if(targets_, [&](const auto& target) { return target.second.kind == kind; });
     return found == targets_.end() ? "" : found->second.part;
@@ -70,7 +70,7 @@ class WorkbookReader final : public XmlHandler {
     AppendUnescaped(*package_, attributes["name"], sheet.name);
     sheet.is_visible = attributes["state"].empty() || attributes["state"] == "visible";
     const std::string id(attributes["id"]);
-    // A module of macros is listed as a sheet without one.
+    // A macro module is listed as a sheet that has no id.
     if (!id.empty() && !relationships_->Has(id))
       package_->FailDamaged(fmt::format("the sheet \"{}\" is missing", sheet.name));
     sheet.part = relationships_->Find("worksheet", id);

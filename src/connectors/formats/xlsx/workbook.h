@@ -9,26 +9,26 @@ namespace tieout {
 
 struct Sheet {
   std::string name;
-  /// Empty for a chart or another tab without cells.
+  /// The part that holds the cells. It is empty for a chart or another tab without cells.
   std::string part;
   bool is_visible = true;
 };
 
-/// What a workbook says of itself.
+/// Holds a workbook's metadata: its sheets, shared parts and settings.
 struct Workbook {
-  /// In the order of their tabs.
+  /// The sheets are in the order of their tabs.
   std::vector<Sheet> sheets;
-  /// Either may be empty.
+  /// Either of these part names may be empty.
   std::string strings_part;
   std::string styles_part;
   bool counts_from_1904 = false;
-  /// Its writer asks that all formulas be calculated when it is opened.
+  /// Whether the writer asks for all formulas to be recalculated when the workbook is opened.
   bool wants_calculation = false;
 
-  /// Refuses any other kind of archive.
+  /// Reads the metadata. Fails if the archive is not a workbook.
   static Workbook Read(const Package& package);
 
-  /// By its name, else by its number from 1.
+  /// Finds a sheet by its name or, failing that, by its number, counted from 1.
   const Sheet& FindSheet(const std::string& wanted, const std::string& file_name) const;
 };
 

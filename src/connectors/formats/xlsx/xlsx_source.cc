@@ -12,7 +12,7 @@
 namespace tieout {
 namespace {
 
-/// A sheet's table as it is in the spool: the columns are in order, but the cells still have their kinds.
+/// Reads a sheet's table from the spool. The columns are in order, but each cell still ends with its `CellKind`.
 class SpooledSheet final : public Source {
  public:
   SpooledSheet(std::shared_ptr<File> file, const ReadOptions& options, Context& context)
@@ -42,7 +42,7 @@ class SpooledSheet final : public Source {
                                                  chosen->name, Counted(others.size(), "other"), SomeOf(others))});
       passed_over_ = others;
     }
-    // So that an error about its columns shows which sheet was read.
+    // The name includes the sheet, so that an error about the columns shows which sheet was read.
     if (!others.empty()) name_ += ":" + chosen->name;
     spool_.Seal();
     package.file().CheckUnchanged();
@@ -65,7 +65,7 @@ class SpooledSheet final : public Source {
   }
 
  private:
-  /// False for a blank sheet that the user did not ask for.
+  /// Copies a sheet to the spool. Returns false if the sheet is blank and the user did not ask for it.
   bool Copy(const Workbook& workbook, const SheetReader& reader, const Sheet& sheet, const ReadOptions& options) {
     const std::string place = fmt::format("{}:{}", name_, sheet.name);
     SheetTable table(place, options, spool_);

@@ -10,6 +10,7 @@
 
 namespace tieout {
 
+/// Opens one sheet of an Excel workbook as a source.
 std::unique_ptr<Source> OpenXlsx(std::shared_ptr<File> file, const ReadOptions& options, Context& context);
 
 }  // namespace tieout

@@ -41,7 +41,7 @@ class XmlReader {
     XML_SetStartDoctypeDeclHandler(parser_.get(), Call<&XmlReader::RefuseDoctype>);
   }
 
-  /// An empty piece is the last.
+  /// Parses the next piece of the document. An empty piece marks the end.
   void Feed(std::string_view piece) {
     const XML_Status status =
         XML_Parse(parser_.get(), piece.data(), static_cast<int>(piece.size()), static_cast<int>(piece.empty()));
@@ -50,13 +50,14 @@ class XmlReader {
       package_->FailDamaged(fmt::format("{}:{}: {}", *part_, XML_GetCurrentLineNumber(parser_.get()),
                                         XML_ErrorString(XML_GetErrorCode(parser_.get()))));
     }
-    // The library holds a tag until it ends.
+    // Expat buffers a tag until it ends, so limit how many bytes may pass without a callback.
     silent_bytes_ += piece.size();
     if (silent_bytes_ > kMostXmlTextBytes) FailTooLong(*package_);
   }
 
  private:
-  /// An exception must not pass through the library, which may call again after it was stopped.
+  /// Calls `Method` and saves any exception, which must not propagate through Expat. Expat may call back again after it
+  /// was stopped.
   template <auto Method, typename... Arguments>
   static void Call(void* self, Arguments... arguments) {
     XmlReader& reader = *static_cast<XmlReader*>(self);
@@ -113,7 +114,7 @@ class XmlReader {
   std::exception_ptr failure_;
   std::vector<std::string> open_ = {""};
   size_t depth_ = 0;
-  /// How many of the open elements are not shown to the handler.
+  /// Counts the open elements that are hidden from the handler.
   size_t passed_over_ = 0;
   std::string text_;
   size_t silent_bytes_ = 0;
@@ -121,7 +122,7 @@ class XmlReader {
 
 constexpr size_t kEscapeSize = 7;
 
-/// The UTF-16 unit of the escape with which the text begins.
+/// Returns the UTF-16 code unit of the escape at the start of `text`, if there is one.
 std::optional<char32_t> EscapeAt(std::string_view text) {
   if (text.size() < kEscapeSize || !text.starts_with("_x") || text[6] != '_') return std::nullopt;
   uint16_t unit = 0;
@@ -156,7 +157,7 @@ void AppendUnescaped(const Package& package, std::string_view text, std::string&
       AppendCodePoint(to, unit);
       text.remove_prefix(kEscapeSize);
     } else {
-      // No escape, or half a pair: it stays as written.
+      // This is not an escape, or only half of a surrogate pair, so it stays as written.
       to += '_';
       text.remove_prefix(1);
     }

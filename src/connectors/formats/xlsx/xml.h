@@ -9,14 +9,15 @@
 
 namespace tieout {
 
-// Names come without their prefixes. Writers differ in those, and strict OOXML in its namespaces, but not in the rest.
+// Names are given without namespace prefixes. Writers use different prefixes, and strict OOXML uses different
+// namespaces, but the local names are the same.
 
 class XmlAttributes {
  public:
-  /// Names and values in turn, and then null.
+  /// `pairs` holds alternating names and values, and ends with null.
   explicit XmlAttributes(const char** pairs) : pairs_(pairs) {}
 
-  /// Empty if it is not there.
+  /// Returns an attribute's value, or an empty string if it is missing.
   std::string_view operator[](std::string_view name) const;
   bool IsTrue(std::string_view name) const { return (*this)[name] == "1" || (*this)[name] == "true"; }
 
@@ -24,7 +25,7 @@ class XmlAttributes {
   const char** pairs_;
 };
 
-/// Its methods may throw.
+/// Receives the elements that `ReadXml` finds. Its methods may throw.
 class XmlHandler {
  public:
   XmlHandler() = default;
@@ -34,18 +35,18 @@ class XmlHandler {
 
   /// `parent` is empty for the root.
   virtual void Begin(std::string_view parent, std::string_view element, XmlAttributes attributes) = 0;
-  /// `text` is all that stood in an element without children.
+  /// `text` is the whole content of an element that has no children.
   virtual void End(std::string_view /*parent*/, std::string_view /*element*/, std::string_view /*text*/) {}
 };
 
-/// Far more than the 32,767 characters that a cell can hold.
+/// This limit is far above the 32,767 characters that a cell can hold.
 inline constexpr size_t kMostXmlTextBytes = 16'000'000;
 
-/// Streams a whole part. Phonetic guides and extensions are passed over, and of alternative content the fallback is
-/// read.
+/// Streams a whole part to `handler`. It skips phonetic guides and extensions, and reads the fallback of any
+/// alternative content.
 void ReadXml(const Package& package, const std::string& part, XmlHandler& handler);
 
-/// Appends text with its escapes such as `_x000D_` undone.
+/// Appends text, decoding escapes such as `_x000D_`.
 void AppendUnescaped(const Package& package, std::string_view text, std::string& to);
 
 }  // namespace tieout
