@@ -11,15 +11,15 @@
 
 namespace tieout {
 
-/// Carries state between processes of one version of tieout. It is never stored.
+/// Serializes state to pass it between processes of one version of tieout. An archive is never stored.
 ///
 /// One list of members, `archive(a, b)`, both saves and loads them, so that the two cannot drift apart. A class gives
 /// its list in a method `Transfer(Archive&)`, or in a function `Transfer(Archive&, T&)`.
 class Archive {
  public:
-  /// For saving.
+  /// Makes an archive that saves.
   Archive() = default;
-  /// For loading. The bytes must outlive it.
+  /// Makes an archive that loads from `bytes`, which must outlive it.
   explicit Archive(std::string_view bytes) : unread_(bytes), is_loading_(true) {}
 
   bool is_loading() const { return is_loading_; }
@@ -32,7 +32,7 @@ class Archive {
 
  private:
   void Raw(void* bytes, size_t size);
-  /// Saves a count of items, or loads one that the bytes can hold.
+  /// Saves a count of items, or loads one and checks that the remaining bytes can hold that many.
   size_t Count(size_t count);
 
   void One(std::string& text) {

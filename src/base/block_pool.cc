@@ -57,7 +57,7 @@ void BlockPool::AddSlab() {
   // The padding also staggers the blocks, whose write positions would otherwise share a few cache sets.
   const size_t stride = block_size_ + Buffer::kPadding;
   const size_t blocks = kSlabSize / stride;
-  // Reserved now, because Free runs in destructors.
+  // The free list is reserved here because Free runs in destructors, where it must not allocate.
   if (free_.capacity() < (slabs_.size() + 1) * blocks) free_.reserve(2 * (slabs_.size() + 1) * blocks);
   void* mapped = mmap(nullptr, kMappedSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapped == MAP_FAILED) throw std::bad_alloc();

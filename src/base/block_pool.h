@@ -11,8 +11,9 @@
 
 namespace tieout {
 
-/// The memory for everything that grows with the rows, in blocks of one size, so that what one stage frees
-/// serves the next. It never refuses: users spill while it is `full()`. Any thread may call it.
+/// Provides the memory for everything that grows with the number of rows. Blocks have one size, so the next stage can
+/// reuse what one stage frees. The pool does not enforce its budget: callers spill to disk while it is `full()`. It is
+/// thread-safe.
 class BlockPool {
  public:
   struct Release {
@@ -27,7 +28,7 @@ class BlockPool {
   BlockPool& operator=(const BlockPool&) = delete;
   ~BlockPool();
 
-  /// One block, or `at_least` bytes if that is more. `Buffer::kPadding` bytes past the end may be read.
+  /// Allocates one block, or `at_least` bytes if that is more. `Buffer::kPadding` bytes past the end may be read.
   Memory Allocate(size_t at_least);
 
   size_t block_size() const { return block_size_; }
@@ -49,7 +50,7 @@ class BlockPool {
   std::vector<char*> slabs_;
 };
 
-/// Zeroed memory for one large table that is read at random, in huge pages if the system gives them.
+/// Allocates zeroed memory for a large table that is read at random, in huge pages if the system provides them.
 Buffer AllocateTable(size_t size);
 
 }  // namespace tieout

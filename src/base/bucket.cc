@@ -30,7 +30,7 @@ void SplitOnBits(Context& context, Bucket bucket, size_t (*size_of)(const char*)
     }
   });
   bucket = Bucket();
-  // Bits on which all records agree would split nothing; with none left, this is one hot key.
+  // Skip the hash bits on which all records agree, since they split nothing. If none is left, this is one hot key.
   const int used = shift + std::countr_zero(pieces);
   const int next_shift = used >= 64 ? 64 : used + std::countr_zero((bits_in_all ^ bits_in_any) >> used);
   for (size_t piece = 0; piece < pieces; ++piece)

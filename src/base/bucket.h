@@ -14,7 +14,7 @@
 
 namespace tieout {
 
-/// Records in blocks, each in memory or in a temporary file. No record crosses a block.
+/// Holds records in blocks, each of which is in memory or in a temporary file. No record spans two blocks.
 class Bucket {
  public:
   struct Block {
@@ -29,12 +29,12 @@ class Bucket {
 
   uint64_t bytes() const { return bytes_; }
 
-  /// Holds one spilled block in memory at a time.
+  /// Visits each block, loading only one spilled block into memory at a time.
   void ForEachBlock(const std::function<void(std::string_view)>& visit) const;
-  /// All blocks at once. They stay valid while the bucket lives and `scratch` is left alone.
+  /// Returns all blocks at once. They stay valid while the bucket lives and `scratch` is not modified.
   std::vector<std::string_view> Load(Buffer& scratch) const;
 
-  /// For records that are all one plain value.
+  /// Returns the records as a vector. Every record must be one plain value of type `T`.
   template <typename T>
   std::vector<T> Values() const {
     std::vector<T> values(bytes_ / sizeof(T));
@@ -48,12 +48,12 @@ class Bucket {
   uint64_t bytes_ = 0;
 };
 
-/// One thread's way to fill buckets. A block that fills up while the pool is full goes to a temporary file.
+/// Fills buckets from one thread. A block that fills up while the pool is full goes to a temporary file.
 class alignas(64) BucketWriter {
  public:
   BucketWriter(Context& context, size_t buckets);
 
-  /// Room for one record, to be filled before the next call.
+  /// Returns room for one record, which the caller must fill before the next call.
   char* Append(size_t bucket, size_t size) {
     Cursor& cursor = cursors_[bucket];
     if (static_cast<size_t>(cursor.end - cursor.next) < size) [[unlikely]] {
@@ -64,7 +64,7 @@ class alignas(64) BucketWriter {
     return std::exchange(cursor.next, cursor.next + size);
   }
 
-  /// Different threads may take different buckets at once, when nothing is appended any more.
+  /// Removes and returns a bucket. Once appending has ended, different threads may take different buckets at once.
   Bucket Take(size_t bucket);
 
  private:
@@ -74,7 +74,7 @@ class alignas(64) BucketWriter {
   };
 
   void StartBlock(size_t bucket, size_t at_least);
-  /// Keeps the open block as it is.
+  /// Adds the open block to its bucket without spilling it.
   void CloseBlock(size_t bucket);
 
   Context* context_;
@@ -84,16 +84,16 @@ class alignas(64) BucketWriter {
   std::shared_ptr<TempFile> file_;
 };
 
-/// Buckets that all workers fill at once, each through its own writer.
+/// Holds buckets that all workers fill at once, each through its own writer.
 class Partitions {
  public:
   Partitions(Context& context, size_t count);
 
-  /// A power of two that leaves each partition of so many bytes in cache, where one pass can.
+  /// Chooses the number of partitions: a power of two that makes each fit in cache, as far as one pass allows.
   static size_t CountFor(const Context& context, uint64_t expected_bytes);
 
   size_t count() const { return count_; }
-  /// By the low bits. Tables within a partition use the high ones.
+  /// Picks a partition by the low bits of the hash. Hash tables within a partition use the high bits.
   size_t Of(uint64_t hash) const { return hash & (count_ - 1); }
   BucketWriter& writer(size_t worker) { return writers_[worker]; }
   Bucket Take(size_t partition);
@@ -103,9 +103,10 @@ class Partitions {
   std::vector<BucketWriter> writers_;
 };
 
-/// Calls `visit(piece)` for pieces of a partition, each under the partition limit unless all its hashes are equal.
-/// Records begin with their 64-bit hash, whose lowest byte is taken to be used up; `size_of` measures one.
-/// Pieces are `overhead` times smaller, for a visitor that needs so much more memory.
+/// Splits a partition and calls `visit(piece)` for each piece. A piece is under the partition limit unless all its
+/// hashes are equal. Each record begins with its 64-bit hash, whose lowest byte is ignored because it picked the
+/// partition. `size_of` returns the size of a record. The limit is divided by `overhead`, for a visitor that needs that
+/// many times more memory.
 void SplitToFit(Context& context, Bucket partition, size_t (*size_of)(const char* record),
                 const std::function<void(Bucket)>& visit, uint64_t overhead = 1);
 

@@ -30,7 +30,7 @@ void AppendRaw(std::string& to, const T& value) {
   to.append(reinterpret_cast<const char*>(&value), sizeof(T));
 }
 
-/// Uninitialised bytes of a fixed size. Copies share them.
+/// Holds a fixed number of uninitialised bytes. Copies of a buffer share the bytes.
 class Buffer {
  public:
   /// Kernels may read and write this far past the end, so that they need no loop for the last few bytes.

@@ -39,7 +39,7 @@ Resources WithDefaults(Resources resources) {
   return resources;
 }
 
-/// As large as lets the open blocks of one pass take an eighth of the memory.
+/// Returns the largest block size at which the open blocks of one pass take an eighth of the memory, within bounds.
 size_t BlockSize(const Resources& resources) {
   if (resources.tuning.spill) return 256;
   const uint64_t open_blocks = resources.threads * Context::kMaxPartitions;
@@ -60,7 +60,8 @@ Context::Context(Resources resources)
 
 uint64_t Context::partition_limit() const {
   if (tuning().spill) return 512;
-  // Half, because the tables over a partition take as much again. The cap keeps a partition near the cache.
+  // A partition gets half of the worker's memory, because the tables built over it take as much again. The cap keeps it
+  // close to the size of the cache.
   return std::min<uint64_t>(worker_memory() / 2, uint64_t{64} << 20);
 }
 
@@ -93,7 +94,7 @@ void Context::ParallelFor(size_t count, const std::function<void(size_t, size_t)
     try {
       for (size_t worker = 1; worker < std::min(threads(), count); ++worker) helpers.emplace_back(work, worker);
     } catch (...) {
-      // Else those that did start would do all the work before the error is told.
+      // Stop the threads that did start, or they would do all the work before the error is reported.
       next = count;
       throw;
     }

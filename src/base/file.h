@@ -31,7 +31,7 @@ class Descriptor {
   int number_;
 };
 
-/// The system's words for `errno`, in lower case.
+/// Returns the system's message for `errno`, in lower case.
 std::string SystemReason();
 
 [[noreturn]] void FailChanged(const std::string& name);
@@ -39,7 +39,7 @@ std::string SystemReason();
 /// Writes all of `bytes`, or returns false and leaves the reason in `errno`.
 bool WriteAll(int descriptor, std::string_view bytes);
 
-/// Bytes that any thread may read, at any offset and more than once.
+/// Gives access to bytes that any thread may read, at any offset and more than once.
 class File {
  public:
   explicit File(std::string name) : name_(std::move(name)) {}
@@ -51,24 +51,24 @@ class File {
   virtual uint64_t size() const = 0;
   /// Reads exactly `size` bytes.
   virtual void ReadAt(uint64_t offset, size_t size, char* into) const = 0;
-  /// Throws if the file was written since it was opened: two passes over it would not have seen one table.
+  /// Throws if the file was modified since it was opened, because two passes might then have seen different tables.
   virtual void CheckUnchanged() const {}
 
-  /// Stops short at the end of the file.
+  /// Reads up to `at_most` bytes, and fewer if the file ends first.
   Buffer Read(uint64_t offset, size_t at_most) const;
 
  private:
   std::string name_;
 };
 
-/// A file without a name, readable by its user alone. The system removes it however the process ends.
+/// This temporary file has no name and only its owner can read it. The system removes it however the process ends.
 class TempFile final : public File {
  public:
   TempFile(std::string directory, std::string name);
 
   uint64_t size() const override { return size_; }
   void ReadAt(uint64_t offset, size_t size, char* into) const override;
-  /// Returns the offset of the bytes. One thread appends at a time.
+  /// Appends the bytes and returns their offset. Only one thread may append at a time.
   uint64_t Append(std::string_view bytes);
 
  private:

@@ -24,7 +24,7 @@ std::optional<std::vector<std::string>> NamesIn(const std::string& folder) {
   if (!listing) return std::nullopt;
   std::vector<std::string> names;
   while (true) {
-    // Only this tells a failure from the end.
+    // readdir returns null both on failure and at the end, and only errno tells them apart.
     errno = 0;
     const dirent* const entry = readdir(listing.get());
     if (entry == nullptr) break;

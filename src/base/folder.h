@@ -6,8 +6,9 @@
 
 namespace tieout {
 
-/// The names in a folder, in no order, or nothing and the reason in `errno`. An empty path is the working folder.
-/// It stands in for `std::filesystem::directory_iterator`, which crashes when memory runs out.
+/// Lists the names in a folder, in no particular order. On failure it returns nothing and leaves the reason in `errno`.
+/// An empty path means the working folder. It replaces `std::filesystem::directory_iterator`, which crashes when memory
+/// runs out.
 std::optional<std::vector<std::string>> NamesIn(const std::string& folder);
 
 }  // namespace tieout

@@ -15,8 +15,9 @@
 namespace tieout {
 namespace {
 
-/// The folders of this process's control groups for `controller` and of their ancestors, whose limits all bind.
-/// Each ends in a slash. They are strings because joining a `std::filesystem::path` can crash when memory runs out.
+/// Returns the folders of this process's control groups for `controller`, and of their ancestors, whose limits also
+/// apply. Each ends in a slash. They are strings because joining a `std::filesystem::path` can crash when memory runs
+/// out.
 std::vector<std::string> ControlGroups(const std::string& controller) {
   std::vector<std::string> folders;
   std::ifstream memberships("/proc/self/cgroup");
@@ -33,7 +34,7 @@ std::vector<std::string> ControlGroups(const std::string& controller) {
   return folders;
 }
 
-/// The leading numbers of a file. "max" and -1, which both mean no limit, give none.
+/// Returns the numbers at the start of a file. It stops at "max" and -1, which both mean no limit.
 std::vector<uint64_t> NumbersIn(const std::string& path) {
   std::vector<uint64_t> numbers;
   std::ifstream file(path);

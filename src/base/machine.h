@@ -5,7 +5,7 @@
 
 namespace tieout {
 
-/// What this process may use: the machine's, narrowed by its affinity mask and control groups.
+/// These return the cores and memory that this process may use, given its affinity mask and control groups.
 size_t UsableCores();
 uint64_t UsableMemory();
 

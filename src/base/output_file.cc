@@ -60,7 +60,7 @@ void OutputFile::Write(std::string_view bytes) {
 
 void OutputFile::Commit() {
   if (target_.empty()) return;
-  // Some file systems tell of a full disk only now.
+  // Some file systems report a full disk only when the data is synced.
   if (fdatasync(descriptor_.get()) != 0 && errno != EINVAL) FailToWrite();
   if (draft_.empty()) {
     std::string draft = DraftPath();

@@ -7,8 +7,8 @@
 
 namespace tieout {
 
-/// A file that appears whole or not at all: it gets its name only in `Commit`. "-" is standard output, and
-/// a pipe or a device is written as it is.
+/// Writes a file atomically: the file gets its name only in `Commit`, so it appears whole or not at all. "-" means
+/// standard output. A pipe or a device is written to directly.
 class OutputFile {
  public:
   explicit OutputFile(const std::string& path);
@@ -22,13 +22,13 @@ class OutputFile {
 
  private:
   [[noreturn]] void FailToWrite() const;
-  /// Beside the target, since only a rename within one file system is atomic.
+  /// Returns a temporary name beside the target, since a rename is atomic only within one file system.
   std::string DraftPath() const;
 
   std::string name_;
-  /// Empty where bytes go straight out.
+  /// This is the file's final path. It is empty when writing directly to a stream.
   std::string target_;
-  /// The draft's name, while it has one.
+  /// This is the file's temporary name, while it has one.
   std::string draft_;
   Descriptor descriptor_;
 };

@@ -9,7 +9,7 @@
 
 namespace tieout {
 
-/// What a run is doing and has done. Workers write to it while another thread reads it.
+/// Records what a run is doing and has done. Workers write to it while another thread reads it.
 class Progress {
  public:
   struct Stage {
@@ -17,18 +17,18 @@ class Progress {
     double seconds = 0;
     uint64_t rows = 0;
     uint64_t steps_done = 0;
-    /// 0 when the length of the stage is not known.
+    /// This is 0 when the length of the stage is not known.
     uint64_t steps = 0;
   };
 
-  /// Ends the stage before.
+  /// Begins a stage, and ends the previous one.
   void Begin(std::string name, uint64_t steps);
   void AddRows(uint64_t rows) { rows_.fetch_add(rows, std::memory_order_relaxed); }
   void AddSteps(uint64_t steps) { steps_done_.fetch_add(steps, std::memory_order_relaxed); }
-  /// Records a choice of path, for --stats.
+  /// Records which strategy the engine chose, for --stats.
   void Remark(std::string remark);
 
-  /// The last one is still running.
+  /// Returns the stages so far. The last one is still running.
   std::vector<Stage> stages() const;
   std::vector<std::string> remarks() const;
 

@@ -5,10 +5,10 @@
 
 namespace tieout {
 
-/// In backticks, if Spark SQL needs them.
+/// Returns the column name, in backticks if Spark SQL needs them.
 std::string QuotedColumn(const std::string& column);
 
-// The values of flags, as a shell needs them.
+// These functions quote the values of flags for a shell.
 std::string ShellQuoted(const std::string& word);
 std::string ListArgument(const std::vector<std::string>& columns);
 std::string SettingArgument(const std::string& column, const std::string& text);

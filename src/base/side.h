@@ -6,7 +6,7 @@
 
 namespace tieout {
 
-/// Unscoped, since its job is to index a `Both`.
+/// Names one of the two tables. The enum is unscoped so that it can index a `Both`.
 enum Side : uint8_t { kLeft = 0, kRight = 1 };
 
 template <typename T>

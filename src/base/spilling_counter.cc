@@ -6,7 +6,7 @@
 namespace tieout {
 namespace {
 
-/// Before each flushed key.
+/// This header precedes each key that is flushed to a partition.
 struct Header {
   uint64_t hash;
   uint64_t key_size;

@@ -23,18 +23,18 @@ struct TextHash {
 template <typename Mapped>
 using TextMap = std::unordered_map<std::string, Mapped, TextHash, std::equal_to<>>;
 
-/// Exact counts for any number of distinct keys, in bounded memory.
+/// Keeps exact counts for any number of distinct keys, in bounded memory.
 class SpillingCounter {
  public:
   using Counts = std::array<uint64_t, 4>;
 
   explicit SpillingCounter(Context& context);
 
-  /// One worker's counts for a key, to be added to before its next call.
+  /// Returns one worker's counts for a key. The reference is valid until that worker's next call.
   Counts& At(size_t worker, std::string_view key);
   /// Visits each key once with its totals, from one thread at a time, in no particular order.
   void Drain(const std::function<void(std::string_view key, const Counts& counts)>& visit);
-  /// Saving drains it, and loading adds to it.
+  /// Saves or loads the counts. Saving empties the counter, and loading adds to it.
   void Transfer(Archive& archive);
 
  private:

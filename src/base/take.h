@@ -9,7 +9,8 @@
 
 namespace tieout {
 
-// For parsers: each removes what it names from the start of the text, or leaves the text as it is.
+// Each of these parsing functions removes what it names from the start of the text, or leaves the text unchanged if
+// that is not there.
 
 inline bool TakePrefix(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;

@@ -29,33 +29,34 @@ std::string_view Trim(std::string_view text);
 std::vector<std::string> Split(std::string_view text, char separator);
 std::string Join(std::span<const std::string> parts, std::string_view separator = ", ");
 std::string ReplaceAll(std::string_view text, char from, std::string_view to);
-/// Between two of `quote`, with each of its own doubled.
+/// Encloses the text in `quote`, and doubles each `quote` inside it.
 std::string InQuotes(std::string_view text, char quote);
-/// 128 random bits in hexadecimal.
+/// Returns 128 random bits in hexadecimal.
 std::string RandomToken();
-/// "a, b, and 3 more".
+/// Lists the first items and counts the rest, as in "a, b, and 3 more".
 std::string SomeOf(std::vector<std::string> items, size_t most = 12);
 
-/// The whole text as a number without a sign.
+/// Parses the whole text as an unsigned number.
 std::optional<uint64_t> ParseCount(std::string_view text);
-/// The same within bounds, or an error that names the flag.
+/// Parses an unsigned number from `least` to `most`, or throws an error that names the flag.
 uint64_t ParseNumber(std::string_view flag, const std::string& text, uint64_t least, uint64_t most);
-/// "1,234,567".
+/// Prints a count with thousands separators, as in "1,234,567".
 std::string WithCommas(uint64_t count);
-/// "1 row", "1,200 rows".
+/// Prints a count and its noun, as in "1 row" or "1,200 rows".
 std::string Counted(uint64_t count, std::string_view noun);
-/// "256MB", "1.5 GiB" or plain bytes. KB, MB, GB and TB are powers of 1,000; K, M, G, T and the KiB forms of 1,024.
+/// Parses a size such as "256MB", "1.5 GiB" or a plain number of bytes. KB, MB, GB and TB are powers of 1,000, while K,
+/// M, G, T and the KiB forms are powers of 1,024.
 std::optional<uint64_t> ParseSize(std::string_view text);
 std::string PrintSize(uint64_t bytes);
 
-/// Insertions, deletions and replacements of whole characters; of bytes where the text is not UTF-8.
+/// Returns the Levenshtein distance, counted in characters. A byte that is not valid UTF-8 counts as one.
 size_t EditDistance(std::string_view a, std::string_view b);
 size_t EditDistanceOfBytes(std::string_view a, std::string_view b);
 
-/// The end of an error about a mistyped name: `did you mean "x"?`, or the choices when none is near.
+/// Returns the end of an error about a mistyped name: `did you mean "x"?`, or the choices when none is close.
 std::string Suggest(std::string_view typed, std::span<const std::string> choices);
 
-/// The place of `word` among the choices, or an error that names the flag.
+/// Returns the index of `word` among the choices, or throws an error that names the flag.
 size_t Choose(std::string_view flag, const std::string& word, const std::vector<std::string>& choices);
 
 }  // namespace tieout

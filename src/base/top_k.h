@@ -16,7 +16,7 @@ class TopK {
 
   bool full() const { return heap_.size() >= capacity_; }
   bool empty() const { return heap_.empty(); }
-  /// The item that the next would have to come before. Not when empty.
+  /// Returns the last item kept, which a new item must precede once the heap is full. The heap must not be empty.
   const T& last() const { return heap_.front(); }
 
   void Add(T item) {

@@ -8,19 +8,19 @@
 
 namespace tieout {
 
-/// Switches that push small inputs down the paths made for large ones. None changes a result.
+/// Holds switches that force small inputs down the code paths made for large ones. None changes a result.
 struct Tuning {
-  /// Few enough that a batch of a dozen columns stays in the second-level cache.
+  /// The default is small enough that a batch of a dozen columns stays in the second-level cache.
   size_t batch_rows = 2048;
-  /// Bytes of CSV or rows of Parquet in a unit of work; 0 leaves it to the source.
+  /// A split holds this many bytes of CSV or rows of Parquet. With 0, the source decides.
   size_t split_size = 0;
-  /// Empty for the best kernel that the processor has.
+  /// Names the SIMD kernel to use. If it is empty, the best one that the processor supports is used.
   std::string simd;
   int hash_bits = 64;
   bool spill = false;
   bool same_bytes = true;
   bool page_kernels = true;
-  // Unset, the engine decides from what it sees.
+  // Where one of these is unset, the engine decides from the data.
   std::optional<bool> lock_step;
   std::optional<bool> raw_records;
   std::optional<bool> fingerprints;

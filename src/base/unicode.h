@@ -8,28 +8,28 @@ namespace tieout {
 
 // Text need not be valid UTF-8. Every function here keeps a stray byte as it is, so distinct texts stay distinct.
 
-/// Stands for the stray byte `c - kStrayByte`; above every code point.
+/// A byte `b` that is not valid UTF-8 is decoded as `kStrayByte + b`, which is above every code point.
 inline constexpr char32_t kStrayByte = 0x110000;
 
-/// 3 if the text begins with UTF-8's byte-order mark, else 0.
+/// Returns 3 if the text begins with UTF-8's byte-order mark, and 0 otherwise.
 constexpr size_t ByteOrderMarkSize(std::string_view text) { return text.starts_with("\xEF\xBB\xBF") ? 3 : 0; }
 
 bool IsAscii(std::string_view text);
 
-/// Removes the first character of `text`, which is not empty.
+/// Removes and returns the first character of `text`, which must not be empty.
 char32_t TakeCodePoint(std::string_view& text);
 void AppendCodePoint(std::string& text, char32_t c);
 std::u32string CodePoints(std::string_view text);
 
 /// Trims both ends and squeezes each inner run of Unicode white space to one space.
 std::string SqueezeWhitespace(std::string_view text);
-/// Full Unicode case folding.
+/// Applies full Unicode case folding.
 std::string FoldCase(std::string_view text);
 std::string ToNfc(std::string_view text);
 
-/// Columns that the text takes on a terminal.
+/// Returns how many columns the text takes on a terminal.
 size_t DisplayWidth(std::string_view text);
-/// Cuts to `width` columns, with an ellipsis.
+/// Shortens the text to `width` columns, with an ellipsis if anything is cut.
 std::string Clip(std::string_view text, size_t width);
 /// Writes control, invisible and stray characters as escapes, so that a terminal shows them and obeys none.
 std::string MakeVisible(std::string_view text);

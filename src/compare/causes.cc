@@ -15,10 +15,10 @@ namespace {
 
 using Kind = Value::Kind;
 
-/// What Windows-1252 has at the bytes 0x80 to 0x9F. Above those it is Latin-1.
+/// Windows-1252 has these characters at the bytes 0x80 to 0x9F. Above those it matches Latin-1.
 constexpr std::u32string_view kWindowsExtras = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
 
-/// Whether `garbled` is the bytes of `original`, each read as one character.
+/// Returns whether `garbled` is what results from decoding the bytes of `original` as Windows-1252 or Latin-1.
 bool IsMisread(std::string_view garbled, std::string_view original) {
   for (const char byte : original) {
     if (garbled.empty()) return false;
@@ -38,7 +38,7 @@ bool StartsWithExtraZero(std::string_view text) {
   return text.size() > 1 && text[0] == '0' && IsDigit(text[1]);
 }
 
-/// A quick test that spares most pairs of texts the squeezing.
+/// Cheaply rules out most pairs of texts, so that their white space need not be squeezed.
 bool CouldDifferInSpaceOnly(std::string_view left, std::string_view right) {
   const auto is_plain = [](char c) { return c > ' '; };
   const auto [a, b] = std::ranges::mismatch(left, right);
@@ -67,7 +67,7 @@ std::optional<Diagnosis> DiagnoseText(std::string_view left, std::string_view ri
   return std::nullopt;
 }
 
-/// One side is text that did not parse as the other's type.
+/// Diagnoses a cell where one side is text that did not parse as the other side's type.
 std::optional<Diagnosis> DiagnoseUnparsed(const CellReader& reader, const Value& text, const Value& other) {
   const Value trimmed = Value::Holding(Kind::kText, SqueezeWhitespace(text.bytes()));
   if ((reader.notation && reader.Parse(trimmed.bytes()) == other) ||
@@ -83,12 +83,12 @@ std::optional<int32_t> NoisyFloatWidth(const ColumnPair& pair, const Decimal& le
   constexpr double kFewUnits = 4;
   const double a = left.ToDouble();
   const double b = right.ToDouble();
-  // No float is coarser than this.
+  // A larger relative difference is too big to be the rounding error of a float.
   if (!std::isfinite(a) || !std::isfinite(b) || std::abs(a - b) > std::abs(a) * 0x1p-20) return std::nullopt;
   const auto is_within = [&](size_t width) {
     return std::abs(a - b) <= kFewUnits * Float{.value = a, .width = width}.UnitInLastPlace();
   };
-  // Long whole numbers that are neighbours are other ids, unless one is what a double makes of the other.
+  // Long integers that are close together are different ids, unless one is the other rounded to a double.
   const auto is_own_double = [](const Decimal& number) {
     return Float::WrittenAs(number, 8).has_value() || !number.Scaled(0);
   };
@@ -201,7 +201,7 @@ std::optional<Diagnosis> Diagnose(const ColumnPair& pair, const Value& left, con
 ChangedLeaf FindChangedLeaf(const ColumnPair& pair, Value left, Value right) {
   ChangedLeaf leaf{.path = {}, .left = std::move(left), .right = std::move(right)};
   while (leaf.left.has_items() && leaf.left.kind() == leaf.right.kind()) {
-    // Copies, which keep the items alive while the leaf moves down.
+    // These copies keep the items alive while `leaf` is overwritten with one of its children.
     const Both<Value> parents = {leaf.left, leaf.right};
     const std::span<const Value> a = parents[kLeft].items();
     const std::span<const Value> b = parents[kRight].items();

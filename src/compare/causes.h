@@ -9,7 +9,7 @@
 
 namespace tieout {
 
-/// A changed cell counts under the first that fits.
+/// Lists the likely reasons for a change. A changed cell counts under the first one that fits.
 enum class Cause : uint8_t {
   kNullVsEmpty,
   kBecameNull,
@@ -31,26 +31,27 @@ enum class Cause : uint8_t {
 
 std::string_view NameOf(Cause cause);
 
-/// The likely reason for one changed cell.
+/// Describes the likely reason for one changed cell.
 struct Diagnosis {
   Cause cause;
-  /// Float noise: the float's bytes. Rounding and truncation: the places or characters kept. Scale: the power of ten
-  /// by which the right is larger. Time precision: the places of a second kept, or one of the two below. Time shift:
-  /// the seconds by which the right is later.
+  /// The meaning depends on the cause. For float noise it is the float's width in bytes. For rounding and truncation it
+  /// is the places or characters kept. For scale it is the power of ten by which the right is larger. For time
+  /// precision it is the places of a second kept, or one of the two constants below. For a time shift it is the seconds
+  /// by which the right is later.
   int32_t amount = 0;
-  /// |right − left|, where a tolerance would absorb the cause.
+  /// Holds |right − left| if a tolerance could absorb this kind of change.
   std::optional<Decimal> gap = std::nullopt;
 
   static constexpr int32_t kWholeMinutes = -1;
   static constexpr int32_t kWholeDays = -2;
 };
 
-/// For two values that are neither equal nor lists or objects.
+/// Returns the likely reason why two values differ, if one fits. They must be unequal, and not lists or objects.
 std::optional<Diagnosis> Diagnose(const ColumnPair& pair, const Value& left, const Value& right);
 
-/// The first place at which two nested values differ by more than the pair lets pass.
+/// Describes the first place at which two nested values differ by more than their column's rules allow.
 struct ChangedLeaf {
-  /// `address.city`, `items[].price`; empty where the values are not nested alike.
+  /// The path looks like `address.city` or `items[].price`. It is empty if the values are not nested alike.
   std::string path;
   Value left;
   Value right;

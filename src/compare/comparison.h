@@ -7,7 +7,7 @@
 
 namespace tieout {
 
-/// How row n of one batch compares with row n of another, for each key and compared column.
+/// Records how row n of one batch compares with row n of another, for each key and compared column.
 struct Comparison {
   struct OfColumn {
     RowList changed;
@@ -19,11 +19,11 @@ struct Comparison {
 
   static Comparison Of(const Pairing& pairing, const Both<Batch>& rows);
 
-  /// The rows, in order, with a changed cell in a column before `end`.
+  /// Returns, in order, the rows that have a changed cell in a column before `end`.
   RowList RowsChangedBefore(size_t end) const;
 };
 
-/// The rows below `count` that are not among the rising `rows`.
+/// Returns the rows below `count` that are not in `rows`, which must be ascending.
 RowList AllRowsBut(const RowList& rows, size_t count);
 
 }  // namespace tieout

@@ -14,14 +14,14 @@ namespace tieout {
 enum class Matching : uint8_t { kByKey, kByPosition, kMultiset, kSet };
 enum class DuplicatePolicy : uint8_t { kMatch, kIgnore, kError };
 
-/// What stands in every output for a value of a masked column.
+/// Every output shows this in place of a masked column's values.
 inline constexpr const char* kMaskedValue = "***";
 
-/// One column of the batches that flow from a side.
+/// Describes one column of the batches that are read from one side.
 struct Slot {
-  /// The left name, where the column is on both sides.
+  /// A column that is on both sides goes by its left name.
   std::string name;
-  /// Its place in the source.
+  /// This is the column's index in the source's fields.
   int field = 0;
   CellReader reader;
   bool masked = false;
@@ -31,10 +31,10 @@ struct Slot {
   }
 };
 
-/// What is compared with what, and how rows find their partners. It does not change during a run.
+/// Says which columns are compared with which, and how rows are matched. It does not change during a run.
 ///
-/// Both sides' batches begin with the same columns: the keys, then the compared ones, then those carried along on
-/// both sides. A side's own passthrough columns follow. By position, the one key is the row's number.
+/// Both sides' batches begin with the same columns: the keys, then the compared ones, then those carried along on both
+/// sides. A side's own passthrough columns follow. When matching by position, the only key is the row number.
 struct Pairing {
   Matching matching = Matching::kByKey;
   DuplicatePolicy duplicates = DuplicatePolicy::kMatch;
@@ -44,18 +44,18 @@ struct Pairing {
   Both<std::vector<Slot>> slots;
 
   bool keyless() const { return keys == 0; }
-  /// The columns before this decide whether two rows are partners.
+  /// The columns before this index decide whether two rows are partners.
   size_t identity_end() const { return keyless() ? compared_end : keys; }
   const std::string& name(size_t pair) const { return slots[kLeft][pair].name; }
   bool masked(size_t pair) const { return slots[kLeft][pair].masked; }
 
   bool has_one_sided_slots() const { return slots[kLeft].size() > pairs.size() || slots[kRight].size() > pairs.size(); }
-  /// Whether two rows with the same bytes are identical in all that is shown of them.
+  /// Returns whether two rows with the same bytes are identical in every column that is reported.
   bool rows_stored_alike() const {
     return !has_one_sided_slots() && std::ranges::all_of(pairs, &ColumnPair::stored_alike);
   }
 
-  /// The source columns for the first `end` slots of a side.
+  /// Returns the source's column indices for the first `end` slots of a side.
   std::vector<int> Fields(Side side, size_t end = SIZE_MAX) const {
     std::vector<int> fields;
     for (size_t i = 0; i < std::min(end, slots[side].size()); ++i) fields.push_back(slots[side][i].field);

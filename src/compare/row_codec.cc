@@ -9,7 +9,7 @@
 namespace tieout {
 namespace {
 
-/// A length below this takes one byte. Otherwise this stands before it, in four.
+/// A length below this takes one byte. Any other is written as this marker byte and then four bytes.
 constexpr size_t kLongLength = 255;
 
 size_t StoredSize(std::string_view cell) {

@@ -10,7 +10,7 @@
 
 namespace tieout {
 
-/// One row as a run of bytes, which is how rows are partitioned and spilled.
+/// Views one row that is encoded as contiguous bytes. Rows are partitioned and spilled in this form.
 ///
 /// A record is its key's hash, its size, a byte of marks, a bit for each cell that is not NULL, the cells of fixed
 /// width, and then each other cell after its length.
@@ -29,7 +29,7 @@ class RowRecord {
   std::string_view whole() const { return {bytes_, size()}; }
   std::string_view cells() const { return whole().substr(kHeaderSize); }
 
-  /// A mark for whoever owns the record's memory.
+  /// The owner of the record's memory may use this flag to remember that the row has found its partner.
   bool is_paired() const { return (bytes_[kMarksOffset] & 2) != 0; }
   void MarkPaired() const { const_cast<char*>(bytes_)[kMarksOffset] |= 2; }
 
@@ -49,26 +49,26 @@ class RowRecord {
 template <typename Visitor>
 void ForEachRecord(std::string_view block, const Visitor& visit) {
   for (const char* at = block.begin(); at != block.end(); at += RowRecord::SizeAt(at)) {
-    // Each record is found from the one before, so every cache miss would be waited for in turn.
+    // Each record is located from the one before, so without prefetching the cache misses could not overlap.
     for (const size_t ahead : {2048, 2112}) __builtin_prefetch(at + ahead);
     visit(RowRecord(at));
   }
 }
 
-/// Between one side's batches and its records, a column at a time.
+/// Converts between one side's batches and its records, a column at a time.
 class RowCodec {
  public:
   RowCodec(const Pairing& pairing, Side side);
 
-  /// The records, one after another.
+  /// Returns the batch's rows as consecutive records.
   Buffer Encode(const Batch& batch, std::span<const uint64_t> hashes) const;
-  /// The columns before `end`. Their text views the records.
+  /// Decodes the columns before `end`. Text cells point into the records.
   Batch Decode(std::span<const RowRecord> records, size_t end = SIZE_MAX) const;
 
  private:
   Side side_;
   std::vector<uint32_t> widths_;
-  /// Of each cell of fixed width.
+  /// Holds the offset of each fixed-width cell.
   std::vector<size_t> offsets_;
   size_t fixed_size_;
 };

@@ -22,7 +22,7 @@ class RowHasher {
     AddCellHashes(pairing_->pairs[pair], likeness, side, column, ColumnSeed(seed_, pair), sums);
   }
 
-  /// Over the columns before `end`.
+  /// Returns each row's hash over the columns before `end`.
   std::vector<Hash128> Sums(Likeness likeness, Side side, const Batch& batch, size_t end) const {
     std::vector<Hash128> sums(batch.rows);
     for (size_t pair = 0; pair < end; ++pair) AddColumn(likeness, side, pair, batch.columns[pair], sums);
@@ -37,7 +37,7 @@ class RowHasher {
     return narrow;
   }
 
-  /// Equal for rows that are partners, and nearly always different for rows that are not.
+  /// Returns hashes that are equal for rows that are partners, and nearly always different for rows that are not.
   std::vector<uint64_t> KeyHashes(Side side, const Batch& batch) const {
     return Narrow(Sums(Likeness::kRelaxed, side, batch, pairing_->identity_end()));
   }
@@ -48,7 +48,7 @@ class RowHasher {
   uint64_t key_mask_;
 };
 
-/// Where a hash lies in a table of `slots`. It takes the high bits, since the low ones picked the partition.
+/// Maps a hash to a slot in a table of `slots`. It uses the high bits, since the low ones picked the partition.
 inline size_t SlotOf(uint64_t hash, size_t slots) { return static_cast<size_t>((UInt128{hash} * slots) >> 64); }
 
 }  // namespace tieout

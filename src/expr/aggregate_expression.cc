@@ -31,7 +31,7 @@ Syntax Call(std::string name, size_t offset, std::vector<Syntax> arguments) {
   return {.kind = Syntax::Kind::kCall, .offset = offset, .name = std::move(name), .arguments = std::move(arguments)};
 }
 
-/// Writes the aggregates that others can stand for in terms of those.
+/// Rewrites `count_if` and the standard deviations in terms of more basic aggregates.
 void Simplify(Syntax& call) {
   if (call.arguments.size() != 1) return;
   const size_t at = call.offset;
@@ -42,7 +42,7 @@ void Simplify(Syntax& call) {
   }
 }
 
-/// Puts in place of each aggregate the name that `gather` gives it.
+/// Replaces each aggregate call with the name that `gather` returns for it.
 void Extract(Syntax& syntax, const std::function<std::string(AggregateFunction, const Syntax& call)>& gather) {
   if (syntax.kind == Syntax::Kind::kName && !syntax.name.starts_with("current_")) {
     expr::FailAt(syntax.offset, "\"{0}\" stands outside any aggregate; write sum({0}), max({0}) or the like",

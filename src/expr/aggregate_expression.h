@@ -21,21 +21,22 @@ enum class AggregateFunction : uint8_t {
   kPopulationVariance,
 };
 
-/// Spark SQL over aggregates, such as `round(sum(price * quantity) / count(*), 2)`. It says what to gather from the
-/// rows, and works out the rest from what was gathered.
+/// Represents a Spark SQL expression over aggregates, such as `round(sum(price * quantity) / count(*), 2)`. It lists
+/// the aggregates to compute from the rows, and evaluates the rest from their results.
 class AggregateExpression {
  public:
   struct Part {
     AggregateFunction function;
-    /// Nothing for `count(*)`.
+    /// `count(*)` has no argument.
     std::optional<Expression> argument;
   };
 
-  /// As for `Expression`.
+  /// The parameters mean the same as those of `Expression`.
   AggregateExpression(const std::string& flag, const std::string& text, const ExpressionScope& scope);
 
   const std::vector<Part>& parts() const { return parts_; }
-  /// Over a column for each part: 64-bit counts, the argument's own cells for min and max, and else numbers as text.
+  /// Returns the outer expression, whose input has one column for each part. Counts are 64-bit integers, min and max
+  /// have the cells of their argument, and all other aggregates are numbers written as text.
   const Expression& whole() const { return *whole_; }
 
  private:

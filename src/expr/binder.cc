@@ -16,7 +16,7 @@ std::string DescribeArity(const Function& function) {
                                                              : fmt::format("{} to {}", function.least_arguments, most);
 }
 
-/// `a.b.c`, if that is all the syntax is.
+/// Returns the name if the syntax is only a dotted name, such as `a.b.c`.
 std::optional<std::string> DottedName(const Syntax& syntax) {
   if (syntax.kind == Syntax::Kind::kName) return syntax.name;
   if (syntax.kind != Syntax::Kind::kCall || syntax.name != ".") return std::nullopt;

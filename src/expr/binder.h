@@ -7,7 +7,7 @@
 
 namespace tieout::expr {
 
-/// Looks up the names, settles every type and works out what is constant.
+/// Turns syntax into nodes that can be evaluated: it resolves names, assigns types and folds constants.
 NodePtr Bind(const Syntax& syntax, const std::vector<Field>& fields, Binding binding);
 
 }  // namespace tieout::expr

@@ -11,7 +11,7 @@ constexpr std::array kTruths = {Truth::kFalse, Truth::kUnknown, Truth::kTrue};
 
 constexpr Truth Opposite(Truth truth) { return static_cast<Truth>(2 - static_cast<int>(truth)); }
 
-/// AND, which one false operand settles, or OR, which one true operand settles.
+/// Implements AND, which one false operand decides, and OR, which one true operand decides.
 template <Truth Settling>
 class Junction final : public Predicate {
  public:
@@ -69,7 +69,7 @@ class Not final : public Predicate {
   }
 };
 
-/// A node whose value is that of one of its children, the last of which always is a candidate.
+/// This is the base of nodes whose value is that of one of their children. The last child gives the type.
 class Choice : public Node {
  public:
   Choice(const Nodes& children, std::optional<Type> inferred, size_t offset)

@@ -10,10 +10,10 @@
 namespace tieout::expr {
 namespace {
 
-/// Whether the type is one that untyped text can look like, other than text.
+/// Returns whether the type is one that can be inferred from untyped text, other than text itself.
 bool SaysMuch(const Type& type) { return type.is_numeric() || type.is_temporal() || type.id == TypeId::kBoolean; }
 
-/// What untyped text that looks like `inferred` is read as beside a value of another type.
+/// Returns the type to read untyped text as, when it looks like `inferred` and meets a value of type `other`.
 Type ReadingBeside(const Type& inferred, const Type& other) {
   if (other.is_numeric()) return kNumber;
   if (other.id == TypeId::kTimestamp) return AnyTimestamp(other.zoned);

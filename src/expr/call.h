@@ -13,20 +13,21 @@
 
 namespace tieout::expr {
 
-/// What all calls of one expression share while it is bound.
+/// Holds the state that all calls of one expression share while it is bound.
 struct Binding {
   TimeZone zone;
-  /// In microseconds since 1970.
+  /// This is the current time, in microseconds since 1970.
   int64_t now = 0;
-  /// Whether the part at hand may be one that no row evaluates.
+  /// Is true while binding a branch, which may be one that no row evaluates.
   bool in_branch = false;
 
-  /// The node's constant if it reads no column. One that fails in a branch is left to fail for a row that gets there.
+  /// Folds a node that reads no column into a constant. If that fails inside a branch, the node is kept, so that the
+  /// error is raised only for a row that takes the branch.
   NodePtr Fold(NodePtr node) const;
   NodePtr Cast(NodePtr value, const Type& to, Misfit misfit = Misfit::kFail) const;
 };
 
-/// A function and its bound arguments, with Spark's implicit casts as tools to make a node of them.
+/// Holds a function call while it is bound. Its methods apply Spark's implicit casts and build the call's node.
 class Call {
  public:
   Call(std::string name, Nodes arguments, size_t offset, const Binding& binding)
@@ -39,26 +40,26 @@ class Call {
   size_t size() const { return arguments_.size(); }
   NodePtr& operator[](size_t index) { return arguments_[index]; }
   const Type& type(size_t index) const { return arguments_[index]->type(); }
-  /// The type, or for untyped text what it looks like.
+  /// Returns the argument's type, or its inferred type if it is untyped text.
   const Type& apparent_type(size_t index) const;
 
   void Cast(size_t index, const Type& to) { arguments_[index] = binding_.Cast(arguments_[index], to); }
-  /// Casts if Spark would unasked, and else refuses the argument.
+  /// Casts the argument if Spark would do so implicitly, and refuses it otherwise.
   void Want(size_t index, const Type& type);
   void WantAll(const Type& type);
-  /// Leaves a number as it is.
+  /// Casts the argument to a number, unless it already is one.
   void WantNumber(size_t index);
-  /// Makes the argument a timestamp that keeps its digits; if not `zoned`, what the clock showed then.
+  /// Casts the argument to a timestamp without losing digits. If `zoned` is false, the result is the local time.
   void WantTimestamp(size_t index, bool zoned);
-  /// The text of an argument that has to be the same for all rows.
+  /// Returns the text of an argument that must be constant.
   std::string ConstantText(size_t index);
 
-  /// The type that these arguments have in common. Untyped text takes after the others.
+  /// Returns the common type of these arguments. Untyped text adapts to the type of the others.
   Type Common(const std::vector<size_t>& indices) const;
   /// Brings all arguments to a type in which they can be compared, and returns it.
   Type Align();
 
-  /// A node that applies the kernel to the arguments as they are now.
+  /// Returns a node that applies the kernel to the arguments, including any casts made so far.
   NodePtr Apply(Type result, Kernel kernel, Nulls nulls = Nulls::kPropagate) const;
   /// Binds another function, on behalf of this one.
   NodePtr Invoke(std::string_view function, Nodes arguments) const;

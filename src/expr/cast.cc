@@ -13,7 +13,7 @@
 namespace tieout::expr {
 namespace {
 
-/// From a value that is not NULL; to NULL if it does not fit.
+/// Converts a value that is not NULL, and returns NULL if it does not fit the target type.
 using Converter = std::function<Scalar(const Scalar&)>;
 
 Scalar Unchanged(const Scalar& value) { return value; }
@@ -52,7 +52,8 @@ Converter FromText(const Type& to, const TimeZone& zone) {
   }
 }
 
-/// Numbers of all forms meet as exact ones. A float stands for its shortest digits as a double, as in Spark.
+/// Returns a converter to an exact number, through which numeric casts go. As in Spark, a float becomes the shortest
+/// digits that it has as a double.
 Converter ToExact(const Type& from, const Type& to) {
   if (from.id == TypeId::kFloat) {
     if (to.id == TypeId::kInteger) return [](const Scalar& real) { return Float{.value = real.real()}.Meaning(); };
@@ -118,14 +119,14 @@ Converter ConverterFor(const Type& from, const Type& to, const TimeZone& zone) {
   return from.id == to.id ? Unchanged : nullptr;
 }
 
-/// Whether a cast never fails, and never puts a greater value before a lesser one.
+/// Returns whether a cast never fails and preserves the order of values.
 bool KeepsOrder(const Type& from, const Type& to, const TimeZone& zone) {
   if (from.is_numeric() && to.is_numeric()) {
     if (to.id == TypeId::kFloat) return to.width == 8;
     if (to.id == TypeId::kInteger) return from.id == TypeId::kInteger && from.precision <= to.precision;
     return from.id != TypeId::kFloat && IsAnyNumber(to);
   }
-  // Readings that a zone skipped come out after later ones.
+  // A local time that the zone skipped converts to an instant after those of some later local times.
   if (from.id == TypeId::kTimestamp && from.zoned != to.zoned && !zone.is_utc()) return false;
   return IsDateOrTimestamp(from) && to.id == TypeId::kTimestamp;
 }

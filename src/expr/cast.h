@@ -9,7 +9,7 @@ namespace tieout::expr {
 
 enum class Misfit : uint8_t { kFail, kNull };
 
-/// Spark's CAST in ANSI mode, or with `Misfit::kNull` its TRY_CAST. Refuses types between which there is none.
+/// Makes Spark's ANSI-mode CAST, or TRY_CAST with `Misfit::kNull`. Throws if there is no cast between the types.
 NodePtr MakeCast(NodePtr value, const Type& to, Misfit misfit, const TimeZone& zone);
 
 }  // namespace tieout::expr

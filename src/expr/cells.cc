@@ -25,7 +25,8 @@ Scalar ReadBytes(const Type& /*stored*/, std::string_view cell) { return Scalar:
 Scalar ReadPrinted(const Type& stored, std::string_view cell) { return PrintCell(stored, cell); }
 
 void StoreWhole(Int128 whole, size_t width, char* cell) {
-  // Little-endian, so the low bytes are the narrower number. Months are followed by zero days and nanoseconds.
+  // Cells are little-endian, so the low bytes are the narrower number. In an interval, the months are followed by zero
+  // days and nanoseconds.
   std::memcpy(cell, &whole, width);
 }
 

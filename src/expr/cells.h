@@ -10,18 +10,18 @@
 
 namespace tieout::expr {
 
-// Between the cells of a column and the scalars of an expression.
+// These functions convert between the cells of a column and the scalars of an expression.
 
 using ScalarReader = Scalar (*)(const Type& stored, std::string_view cell);
 
-/// What reads a cell that is not NULL as a value of `SqlTypeOf(stored)`. The value may view the cell.
+/// Returns a function that reads a non-NULL cell as a value of `SqlTypeOf(stored)`. The value may view the cell.
 ScalarReader ReaderOf(const Type& stored);
-/// For a child of a nested cell. The value views nothing.
+/// Reads a child of a nested cell. The value owns its bytes.
 Scalar ReadChild(const Type& stored, std::optional<std::string_view> cell);
 
-/// A nameless field for values of the type. What has no fixed scale is kept as the text of an untyped file is.
+/// Returns a nameless field for values of the type. A type with no fixed scale is stored as untyped text.
 Field FieldFor(const Type& type);
-/// The values as a column of `FieldFor(type)`.
+/// Stores the values in a column of `FieldFor(type)`.
 Column StoreScalars(const Type& type, const Scalars& values);
 
 }  // namespace tieout::expr

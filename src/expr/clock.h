@@ -8,10 +8,10 @@
 
 namespace tieout::expr {
 
-/// A reading of a clock, taken apart.
+/// Holds a local time, split into days, seconds and a fraction of a second.
 struct Clock {
   int64_t days = 0;
-  /// Whole seconds since midnight.
+  /// Counts whole seconds since midnight.
   int64_t seconds = 0;
   Decimal fraction;
 
@@ -19,15 +19,15 @@ struct Clock {
   Decimal ToSeconds() const { return Decimal(Int128{days} * kSecondsPerDay + seconds) + fraction; }
 };
 
-/// As in Java, a reading that the zone skipped counts as if the clocks had not been changed yet.
+/// Converts a local time to an instant. As in Java, a time that the zone skipped takes the offset before the change.
 Decimal InstantOf(const Decimal& local, const TimeZone& zone);
 
-/// Stops at the end of a shorter month.
+/// Adds months to a date. If the resulting month is too short for the day, its last day is used.
 int64_t AddMonths(int64_t days, int64_t months);
-/// 0 for Monday.
+/// Returns the day of the week, with 0 for Monday.
 constexpr int64_t WeekdayOf(int64_t days) { return days + 3 - 7 * FloorDivide(days + 3, 7); }
 
-/// Refuses a day that no date can hold.
+/// Returns `days`, or throws if it is outside the range of a date.
 int64_t CheckedDate(int64_t days);
 
 }  // namespace tieout::expr

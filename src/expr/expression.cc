@@ -15,7 +15,7 @@
 namespace tieout {
 namespace {
 
-/// At most so many bytes, without cutting a character.
+/// Returns the length of the longest prefix of at most `bytes` that does not cut a character.
 size_t WholeCharacters(std::string_view text, size_t bytes) {
   if (bytes >= text.size()) return text.size();
   while (bytes > 0 && (text[bytes] & 0xC0) == 0x80) --bytes;
@@ -29,7 +29,7 @@ std::string Shortened(std::string_view text) {
   return MakeVisible(text.substr(0, size)) + (size < text.size() ? "…" : "");
 }
 
-/// Two lines: the expression around a place, and a caret under that.
+/// Returns two lines: the expression around `offset`, and a caret that points at it.
 std::string PointAt(std::string text, size_t offset) {
   std::ranges::replace_if(text, IsAsciiSpace, ' ');
   const size_t begin = offset > kShownBytes ? WholeCharacters(text, offset - kShownBytes / 2) : 0;

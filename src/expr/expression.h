@@ -18,40 +18,40 @@ struct Fault;
 struct Syntax;
 }  // namespace expr
 
-/// The table that expressions are about.
+/// Describes the table that expressions refer to.
 struct ExpressionScope {
   std::string table;
   std::vector<Field> fields;
-  /// Spark's session time zone.
+  /// This is Spark's session time zone.
   TimeZone zone;
-  /// In microseconds since 1970.
+  /// This is the current time, in microseconds since 1970.
   int64_t now = 0;
-  /// Places in `fields` whose values no message may show.
+  /// Lists the indices in `fields` whose values no message may show.
   std::vector<int> masked;
 };
 
-/// A Spark SQL expression, bound to a table. Any number of threads may evaluate it at once.
+/// Represents a Spark SQL expression that is bound to a table. Any number of threads may evaluate it at once.
 class Expression {
  public:
   enum class Use : uint8_t { kFilter, kValue };
 
-  /// `flag` is how the user gave it, for messages. The scope must outlive the expression.
-  /// If given, `part` stands in place of the whole text, from which it was parsed.
+  /// `flag` names the option that gave the expression, for messages. The scope must outlive the expression. If `part`
+  /// is given, that subtree of the parsed `text` is bound instead of the whole.
   Expression(Use use, std::string flag, std::string text, const ExpressionScope& scope,
              const expr::Syntax* part = nullptr);
 
-  /// The places of the columns that it reads, in rising order.
+  /// Returns the indices of the columns that it reads, in ascending order.
   const std::vector<int>& columns() const;
   bool reads_masked() const;
-  /// Whether it only names a column, whose cells are then handed on as they are stored.
+  /// Returns whether it only names a column, whose cells are then passed on as they are stored.
   bool is_copy() const { return is_copy_; }
 
-  /// Of a filter: leaves in `rows` those of which it is true.
+  /// Keeps in `rows` only those for which this filter is true.
   void Narrow(const ExpressionInput& input, RowList& rows) const;
-  /// Of a filter: false only if it is true of no row within the bounds.
+  /// Returns false only if this filter is true for no row within the bounds.
   bool MayHold(const BoundsOfColumn& bounds) const;
 
-  /// Of a value: what `Compute` gives, without a name.
+  /// Returns a nameless field that describes the column that `Compute` returns. It does not apply to filters.
   const Field& field() const { return field_; }
   Column Compute(const ExpressionInput& input) const;
 

@@ -11,15 +11,15 @@
 
 namespace tieout::expr {
 
-/// Trouble with an expression or with a row. `Expression` turns it into an `Error` that shows the place.
+/// Reports a problem with an expression or a row. `Expression` turns it into an `Error` that shows the place.
 struct Fault : std::runtime_error {
   using std::runtime_error::runtime_error;
 
-  /// In bytes of the expression.
+  /// This is the byte offset of the problem in the expression.
   size_t offset = 0;
-  /// The subject of the message, kept apart so that it can be masked.
+  /// Holds the value that the message is about. It is kept apart so that it can be masked.
   std::optional<std::string> value;
-  /// The columns that the failing part reads.
+  /// Lists the columns that the failing part reads.
   std::vector<int> columns;
 };
 
@@ -30,10 +30,10 @@ template <typename... Args>
   throw std::move(fault);
 }
 
-/// For kernels, whose node adds the place. `problem` shows no value of a row.
+/// Throws a fault from a kernel, whose node adds the place. `problem` must not contain a value from a row.
 [[noreturn]] inline void Reject(const std::string& problem) { throw Fault(problem); }
 
-/// The same, with a problem that reads on from the value: "is not a date".
+/// Throws a fault about `value`. `problem` continues the sentence after the value, as in "is not a date".
 [[noreturn]] inline void RejectValue(std::string value, const std::string& problem) {
   Fault fault(problem);
   fault.value = std::move(value);

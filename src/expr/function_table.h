@@ -10,30 +10,31 @@
 
 namespace tieout::expr {
 
-/// A function or an operator.
+/// Describes a function or an operator, and how to bind a call of it.
 struct Function {
   static constexpr size_t kAny = SIZE_MAX;
 
-  /// Separated by commas.
+  /// Lists the function's names, separated by commas.
   std::string_view names;
   size_t least_arguments;
   size_t most_arguments;
   std::function<NodePtr(Call&)> bind;
-  /// Whether a row may leave some arguments unevaluated.
+  /// Is true if a row may leave some arguments unevaluated.
   bool branches = false;
 };
 
 using Functions = std::vector<Function>;
 
-/// A function whose types never vary, and which is NULL if an argument is. The last parameters may be optional.
+/// Defines a function that has fixed types and returns NULL if any argument is NULL. The last `optional` parameters may
+/// be left out.
 Function Plain(std::string_view names, std::vector<Type> parameters, Type result, Kernel kernel, size_t optional = 0);
 
-/// By a name in lower case. Null if there is none.
+/// Finds a function by its lower-case name, or returns null.
 const Function* FindFunction(std::string_view name);
-/// Of those that are called by name.
+/// Returns the names in the table that are single words, leaving out symbols and phrases.
 std::vector<std::string> FunctionNames();
 
-// The table's parts, one for each file in functions/.
+// Each of these returns the part of the table that one file in functions/ defines.
 Functions ArithmeticFunctions();
 Functions ComparisonFunctions();
 Functions ConditionalFunctions();

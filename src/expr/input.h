@@ -9,10 +9,10 @@
 
 namespace tieout {
 
-/// A batch as an expression sees it.
+/// Presents a batch to an expression.
 struct ExpressionInput {
   size_t rows = 0;
-  /// By their places in the table's fields. Those that the expression does not read may be null.
+  /// The columns are indexed like the table's fields. Those that the expression does not read may be null.
   std::vector<const Column*> columns;
 };
 

@@ -14,7 +14,7 @@ namespace {
 
 using Kind = Token::Kind;
 
-/// Longer ones first.
+/// Longer symbols come first, so that the longest match wins.
 constexpr auto kSymbols =
     std::to_array<std::string_view>({"<=>", "<=", ">=", "<>", "!=", "==", "||", "::", "=", "<", ">", "+", "-", "*",
                                      "/",   "%",  "&",  "|",  "^",  "~",  "!",  "(",  ")", "[", "]", ",", "."});
@@ -75,7 +75,8 @@ class Scanner {
     }
   }
 
-  /// Stays put before a word that only begins like a number, such as `2024_total`.
+  /// Skips a number, and returns whether there was one. A word that only begins like one, such as `2024_total`, is
+  /// left.
   bool SkipNumber() {
     if (!IsDigit(Byte(Byte() == '.' ? 1 : 0))) return false;
     const size_t begin = at_;
@@ -93,7 +94,7 @@ class Scanner {
     return at_ > begin;
   }
 
-  /// A doubled quote stands for one.
+  /// Reads a quoted string or name. A doubled quote stands for one.
   std::string Quoted(bool has_escapes) {
     const size_t begin = at_;
     const char quote = text_[at_++];

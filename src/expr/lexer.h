@@ -12,7 +12,7 @@ struct Token {
   enum class Kind : uint8_t { kWord, kQuotedName, kString, kNumeral, kSymbol, kEnd };
 
   Kind kind;
-  /// Without quotes and escapes.
+  /// The text has its quotes removed and its escapes resolved.
   std::string text;
   size_t offset;
 };

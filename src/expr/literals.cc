@@ -99,7 +99,7 @@ class Interval {
  public:
   explicit Interval(size_t offset) : offset_(offset) {}
 
-  /// `3 days`, `'3' day`, `1 hour -30 minutes` or `'1 02:30' day to minute`.
+  /// Adds parts such as `3 days`, `'3' day`, `1 hour -30 minutes` or `'1 02:30' day to minute`.
   void AddParts(Lexer& lexer) {
     do {
       const bool negative = lexer.Accept("-");
@@ -161,7 +161,7 @@ class Interval {
   }
 
   size_t offset_;
-  /// Months or seconds.
+  /// The total is in months if `has_months_` is set, and otherwise in seconds.
   Decimal total_;
   bool has_months_ = false;
   int64_t least_seconds_ = 0;
@@ -186,7 +186,7 @@ Syntax ParseInterval(Lexer& lexer) {
   return interval.Finish();
 }
 
-/// `DATE '2031-04-09'` and the like.
+/// Parses a typed literal, such as `DATE '2031-04-09'`.
 Syntax ParseTyped(Lexer& lexer, Type type) {
   const size_t offset = lexer.Take().offset;
   Syntax text = TextLiteral(lexer.Take().text, offset);

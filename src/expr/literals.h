@@ -7,12 +7,12 @@
 
 namespace tieout::expr {
 
-/// The literal that the next tokens are, if they are one.
+/// Parses a literal, or returns nothing if the next tokens are not one.
 std::optional<Syntax> ParseLiteral(Lexer& lexer);
 Syntax TextLiteral(std::string text, size_t offset);
 
 Type ParseType(Lexer& lexer);
-/// The type that a name stands for on its own, as in `int(x)`.
+/// Returns the type that a name without parameters stands for, as in `int(x)`.
 std::optional<Type> TypeNamed(std::string_view name);
 
 }  // namespace tieout::expr

@@ -9,7 +9,8 @@
 namespace tieout::expr {
 namespace {
 
-/// `order(constant)` is negative, zero or positive as the value lies below, at or above the constant.
+/// Finds a value's region by binary search. `order(constant)` is negative, zero or positive as the value is below,
+/// equal to or above the constant.
 template <typename Constant>
 size_t RegionAmong(const std::vector<Constant>& constants, const auto& order) {
   size_t low = 0;
@@ -26,7 +27,8 @@ size_t RegionAmong(const std::vector<Constant>& constants, const auto& order) {
   return 2 * low;
 }
 
-/// Calls `visit` with a zero of the integer that the cells are, if they are integers in the order of their values.
+/// If the cells are stored as integers that sort like their values, calls `visit` with a zero of that integer type and
+/// returns true.
 bool WithInteger(const Type& stored, const auto& visit) {
   const Form form = FormOf(SqlTypeOf(stored));
   if (form != Form::kWhole && form != Form::kExact) return false;
@@ -66,7 +68,8 @@ class LookupNode final : public Predicate {
     if (!view_) return kAnyTruth;
     ColumnBounds bounds = bounds_of(view_->field);
     if (view_->parse != nullptr) {
-      // Text is not in the order of what it spells, but a partition of a folder has just one.
+      // Text does not sort like the values that it spells, so its bounds help only if they are equal, as they are for a
+      // folder's partition column.
       Int128 cell = 0;
       if (!bounds.least || bounds.least != bounds.greatest || !view_->parse(Buffer::CopyOf(*bounds.least).view(), cell))
         return kAnyTruth;
@@ -86,11 +89,13 @@ class LookupNode final : public Predicate {
     return RegionAmong(lookup_.constants, [&](const Scalar& constant) { return Compare(value, constant); });
   }
 
-  /// By bisection through the conversions that a row would take, so that no second copy of their rules can disagree.
+  /// Fills `edges_` by binary search, using the same conversions as a row would, so that their rules are not
+  /// duplicated.
   template <typename Stored>
   void FindEdges() {
     constexpr bool kSigned = static_cast<Stored>(-1) < Stored{0};
-    // One short of the greatest 128-bit integer, which no decimal or timestamp reaches, to leave room for an end.
+    // A 128-bit range stops one short of the greatest integer, so that its end fits. No decimal or timestamp reaches
+    // it.
     constexpr auto kEnd = static_cast<Int128>((UInt128{1} << (8 * sizeof(Stored) - kSigned)) - (sizeof(Stored) == 16));
     Int128 low = kSigned ? -kEnd : 0;
     for (const Scalar& constant : lookup_.constants) {
@@ -99,7 +104,7 @@ class LookupNode final : public Predicate {
           const Int128 middle = (low >> 1) + (high >> 1) + (low & high & 1);
           const auto cell = static_cast<Stored>(middle);
           const Scalar value = view_->read({reinterpret_cast<const char*>(&cell), sizeof(cell)});
-          // A narrow integer is stored in more bits than it has, and a cast gives NULL for what no cell can be.
+          // A narrow integer is stored in more bits than it needs, and a cast gives NULL for values outside its range.
           if (value.is_null() ? middle > 0 : Compare(value, constant) >= side) {
             high = middle;
           } else {
@@ -133,7 +138,7 @@ class LookupNode final : public Predicate {
     Fill(column, rows, out, [&](size_t row) { return std::ranges::upper_bound(edges_, cell(row)) - edges_.begin(); });
   }
 
-  /// Returns the rows that it could not settle.
+  /// Tests text cells by the fast parser. Returns the rows that it could not parse.
   RowList TestSpellings(const Column& column, Rows rows, Truths& out) const {
     RowList unusual;
     Fill(column, rows, out, [&](uint32_t row) {
@@ -144,7 +149,7 @@ class LookupNode final : public Predicate {
     return unusual;
   }
 
-  /// False if there is no loop for such cells.
+  /// Tests the cells in a loop specialized for their type. Returns false if there is none.
   bool TestCells(const Column& column, Rows rows, Truths& out) const {
     const Type& stored = view_->stored;
     if (lookup_.constants.empty()) {
@@ -167,7 +172,7 @@ class LookupNode final : public Predicate {
 
   Lookup lookup_;
   std::optional<ColumnView> view_;
-  /// For cells that are integers: the least of each region but the first.
+  /// For integer cells, this holds the least value of each region but the first.
   std::vector<Int128> edges_;
 };
 

@@ -6,16 +6,16 @@
 
 namespace tieout::expr {
 
-/// A test of a value against constants. Comparisons, IN and IS NULL all come to this, and so share their typed loops
-/// and the reasoning about bounds.
+/// Tests a value against constants. Comparisons, IN and IS NULL all reduce to this, so they share its typed loops and
+/// its reasoning about bounds.
 struct Lookup {
-  /// Distinct, rising, not NULL, and in the form of the value.
+  /// The constants are distinct, ascending, not NULL, and in the same `Form` as the value.
   Scalars constants;
-  /// The truth for each region that the constants make: below the first, at it, between it and the second, and so on.
+  /// Holds the result for each region: below the first constant, at it, between it and the second, and so on.
   Truths regions;
   Truth of_null = Truth::kUnknown;
 
-  /// True at the constants, which may come in any order, and `elsewhere` between them.
+  /// Returns a lookup that is true at the constants, which may come in any order, and `elsewhere` for other values.
   static Lookup AnyOf(Scalars constants, Truth elsewhere, Truth of_null);
 };
 

@@ -11,7 +11,8 @@
 namespace tieout::expr {
 namespace {
 
-/// BETWEEN and NULLIF use an operand twice, so nesting them doubles the work at each level.
+/// Limits the nodes that one evaluation visits. BETWEEN and NULLIF use an operand twice, so nesting them doubles the
+/// work at each level.
 constexpr size_t kMostWeight = 1'000'000;
 
 Truth TruthOf(const Scalar& value) {
@@ -56,7 +57,7 @@ class ColumnNode final : public Node {
   }
 
   std::optional<ColumnView> AsColumn() const override {
-    // An interval's text is in another order than its cells.
+    // An interval's cells do not sort like the text that they are read as.
     if (stored_.id == TypeId::kInterval) return std::nullopt;
     return ColumnView{.field = columns()[0],
                       .stored = stored_,
@@ -103,7 +104,7 @@ class Application final : public Node {
       const Scalar* constant = arguments[i] = children()[i]->constant();
       const Scalar* values = nullptr;
       if (constant == nullptr) {
-        // The first argument that varies borrows the slots of the result.
+        // The first argument that is not constant is evaluated into the result's slots.
         Scalars& slots = varying.empty() ? out : scratch.emplace_back(input.rows);
         children()[i]->Evaluate(input, live, slots);
         values = varying.emplace_back(i, slots.data()).second;

@@ -15,24 +15,24 @@
 
 namespace tieout::expr {
 
-/// In this order AND is the lesser of two truths, and OR the greater.
+/// Represents SQL's three-valued logic. In this order, AND is the lesser of two truths and OR is the greater.
 enum class Truth : uint8_t { kFalse, kUnknown, kTrue };
 using Truths = std::vector<Truth>;
 
-/// A bit for each `Truth`.
+/// Holds one bit for each `Truth`.
 using TruthSet = unsigned;
 constexpr TruthSet Only(Truth truth) { return 1U << static_cast<unsigned>(truth); }
 inline constexpr TruthSet kAnyTruth = 0b111;
 
 using Rows = std::span<const uint32_t>;
 
-/// An expression that is a column, but for conversions that cannot fail and keep values in their order.
+/// Describes an expression that only reads a column, perhaps through conversions that cannot fail and preserve order.
 struct ColumnView {
   int field;
   Type stored;
   std::function<Scalar(std::string_view cell)> read;
-  /// Set where the column really is text. Gives the integer that `stored` would hold for a cell, or false if the cell
-  /// is not in its usual spelling, and has to be evaluated.
+  /// Is set if the column is actually stored as text. It parses a cell into the integer that `stored` would hold, and
+  /// returns false if the cell has an unusual spelling and must be evaluated in full.
   bool (*parse)(std::string_view text, Int128& cell) = nullptr;
 };
 
@@ -40,7 +40,7 @@ class Node;
 using NodePtr = std::shared_ptr<const Node>;
 using Nodes = std::vector<NodePtr>;
 
-/// A part of a bound expression. It never changes, so any number of threads may evaluate it.
+/// A node is one part of a bound expression. It is immutable, so any number of threads may evaluate it.
 ///
 /// Results have a slot for every row of the batch, but a node works out and writes only those of `rows`. That is how
 /// a branch raises no error for the rows that do not take it.
@@ -52,23 +52,24 @@ class Node {
   virtual ~Node() = default;
 
   const Type& type() const { return type_; }
-  /// Set for the text of an untyped file, as in `Field`.
+  /// Returns the inferred type if the value is untyped text, as `Field::inferred` does.
   const std::optional<Type>& inferred() const { return inferred_; }
   size_t offset() const { return offset_; }
-  /// The places of all columns that it reads, in rising order.
+  /// Returns the indices of all columns that it reads, in ascending order.
   const std::vector<int>& columns() const { return columns_; }
 
   virtual void Evaluate(const ExpressionInput& input, Rows rows, Scalars& out) const = 0;
-  /// Of a boolean.
+  /// Evaluates a boolean node into truths.
   virtual void Test(const ExpressionInput& input, Rows rows, Truths& out) const;
-  /// Of a boolean: at least the truths that rows within the bounds can give.
+  /// Returns a set that includes every truth that this boolean node can give for rows within the bounds.
   virtual TruthSet Possible(const BoundsOfColumn& bounds) const;
 
   virtual const Scalar* constant() const { return nullptr; }
-  /// Whether it is a constant as written. Spark gives those a narrower type than it gives `1 + 1`.
+  /// Returns whether it was written as a literal. Spark gives a literal a narrower type than it gives `1 + 1`.
   virtual bool is_literal() const { return false; }
   virtual std::optional<ColumnView> AsColumn() const { return std::nullopt; }
-  /// Of a column with a notation: its cells as they would plainly be written. Else null.
+  /// For a column with a `Notation`, returns a node that rewrites its cells in the plain notation. Otherwise returns
+  /// null.
   virtual NodePtr InPlainNotation() const { return nullptr; }
 
  protected:
@@ -93,11 +94,11 @@ class Node {
   Nodes children_;
   size_t offset_;
   std::vector<int> columns_;
-  /// How many nodes one evaluation visits.
+  /// Counts the nodes that one evaluation visits.
   size_t weight_ = 1;
 };
 
-/// A boolean that is worked out as truths.
+/// This is the base of boolean nodes that implement `Test`, from which `Evaluate` is derived.
 class Predicate : public Node {
  public:
   Predicate(Nodes children, size_t offset);
@@ -106,7 +107,7 @@ class Predicate : public Node {
   void Test(const ExpressionInput& input, Rows rows, Truths& out) const override = 0;
 };
 
-/// The arguments of a function for one row.
+/// Holds the arguments of a function for one row.
 class Arguments {
  public:
   explicit Arguments(std::span<const Scalar* const> values) : values_(values) {}
@@ -129,7 +130,7 @@ enum class Nulls : uint8_t {
 NodePtr MakeColumn(int place, const Field& field, size_t offset);
 NodePtr MakeLiteral(Type type, Scalar value, size_t offset);
 NodePtr MakeApplication(Type type, Nodes arguments, Kernel kernel, Nulls nulls, size_t offset);
-/// The constant that a node without columns comes to.
+/// Evaluates a node that reads no columns, and returns the result as a constant node.
 NodePtr Folded(const Node& node);
 
 }  // namespace tieout::expr

@@ -27,7 +27,7 @@ constexpr auto kOperators = std::to_array<Operator>({
     {"^", 3}, {"&", 4},  {"+", 5},   {"-", 5},  {"||", 5}, {"*", 6}, {"/", 6},  {"%", 6}, {"div", 6},
 });
 
-/// Where an operand should stand, these are a slip rather than a column.
+/// If one of these words appears in place of an operand, it is taken for a mistake rather than a column name.
 constexpr std::array kReserved = {"and", "or", "when", "then", "else", "select"};
 
 void RefuseDepth(size_t depth, size_t offset) {
@@ -42,7 +42,7 @@ Syntax CallOf(std::string_view name, size_t offset, std::vector<Syntax> argument
   return call;
 }
 
-/// Moves its arguments, which a braced list would copy.
+/// Builds a vector by moving its arguments, which a braced list would copy.
 template <typename... Parts>
 std::vector<Syntax> ListOf(Parts... parts) {
   std::vector<Syntax> list;
@@ -57,7 +57,7 @@ Syntax CastOf(Syntax::Kind kind, Syntax value, Type type, size_t offset) {
   return cast;
 }
 
-/// Recursive descent, from the loosest operator to the tightest.
+/// Parses by recursive descent, from the lowest operator precedence to the highest.
 class Parser {
  public:
   explicit Parser(std::string_view expression) : lexer_(expression) {}
@@ -78,7 +78,7 @@ class Parser {
     return nested;
   }
 
-  /// One call for the whole chain, so that a long one is not a deep one.
+  /// Parses a chain of one operator into a single call, so that a long chain does not make a deep tree.
   Syntax Chain(std::string_view word, Syntax (Parser::*operand)()) {
     std::vector<Syntax> operands = ListOf((this->*operand)());
     const size_t offset = Here();
@@ -113,7 +113,7 @@ class Parser {
     return CallOf("not", offset, ListOf(CallOf("<=>", offset, ListOf(std::move(value), Value()))));
   }
 
-  /// Leaves `value` alone if no predicate follows.
+  /// Parses a predicate on `value`, such as BETWEEN or IN. If none follows, returns nothing and leaves `value` intact.
   std::optional<Syntax> Predicate(Syntax& value, bool negated) {
     const size_t offset = Here();
     if (lexer_.Accept("between")) {
@@ -215,14 +215,14 @@ class Parser {
     return CallOf(has_subject ? "case of" : "case when", offset, std::move(parts));
   }
 
-  /// Through the closing parenthesis.
+  /// Parses the rest of a list, including the closing parenthesis.
   std::vector<Syntax> RestOfList(std::vector<Syntax> list) {
     while (lexer_.Accept(",")) list.push_back(Any());
     if (!lexer_.Accept(")")) lexer_.Unexpected("\",\" or \")\"");
     return list;
   }
 
-  /// After the opening parenthesis. Some functions have keywords between their arguments.
+  /// Parses a call after its opening parenthesis. Some functions have keywords between their arguments.
   Syntax Function(const std::string& name, size_t offset) {
     if (name == "cast" || name == "try_cast") {
       Syntax value = Any();
@@ -258,7 +258,7 @@ class Parser {
     return CallOf(name, offset, std::move(arguments));
   }
 
-  /// `trim([BOTH | LEADING | TRAILING] [characters] FROM text)`, or with plain arguments.
+  /// Parses `trim([BOTH | LEADING | TRAILING] [characters] FROM text)`, or a trim with plain arguments.
   Syntax Trim(size_t offset) {
     std::string_view name = "trim";
     if (lexer_.Accept("leading")) {

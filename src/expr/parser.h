@@ -6,6 +6,7 @@
 
 namespace tieout::expr {
 
+/// Parses a Spark SQL expression. Throws a `Fault` if it is malformed.
 Syntax Parse(std::string_view expression);
 
 }  // namespace tieout::expr

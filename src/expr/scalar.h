@@ -14,7 +14,7 @@
 
 namespace tieout::expr {
 
-/// How the values of a type are held while they are worked on.
+/// Says how the values of a type are represented during evaluation.
 enum class Form : uint8_t {
   kWhole,  // booleans, integers, dates in days, year-month intervals in months
   kReal,   // floats
@@ -22,8 +22,8 @@ enum class Form : uint8_t {
   kBytes,  // text, bytes and nested cells
 };
 
-/// One value in the form of its static type, or NULL. Unlike `Value` it keeps floats binary, since Spark's
-/// arithmetic on them is.
+/// Holds one value in the `Form` of its static type, or NULL. Unlike `Value`, it keeps floats binary, because Spark's
+/// arithmetic on them is binary.
 class Scalar {
  public:
   Scalar() = default;
@@ -37,7 +37,7 @@ class Scalar {
   template <typename T>
   Scalar(std::optional<T> maybe) : Scalar(maybe ? Scalar(std::move(*maybe)) : Scalar()) {}
 
-  /// Only for the cells of a batch, which outlive all that is worked out from them.
+  /// Views text without copying it. Use it only for the cells of a batch, which outlive all values computed from them.
   static Scalar Viewing(std::string_view cell) {
     Scalar scalar;
     scalar.held_.emplace<std::string_view>(cell);
@@ -69,7 +69,7 @@ inline int Compare(double a, double b) {
   return SignOf(a <=> b);
 }
 
-/// -1, 0 or 1, for values of one form that are not NULL.
+/// Returns -1, 0 or 1. The values must have the same form, and neither may be NULL.
 inline int Compare(const Scalar& a, const Scalar& b) {
   if (std::holds_alternative<int64_t>(a.held_)) return SignOf(a.whole() <=> b.whole());
   if (std::holds_alternative<Decimal>(a.held_)) return SignOf(a.exact() <=> b.exact());

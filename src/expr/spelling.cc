@@ -17,7 +17,7 @@
 namespace tieout::expr {
 namespace {
 
-/// Without spaces and control characters at either end.
+/// Removes spaces and control characters from both ends.
 std::string_view Stripped(std::string_view text) {
   const auto is_blank = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
@@ -25,7 +25,7 @@ std::string_view Stripped(std::string_view text) {
   return text;
 }
 
-/// `yyyy[-m[-d]]`. Only a whole date may have anything after it.
+/// Takes `yyyy[-m[-d]]` from the start of the text. More text may follow only a complete date.
 std::optional<int64_t> TakeDate(std::string_view& text, size_t most_year_digits) {
   const bool negative = TakePrefix(text, "-");
   if (!negative) TakePrefix(text, "+");
@@ -46,7 +46,7 @@ std::string PlainDigits(const Decimal& number) {
   return (number.exponent() > 0 ? number.Rounded(0, Rounding::kTowardZero) : number).ToString();
 }
 
-/// As Java does: with a point always, and with an exponent outside 0.001 to 10 million.
+/// Prints a float as Java does: always with a point, and with an exponent outside 0.001 to 10 million.
 std::string SpellFloat(double real, size_t width) {
   if (real == 0) return std::signbit(real) ? "-0.0" : "0.0";
   Decimal number = Float{.value = real, .width = width}.Shortest().Normalized();
@@ -159,7 +159,7 @@ std::optional<TimeZone> ReadZone(std::string_view text) {
   std::string name(text);
   const bool is_offset = name.starts_with('+') || name.starts_with('-');
   if (is_offset && (name.size() == 2 || (name.size() > 2 && name[2] == ':'))) name.insert(1, "0");
-  // Refusing a name takes a search for the nearest, which is too slow for every stray word in a column.
+  // Refusing an unknown name searches for the closest one, which is too slow to do for every stray word in a column.
   const bool may_be_name = name.find('/') != std::string::npos || (name.size() == 3 && name.ends_with('T'));
   if (!ParseUtcOffset(name) && !may_be_name) return std::nullopt;
   try {

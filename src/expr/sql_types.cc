@@ -42,7 +42,7 @@ Type AnyTimestamp(bool zoned) {
 Type TimestampFor(const Type& type, bool zoned) {
   if (IsAnyTimestamp(type)) return AnyTimestamp(zoned);
   Type timestamp = Type::Temporal(TypeId::kTimestamp, type.is_temporal() ? std::max(type.scale, 6) : 6, zoned);
-  // Eight bytes of nanoseconds end in 2262.
+  // Nanoseconds need 16 bytes, because eight bytes reach only to the year 2262.
   if (timestamp.scale > 6) timestamp.width = 16;
   return timestamp;
 }

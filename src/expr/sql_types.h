@@ -8,9 +8,9 @@
 
 namespace tieout::expr {
 
-// Expressions use the `Type`s that Spark has too, and two more for what is read from an untyped file: a number and a
-// timestamp of any length. A `kInterval` holds months only. A `kDuration` keeps the seconds in its smallest unit as
-// its precision, since a date plus whole days is a date, and plus hours a timestamp.
+// Expressions use the `Type`s that Spark also has, and two more for values from untyped files: a number and a timestamp
+// with any number of digits. A `kInterval` holds only months. The precision of a `kDuration` is the length of its
+// smallest unit in seconds, because a date plus whole days is a date, while a date plus hours is a timestamp.
 
 inline const Type kBoolean = Type::Of(TypeId::kBoolean);
 inline const Type kInt = Type::Integer(32);
@@ -27,9 +27,9 @@ inline const Type kBytes = Type::Of(TypeId::kBytes);
 inline constexpr int kMostDigits = 38;
 
 Type DurationIn(int64_t unit_seconds, int scale = 6);
-/// A timestamp that keeps every digit of its second.
+/// Returns the timestamp type that keeps every digit of a fraction of a second.
 Type AnyTimestamp(bool zoned);
-/// The timestamp type that holds the values of a date or timestamp, and microseconds at least.
+/// Returns a timestamp type, of at least microsecond precision, that holds the values of a date or timestamp type.
 Type TimestampFor(const Type& type, bool zoned);
 
 inline bool IsAnyNumber(const Type& type) { return type.id == TypeId::kDecimal && type.precision == 0; }
@@ -37,22 +37,22 @@ inline bool IsAnyTimestamp(const Type& type) { return type.id == TypeId::kTimest
 inline bool IsInterval(const Type& type) { return type.id == TypeId::kDuration || type.id == TypeId::kInterval; }
 
 Form FormOf(const Type& type);
-/// The type that stored cells have in an expression.
+/// Returns the type that stored cells have in an expression.
 Type SqlTypeOf(const Type& stored);
-/// As Spark spells it.
+/// Returns Spark's name for the type.
 std::string SqlName(const Type& type);
 bool SameType(const Type& a, const Type& b);
 
-/// The decimal that holds every value of an integer type. A decimal is its own.
+/// Returns the decimal type that holds every value of an integer type. A decimal type is returned unchanged.
 Type AsDecimal(const Type& type);
-/// The type that Spark's ANSI mode brings two types to, if any.
+/// Returns the type to which Spark's ANSI mode coerces two types, if there is one.
 std::optional<Type> CommonType(const Type& a, const Type& b);
 
-/// The number as a value of an integer type, or NULL if that cannot hold it.
+/// Returns the number as a value of an integer type, or NULL if it does not fit.
 Scalar FitInteger(Int128 whole, const Type& type);
-/// The number rounded half up to the scale of a decimal type, or NULL if that cannot hold it.
+/// Rounds the number half up to the scale of a decimal type. Returns NULL if it does not fit.
 Scalar FitDecimal(const Decimal& number, const Type& type);
-/// The number rounded to the width of a float type.
+/// Rounds the number to the width of a float type.
 inline double FitFloat(double real, const Type& type) { return type.width == 8 ? real : static_cast<float>(real); }
 
 }  // namespace tieout::expr

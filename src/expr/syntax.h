@@ -10,7 +10,7 @@
 
 namespace tieout::expr {
 
-/// An expression as written, before its names are looked up. Operators are calls, named as in the function table.
+/// Holds a parsed expression whose names are not yet resolved. Operators are calls, named as in the function table.
 struct Syntax {
   enum class Kind : uint8_t { kLiteral, kName, kCall, kCast, kTryCast };
 
@@ -18,7 +18,7 @@ struct Syntax {
   size_t offset = 0;
   std::string name = {};
   std::vector<Syntax> arguments = {};
-  /// Of a literal, or what is cast to.
+  /// This is the type of a literal, or the target type of a cast.
   Type type = {};
   Scalar value = {};
   size_t depth = 1;

@@ -9,7 +9,7 @@
 
 namespace tieout::expr {
 
-/// Either so many months or so many microseconds.
+/// Describes a unit of time, whose length is either a number of months or a number of microseconds.
 struct TimeUnit {
   std::string_view name;
   int64_t months;
@@ -18,7 +18,7 @@ struct TimeUnit {
   Decimal seconds() const { return Decimal(microseconds, -6).Normalized(); }
 };
 
-/// Longest first.
+/// The units are ordered from longest to shortest.
 inline constexpr auto kTimeUnits = std::to_array<TimeUnit>({
     {"year", 12, 0},
     {"quarter", 3, 0},
@@ -32,7 +32,7 @@ inline constexpr auto kTimeUnits = std::to_array<TimeUnit>({
     {"microsecond", 0, 1},
 });
 
-/// By its name in any case, singular or plural. Null if there is none.
+/// Finds a unit by its singular or plural name, in any case. Returns null if there is none.
 inline const TimeUnit* FindTimeUnit(std::string_view name) {
   if (name.ends_with('s') || name.ends_with('S')) name.remove_suffix(1);
   for (const TimeUnit& unit : kTimeUnits) {

@@ -12,10 +12,10 @@
 namespace tieout {
 namespace {
 
-/// Rows that are equal under the relaxations.
+/// Holds each side's rows of one class, whose members are all equal under the relaxations.
 using EqualRows = Both<std::vector<CountedRow*>>;
 
-/// Cancels within one class of several distinct rows, where it matters which of them meet.
+/// Cancels rows within a class that has several distinct rows, where it matters which of them are paired.
 class ClassCanceller {
  public:
   ClassCanceller(const Pairing& pairing, const EqualRows& rows, RowEmitter& emitter)
@@ -32,8 +32,8 @@ class ClassCanceller {
 
   /// Returns how many pairs it made.
   uint64_t Cancel(uint64_t most) {
-    // Whatever the sieve takes out beforehand lies within the classes of the first step, or is whole classes of
-    // the second. So the same rows remain with it and without it.
+    // The rows that the sieve removes beforehand either lie within the classes of the first step or are whole classes
+    // of the second. So the same rows remain with and without the sieve.
     const std::array<std::pair<Likeness, size_t>, 4> steps = {{{Likeness::kIdentical, pairing_->pairs.size()},
                                                                {Likeness::kIdentical, pairing_->compared_end},
                                                                {Likeness::kEqual, pairing_->compared_end},

@@ -7,14 +7,14 @@
 
 namespace tieout {
 
-/// A row that stands for `count` with the same bytes.
+/// Stands for `count` rows that have the same bytes.
 struct CountedRow {
   RowRecord record;
   uint64_t count = 0;
 };
 
-/// Pairs equal rows of the two sides one for one, the most alike first, and takes them off the counts.
-/// As sets, each value gives at most one pair or keeps one row, and its other rows are ignored.
+/// Pairs equal rows of the two sides one for one, the most alike first, and subtracts them from the counts. When the
+/// tables are compared as sets, each value gives at most one pair or keeps one row, and its other rows are ignored.
 /// Which rows remain does not depend on their order.
 void CancelEqualRows(const Pairing& pairing, std::span<CountedRow* const> rows, RowEmitter& emitter);
 
@@ -22,7 +22,7 @@ void CancelEqualRows(const Pairing& pairing, std::span<CountedRow* const> rows, 
 void ForEachDecoded(const RowEmitter& emitter, std::span<const RowRecord> records, size_t end,
                     const std::function<void(size_t, const Batch&, size_t)>& visit);
 
-/// Bytes that are equal for two rows exactly when their cells before `end` are alike.
+/// Appends bytes that are equal for two rows exactly when their cells before `end` are alike.
 void AppendRowLikeness(const Pairing& pairing, Likeness likeness, Side side, const Batch& batch, size_t row, size_t end,
                        std::string& to);
 

@@ -13,11 +13,11 @@
 
 namespace tieout {
 
-/// Matches the rows that hashes alone cannot: those of keys that repeat, or that share a hash. It goes by values.
+/// Matches rows by value where hashes are not enough: when a key repeats, or when different keys share a hash.
 ///
-/// All rows are shown to `CountKeys` first. Then they are shown to `Add`, in pieces that keep equal rows
-/// together, each followed by `EndPiece`. Only the distinct rows of one piece are held, so one key may have more
-/// rows than memory does.
+/// Pass all rows to `CountKeys` first. Then pass them to `Add` in pieces that keep equal rows together, and call
+/// `EndPiece` after each. Only the distinct rows of one piece are held, so one key may have more rows than fit in
+/// memory.
 class DuplicateKeyMatcher {
  public:
   DuplicateKeyMatcher(const Pairing& pairing, RowEmitter& emitter, Context& context)
@@ -32,7 +32,7 @@ class DuplicateKeyMatcher {
   struct Key {
     Both<uint64_t> rows = {};
     Both<bool> has_leftovers = {};
-    /// A copy of one row: the only one, or else the one whose key has the least bytes.
+    /// Holds a copy of one row for each side. Of several rows, it is the one whose key's bytes sort first.
     Both<Buffer> example;
     Both<std::string> example_spelling;
 
@@ -44,7 +44,7 @@ class DuplicateKeyMatcher {
     Both<CountedRow> sides;
   };
 
-  /// Before each row that did not cancel.
+  /// This header precedes each row that did not cancel.
   struct Leftover {
     const Key* key;
     uint64_t count;
@@ -58,11 +58,11 @@ class DuplicateKeyMatcher {
   const Pairing* pairing_;
   RowEmitter* emitter_;
   TextMap<Key> keys_;
-  /// Stands in where there is no key.
+  /// All rows share this entry when the tables have no key.
   Key no_key_;
-  /// By the bytes of their cells. Where the sides store rows differently, each side has its own.
+  /// Indexes the distinct rows by their cells' bytes. If the sides store rows differently, each has its own map.
   Both<std::unordered_map<std::string_view, Distinct>> distinct_;
-  /// Buffers, since kernels read a little past a cell's end.
+  /// The copies are `Buffer`s, which are padded, because kernels read a little past a cell's end.
   std::vector<Buffer> copies_;
   BucketWriter leftovers_;
 };

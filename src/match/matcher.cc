@@ -34,16 +34,16 @@ class PartitionMatcher {
  private:
   static constexpr uint32_t kNone = UINT32_MAX;
 
-  /// What is known of a row. Its group is all rows with its hash, and the first of them leads it.
+  /// Links a row to its group, which is all rows with the same hash. The first row of a group is its leader.
   struct Link {
     uint32_t leader;
-    /// Of a leader: the one other row, if that is of the other side.
+    /// For a leader, this is the group's one other row, if that row is from the other side.
     uint32_t partner = kNone;
     bool has_duplicates = false;
   };
 
   std::vector<Link> GroupByHash(const std::vector<RowRecord>& rows) {
-    // A slot keeps low bits of the hash beside the row, so that passing it seldom touches the row.
+    // A slot stores low bits of the hash beside the row's index, so that probing past it seldom reads the row.
     constexpr uint64_t kEmpty = UINT64_MAX;
     slots_.assign(2 * rows.size() + 1, kEmpty);
     std::vector<Link> links(rows.size());
@@ -69,7 +69,7 @@ class PartitionMatcher {
     const std::vector<Link> links = GroupByHash(rows);
     std::vector<RowRecord> duplicates;
     for (uint32_t i = 0; i < rows.size(); ++i) {
-      // Leaders come in the order of memory, and their partners from anywhere.
+      // Leaders are visited in memory order, but their partners are scattered and so need prefetching.
       constexpr size_t kAhead = 8;
       if (i + kAhead < rows.size() && links[i + kAhead].partner != kNone) {
         for (const size_t line : {0, 64, 128}) __builtin_prefetch(rows[links[i + kAhead].partner].data() + line);
@@ -90,7 +90,7 @@ class PartitionMatcher {
     if (!duplicates.empty()) MatchDuplicates(duplicates);
   }
 
-  /// A few hashes at a time, since matching by value takes several times the rows' own memory.
+  /// Matches duplicates a few hashes at a time, since matching by value takes several times the rows' own memory.
   void MatchDuplicates(std::vector<RowRecord>& rows) {
     constexpr size_t kEnoughRows = 1024;
     std::vector<std::pair<uint64_t, const char*>> by_hash;
@@ -110,7 +110,7 @@ class PartitionMatcher {
     }
   }
 
-  /// More rows than fit have one hash. The hash of the whole row splits them further.
+  /// Matches rows that share one key hash and do not fit in memory, by splitting them on the hash of the whole row.
   void MatchOneHash(Bucket piece) {
     DuplicateKeyMatcher matcher(*pairing_, emitter_, *context_);
     const RowHasher hasher(*pairing_, *context_);

@@ -6,8 +6,8 @@
 
 namespace tieout {
 
-/// Finds the fate of every row in the store, and empties it. A worker takes one partition at a time,
-/// and shares nothing. Hashes only bring rows together; keys are confirmed by value.
+/// Matches every row in the store, hands the outcomes to the collector, and empties the store. Each worker takes one
+/// partition at a time and shares nothing. Hashes only bring rows together; keys are confirmed by value.
 void MatchRows(const Pairing& pairing, RowStore& store, Collector& collector, Context& context);
 
 }  // namespace tieout

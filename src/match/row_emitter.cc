@@ -22,7 +22,7 @@ RowEmitter::RowEmitter(const Pairing& pairing, Collector& collector, Context& co
       collector_(&collector),
       context_(&context),
       worker_(worker),
-      // Decoding visits each record once a column, so all of a batch's records should stay in cache.
+      // Decoding visits each record once for every column, so all of a batch's records should stay in cache.
       batch_rows_(std::min(context.tuning().batch_rows, std::max<size_t>(8192 / pairing.pairs.size(), 64))),
       codecs_(CodecsFor(pairing)),
       trusts_bytes_(pairing.rows_stored_alike() && !collector.needs_every_row()) {}

@@ -8,21 +8,21 @@
 
 namespace tieout {
 
-/// Compares two batches row by row and hands them to the collector, but for the rows whose keys turn out to
-/// differ. Those it returns.
+/// Compares two batches row by row and hands the pairs to the collector. Rows whose keys turn out to differ are
+/// returned instead.
 RowList CollectPairs(const Pairing& pairing, const Both<Batch>& rows, Collector& collector, size_t worker);
 
-/// Gathers one worker's records by their fate, and hands them to the collector in batches.
-/// A record must stay in memory until `Flush`.
+/// Groups one worker's records by their outcome, and hands them to the collector in batches. A record must stay in
+/// memory until `Flush`.
 class RowEmitter {
  public:
   RowEmitter(const Pairing& pairing, Collector& collector, Context& context, size_t worker);
 
-  /// Two rows whose keys have one hash. If the keys differ all the same, both go to `collisions()`.
+  /// Pairs two rows whose keys have the same hash. If the keys turn out to differ, both go to `collisions()`.
   void Pair(RowRecord left, RowRecord right, uint64_t times = 1);
   void Unpaired(RowRecord row, bool contested, uint64_t times = 1);
   void Ignored(RowRecord row, uint64_t times = 1);
-  /// `example` is one of the `rows` rows of a key that repeats on its side.
+  /// Reports a key that repeats on one side. `example` is one of its `rows` rows.
   void RepeatedKey(RowRecord example, uint64_t rows);
   void Flush();
 
@@ -48,7 +48,7 @@ class RowEmitter {
   size_t worker_;
   size_t batch_rows_;
   Both<RowCodec> codecs_;
-  /// Whether rows with the same bytes need not be decoded.
+  /// Is true if rows with the same bytes can be counted as identical without being decoded.
   bool trusts_bytes_;
   Both<Waiting> waiting_;
   std::vector<RowRecord> collisions_;

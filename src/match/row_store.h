@@ -9,7 +9,7 @@
 
 namespace tieout {
 
-/// The rows of both sides that await matching, partitioned by the hash of their key. All workers share one.
+/// Holds the rows of both sides that await matching, partitioned by the hash of their key. All workers share one.
 class RowStore {
  public:
   RowStore(const Pairing& pairing, Context& context, uint64_t expected_rows)

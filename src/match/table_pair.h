@@ -7,7 +7,7 @@
 
 namespace tieout {
 
-/// The two tables of a run, and how they pair.
+/// Holds the two tables of a run and their pairing.
 struct TablePair {
   Both<Source*> sources;
   const Pairing* pairing;

@@ -9,7 +9,7 @@
 namespace tieout {
 namespace {
 
-/// Finds the left rows whose hash each side has exactly once. Each partition has a share of one table.
+/// Indexes the left rows whose key hash occurs exactly once on each side. Each partition owns a share of one table.
 class ResidentIndex {
  public:
   ResidentIndex(const Partitions& partitions, uint64_t rows)
@@ -19,7 +19,7 @@ class ResidentIndex {
 
   /// Threads may add different partitions at once.
   void AddPartition(std::span<const std::string_view> left_blocks, const Bucket& right_hashes) const {
-    // What finds no room here is left to the matcher.
+    // Rows that do not fit in the partition's share are left to the matcher.
     size_t room = share_ - share_ / 8;
     std::vector<Group> groups(share_);
     const auto find = [&](uint64_t hash) -> Group& {
@@ -52,7 +52,7 @@ class ResidentIndex {
 
   void Prefetch(uint64_t hash) const { __builtin_prefetch(ShareOf(hash) + SlotOf(hash, share_)); }
 
-  /// A record without data if there is none. Now and then it gives one with another hash.
+  /// Returns the left row with this hash, or a record with null data. The row may occasionally have another hash.
   RowRecord Find(uint64_t hash) const {
     const uint64_t* slots = ShareOf(hash);
     size_t slot = SlotOf(hash, share_);
@@ -68,7 +68,7 @@ class ResidentIndex {
     bool repeats = false;
   };
 
-  /// A slot is a record's address, under bits of its hash.
+  /// A slot holds a record's address in its low 48 bits, and bits of the record's hash above them.
   static constexpr uint64_t kAddressBits = (uint64_t{1} << 48) - 1;
   static uint64_t TagOf(uint64_t hash) { return hash >> 8 << 48; }
 
@@ -80,7 +80,7 @@ class ResidentIndex {
   Buffer slots_;
 };
 
-/// One partition of the left table, in memory.
+/// Holds one partition of the left table in memory.
 struct ResidentRows {
   Bucket bucket;
   Buffer scratch;
@@ -130,7 +130,7 @@ class ResidentJoin {
 
  private:
   void Probe(size_t worker, const Batch& rows) {
-    // Few enough that the partners stay in cache from when they are fetched until they are compared.
+    // A chunk is small enough that its partners stay in cache between being fetched and being compared.
     constexpr size_t kChunk = 512;
     const std::vector<uint64_t> hashes = hasher_.KeyHashes(kRight, rows);
     RowList paired;

@@ -6,10 +6,10 @@
 
 namespace tieout {
 
-/// Reads every cell of both tables, using no fingerprints, and leaves in the store the rows that it did not settle.
+/// Reads every cell of both tables, without fingerprints, and leaves in the store the rows that still need matching.
 ///
-/// When the left table fits in memory, right rows whose key is on each side once meet their partners as they are
-/// read, and are never stored. That halves the memory and saves a third of the time.
+/// When the left table fits in memory, a right row whose key occurs once on each side is compared with its partner as
+/// it is read, and is never stored. That halves the memory and saves a third of the time.
 void LoadWholeTables(const TablePair& tables, RowStore& store, Collector& collector, Context& context);
 
 }  // namespace tieout

@@ -9,20 +9,20 @@
 
 namespace tieout {
 
-/// Walks the rows of several reads in order, for callers that keep two sources abreast.
+/// Walks the rows of several reads in order, for callers that read two sources in lock step.
 class Cursor {
  public:
   Cursor(Source& source, std::vector<ReadRequest> requests) : source_(&source), requests_(std::move(requests)) {}
 
-  /// Reads on if the batch is used up. False when all are.
+  /// Reads the next batch if the current one is used up. Returns false when no rows are left.
   bool Fill();
   const SourceBatch& batch() const { return batch_; }
   size_t split() const { return requests_[next_request_ - 1].split; }
-  /// The first row of the batch that is not used yet.
+  /// Returns the first row of the batch that has not been consumed.
   size_t row() const { return row_; }
   size_t rows_left() const { return batch_.rows - row_; }
   void Advance(size_t rows) { row_ += rows; }
-  /// Uses up so many of the rows left.
+  /// Consumes and returns the next `rows` rows of the batch.
   SourceBatch Take(size_t rows);
 
  private:

@@ -64,7 +64,7 @@ class EmptyAsNull final : public SourceAdapter {
  private:
   std::vector<int> columns_;
   std::mutex mutex_;
-  /// By split and column, so that reading one twice does not count it twice.
+  /// The counts are kept by split and column, so that reading a split twice does not count it twice.
   std::map<std::pair<size_t, int>, uint64_t> nullified_;
 };
 

@@ -8,11 +8,11 @@
 
 namespace tieout {
 
-/// Whether a column can hold empty text, while its partner gives NULL for that.
+/// Returns whether a column can hold empty text while its partner reads empty text as NULL.
 bool MustReadEmptyAsNull(const Field& own, const Field& partner);
 
-/// Where one of two paired columns cannot tell empty text from NULL, makes the other read it as NULL too.
-/// A note says how many cells that was.
+/// Where one of two paired columns cannot tell empty text from NULL, makes the other read empty text as NULL too. A
+/// note reports how many cells were affected.
 void ReadEmptyAsNull(Both<std::unique_ptr<Source>>& sources, const Both<std::vector<int>>& paired);
 
 }  // namespace tieout

@@ -7,10 +7,10 @@
 
 namespace tieout {
 
-/// Whether it has neither rows nor columns, as a JSON file of `[]`.
+/// Returns whether the source has neither rows nor columns, like a JSON file that holds `[]`.
 bool IsBlank(const Source& source);
 
-/// A blank source, as a table of these columns and no rows.
+/// Presents a blank source as a table with these columns and no rows.
 std::unique_ptr<Source> WithColumns(std::unique_ptr<Source> blank, std::vector<Field> fields);
 
 }  // namespace tieout

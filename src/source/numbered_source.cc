@@ -10,7 +10,7 @@
 namespace tieout {
 namespace {
 
-/// Its positions count the rows of a split, whatever those of the inner source mean.
+/// Adds a column of row numbers. Its positions count the rows of a split, whatever those of the inner source mean.
 class NumberedSource final : public SourceAdapter {
  public:
   NumberedSource(std::unique_ptr<Source> source, Context& context)

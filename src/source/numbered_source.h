@@ -9,7 +9,7 @@
 
 namespace tieout {
 
-/// For each split the rows before it, and last the total. Splits that do not know their rows are read.
+/// Returns the number of rows before each split, followed by the total. It reads splits whose row count is unknown.
 std::vector<uint64_t> CountRows(Source& source, Context& context);
 
 /// Adds a last column with each row's number, from 1.

@@ -7,7 +7,7 @@
 
 namespace tieout {
 
-/// The same table, whose notes begin with `notes`. If `names` is not empty, its fields have those.
+/// Wraps a source so that its notes begin with `notes`. If `names` is not empty, the fields are renamed to them.
 std::unique_ptr<Source> Relabel(std::unique_ptr<Source> source, std::vector<Note> notes,
                                 const std::vector<std::string>& names = {});
 

@@ -9,7 +9,7 @@
 
 namespace tieout {
 
-/// Reads one split, minding the stop signal.
+/// Visits each batch of one split, and throws if the run is interrupted.
 inline void ForEachBatch(Source& source, const ReadRequest& request, Context& context,
                          const std::function<void(SourceBatch&)>& visit) {
   const std::unique_ptr<BatchReader> reader = source.Read(request);

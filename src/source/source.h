@@ -16,16 +16,16 @@
 
 namespace tieout {
 
-/// A batch as it comes from a source, with each row's position in its split. Positions rise from row to row;
-/// what else they mean is the source's own affair.
+/// Holds a batch from a source, with each row's position in its split. Positions ascend from row to row, and only the
+/// source knows what else they mean.
 struct SourceBatch : Batch {
   RowList positions;
 
-  /// `Take`, with the positions.
+  /// Returns the picked rows as `Take` does, together with their positions.
   SourceBatch Pick(std::span<const uint32_t> picked) const;
 };
 
-/// For one thread. Batches stay valid after the next is read.
+/// Reads the batches of one split, on one thread. A batch stays valid after the next is read.
 class BatchReader {
  public:
   BatchReader() = default;
@@ -33,22 +33,23 @@ class BatchReader {
   BatchReader& operator=(const BatchReader&) = delete;
   virtual ~BatchReader() = default;
 
-  /// Nothing at the end of the split. A batch is never empty.
+  /// Returns the next batch, which is never empty, or nothing at the end of the split.
   virtual std::optional<SourceBatch> Next() = 0;
 };
 
-/// In place of a column: each record's bytes as they stand in the file. See `Source::RawDialect`.
+/// Requesting this in place of a column gives each record's bytes as they are in the file. See `Source::RawDialect`.
 inline constexpr int kRawRecord = -1;
 
 struct ReadRequest {
   size_t split = 0;
-  /// Places in `Source::fields()`; none twice.
+  /// These are indices into `Source::fields()`, without repeats.
   std::vector<int> columns;
-  /// Only the rows at these positions, which an earlier read gave, in rising order. They must outlive the reader.
+  /// If set, only the rows at these positions are read. They must come from an earlier read, be ascending, and outlive
+  /// the reader.
   std::optional<std::span<const uint32_t>> positions = std::nullopt;
 };
 
-/// A table, cut into splits that any thread may read, in any order and more than once.
+/// A source is a table, cut into splits that any thread may read, in any order and more than once.
 class Source {
  public:
   Source() = default;
@@ -58,12 +59,12 @@ class Source {
 
   virtual const std::string& name() const = 0;
   virtual const std::vector<Field>& fields() const = 0;
-  /// The declared primary key, as places in `fields()`. It may ask a server.
+  /// Returns the declared primary key as indices into `fields()`. It may query a server.
   virtual std::vector<int> PrimaryKey() { return {}; }
-  /// The file's other sheets, quoted, if this one was picked for the user.
+  /// Returns the quoted names of the file's other sheets, if this sheet was picked automatically.
   virtual std::vector<std::string> SheetsPassedOver() const { return {}; }
 
-  /// If so, `Fetch` must come before all that follows it here, and only the fetched columns can be read.
+  /// Returns whether `Fetch` must be called before the methods below it. If so, only the fetched columns can be read.
   virtual bool NeedsFetch() const { return false; }
   virtual void Fetch(const std::vector<int>& /*columns*/) {}
 
@@ -71,34 +72,35 @@ class Source {
   virtual uint64_t EstimateRows() const = 0;
   virtual std::unique_ptr<BatchReader> Read(const ReadRequest& request) = 0;
 
-  /// Called when every split has been read. Throws if the table changed meanwhile; else says what was
-  /// guessed or skipped.
+  /// Is called when every split has been read. Throws if the table changed meanwhile, and otherwise returns notes on
+  /// what was guessed or skipped.
   virtual std::vector<Note> Finish() = 0;
 
-  // The rest lets the sieve take shortcuts. A source that leaves it out gives the same results.
+  // The remaining methods let the sieve take shortcuts. A source that does not override them gives the same results.
 
-  /// If known without reading. The positions in such a split count its rows from 0.
+  /// Returns a split's row count if that is known without reading. The positions in such a split count its rows from 0.
   virtual std::optional<uint32_t> RowsIn(size_t /*split*/) const { return std::nullopt; }
-  /// Whether reading the columns one by one costs no more than reading them together.
+  /// Returns whether reading the columns one by one costs no more than reading them together.
   virtual bool IsColumnar() const { return false; }
-  /// Not empty if `kRawRecord` can be read. Where two sources give the same, equal records hold equal fields.
+  /// Describes the format of raw records, or is empty if `kRawRecord` cannot be read. If two sources return the same
+  /// dialect, equal records hold equal fields.
   virtual std::string RawDialect() const { return {}; }
 
   struct ColumnOfSplit {
     size_t split;
     int column;
   };
-  /// The positions at which the stored bytes do not show a column to be the same as one of another source,
-  /// whose split has as many rows. Nothing if they show it nowhere.
+  /// Compares the stored bytes of a column with those of another source's column, whose split has as many rows. Returns
+  /// the positions that the bytes do not prove equal, or nothing if they prove none equal.
   virtual std::optional<RowList> PositionsStoredUnlike(ColumnOfSplit /*own*/, const Source& /*other*/,
                                                        ColumnOfSplit /*theirs*/) const {
     return std::nullopt;
   }
-  /// What the file says about a column's values without their being read. It lets a filter pass over a split.
+  /// Returns what the file's metadata says about a column's values, which lets a filter skip a split.
   virtual ColumnBounds BoundsOf(ColumnOfSplit /*column*/) const { return {}; }
 };
 
-/// A source over another, to which it passes all that it does not override. It offers no shortcuts.
+/// Wraps another source, and forwards whatever a subclass does not override. It offers no shortcuts to the sieve.
 class SourceAdapter : public Source {
  public:
   explicit SourceAdapter(std::unique_ptr<Source> inner) : inner_(std::move(inner)) {}
@@ -120,7 +122,7 @@ class SourceAdapter : public Source {
   std::unique_ptr<Source> inner_;
 };
 
-/// Gives that batch, or nothing if it has no rows.
+/// Returns a reader that yields just this batch, or nothing if the batch has no rows.
 std::unique_ptr<BatchReader> ReadOneBatch(SourceBatch batch);
 
 /// Passes each batch of another reader through `edit`, and drops those that it leaves without rows.
@@ -128,14 +130,14 @@ std::unique_ptr<BatchReader> ReadOneBatch(SourceBatch batch);
 std::unique_ptr<BatchReader> EditBatches(std::unique_ptr<BatchReader> reader, std::function<void(SourceBatch&)> edit,
                                          std::function<void()> at_end = {});
 
-/// The first rows of a source, in batches.
+/// Reads the first rows of a source, in batches.
 std::vector<SourceBatch> ReadHead(Source& source, const std::vector<int>& columns, size_t rows);
 
 /// Returns the name of a column that has no header: "column1" for place 0.
 std::string ColumnNameAt(size_t place);
 
 std::vector<int> AllColumns(const Source& source);
-/// Repeated names are an error, since no one could say which column is meant.
+/// Throws if two fields have the same name, since a reference to that column would be ambiguous.
 void RefuseRepeatedNames(const std::vector<Field>& fields, const std::string& place);
 
 }  // namespace tieout

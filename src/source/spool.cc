@@ -109,7 +109,7 @@ Spool::Chunk SpoolWriter::Close(Cells& cells) {
     chunk.offset = file_->Append(bytes);
     spool_->context_->spilled_bytes() += size;
   }
-  // Else every column would keep room for the largest split that it ever had.
+  // Release an oversized buffer, or every column would keep room for the largest split that it ever had.
   if (cells.bytes.size() > 8 * size + 4096) cells.bytes = std::string();
   cells.used = 0;
   cells.lengths.clear();

@@ -16,28 +16,28 @@
 
 namespace tieout {
 
-/// A copy of rows that cannot be read twice where they come from, by column. The first few megabytes stay in memory,
-/// and the rest go to temporary files. Writers fill it side by side; then any thread may read it.
+/// Keeps a column-wise copy of rows whose origin can be read only once. The first few megabytes stay in memory, and the
+/// rest go to temporary files. Writers fill it concurrently, and afterwards any thread may read it.
 class Spool {
  public:
   explicit Spool(Context& context) : context_(&context) {}
 
-  /// Ends the writing. The rows then stand in the order of their writers' parts.
+  /// Ends the writing, and orders the rows by their writers' `part` numbers.
   void Seal();
 
   size_t split_count() const { return splits_.size(); }
   uint64_t rows() const { return rows_; }
   uint32_t RowsIn(size_t split) const { return splits_[split].rows; }
-  /// Columns are numbered as the writers had them. One that a writer gained after this split is all NULL, and must
-  /// be of varying width.
+  /// Reads a split, with the columns numbered as in the writers. A column that was added after this split was written
+  /// reads as all NULL, and must be of varying width.
   std::unique_ptr<BatchReader> Read(const ReadRequest& request) const;
 
  private:
   friend class SpoolWriter;
 
-  /// One column of a split: its cells, their lengths if those vary, and a byte a row if any is NULL.
+  /// Holds one column of a split: its cells, their lengths if those vary, and a byte for each row if any is NULL.
   struct Chunk {
-    /// Absent if the chunk is in the split's file.
+    /// This is absent if the chunk is in the split's file.
     Buffer memory;
     uint64_t offset = 0;
     uint64_t size = 0;
@@ -51,7 +51,7 @@ class Spool {
   };
 
   static Column Decode(const Split& split, size_t column);
-  /// Whether so many more bytes may stay in memory.
+  /// Returns whether this many more bytes may stay in memory.
   bool Keeps(uint64_t bytes);
   void Add(size_t part, Split split);
 
@@ -63,17 +63,18 @@ class Spool {
   uint64_t rows_ = 0;
 };
 
-/// One thread's way to fill a spool: a cell for every column, in any order, and then `EndRow`.
-/// It counts the rows as progress and minds the stop signal.
+/// Fills a spool from one thread. Append a cell for every column, in any order, and then call `EndRow`. The writer
+/// counts the rows as progress and checks for interruption.
 class SpoolWriter {
  public:
-  /// `widths` are those of the columns' types. No two writers of a spool have one `part`.
+  /// `widths` are those of the columns' types. Each writer of a spool must have a different `part`.
   SpoolWriter(Spool& spool, size_t part, const std::vector<uint32_t>& widths);
 
   /// Adds a column of varying width, which is NULL in the rows so far, and returns its number.
   size_t AddColumn();
 
-  /// Room for a cell of at most so many bytes, valid until the column is next used. `Commit` says how many were taken.
+  /// Returns room for a cell of up to `at_most` bytes, valid until the column is next used. Call `Commit` with the size
+  /// that was written.
   char* Reserve(size_t column, size_t at_most) {
     Cells& cells = columns_[column];
     if (cells.bytes.size() - cells.used < at_most) [[unlikely]] {
@@ -100,9 +101,9 @@ class SpoolWriter {
     if (++rows_ >= most_rows_ || bytes_ >= kSplitBytes) Flush();
   }
 
-  /// Whole rows, with a column for each of the writer's.
+  /// Appends whole rows. The batch must have the same columns as the writer.
   void Append(const Batch& batch);
-  /// Must follow the last row.
+  /// Writes the buffered rows to the spool. It must be called after the last row.
   void Flush();
 
  private:

@@ -9,7 +9,8 @@
 
 namespace tieout {
 
-/// A table whose rows come once, as a stream, and are read from a spool. A kind of source says how to `Copy` them.
+/// This is the base of sources whose rows arrive once, as a stream, and are then read from a spool. A subclass
+/// implements `Copy`.
 class SpooledSource : public Source {
  public:
   SpooledSource(std::string name, Context& context) : name_(std::move(name)), spool_(context) {}
@@ -44,7 +45,7 @@ class SpooledSource : public Source {
   std::vector<Note> notes_;
   Spool spool_;
   bool is_fetched_ = false;
-  /// For each field, its column in the spool or -1.
+  /// Maps each field to its column in the spool, or to -1.
   std::vector<int> spooled_;
 };
 

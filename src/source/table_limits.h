@@ -8,9 +8,9 @@
 
 namespace tieout {
 
-/// Each column takes some kilobytes that --memory-limit does not cover.
+/// The number of columns is limited because each takes some kilobytes that --memory-limit does not cover.
 inline constexpr size_t kMostTableColumns = 100'000;
-/// Lists, structs and maps within one another. All that handles them recurses, on a thread's ordinary stack.
+/// Lists, structs and maps may nest only this deep, because the code for them recurses on a thread's ordinary stack.
 inline constexpr size_t kDeepestType = 200;
 
 inline void RefuseTooManyColumns(size_t columns, std::string_view place) {

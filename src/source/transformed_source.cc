@@ -132,7 +132,7 @@ class ExpressionSource final : public TransformedSource {
 
   bool IsAsStored(int field) const { return filters_.empty() && FormulaOf(field) == nullptr; }
 
-  /// Counts the rows of a split as filtered, if its bounds show that none can stay.
+  /// If the bounds show that no row of a split can pass the filters, counts its rows as filtered and returns true.
   bool PassOver(size_t split) {
     const std::optional<uint32_t> rows = inner().RowsIn(split);
     const BoundsOfColumn bounds = [&](int column) { return inner().BoundsOf({.split = split, .column = column}); };
@@ -150,7 +150,7 @@ class ExpressionSource final : public TransformedSource {
     return input;
   }
 
-  /// Leaves the rows that stay, of the first `outlasting` columns. Returns how many went.
+  /// Keeps the rows that pass the filters, and only the first `outlasting` columns. Returns how many rows it removed.
   size_t Filter(const std::vector<int>& read, size_t outlasting, SourceBatch& batch) const {
     const ExpressionInput input = InputOf(read, batch);
     RowList kept(batch.rows);
@@ -177,11 +177,11 @@ class ExpressionSource final : public TransformedSource {
   ExpressionScope scope_;
   std::vector<Expression> filters_;
   std::vector<Field> fields_;
-  /// For each of `fields_`, what makes it unless it is read.
+  /// Holds the expression that computes each of `fields_`, or nothing for a field that is read as it is.
   std::vector<std::optional<Expression>> formulas_;
   bool assigns_ = false;
   bool trusts_bounds_;
-  /// By split, so that reading one twice does not count it twice.
+  /// Filtered rows are counted by split, so that reading a split twice does not count it twice.
   std::vector<std::atomic<uint64_t>> filtered_;
 };
 

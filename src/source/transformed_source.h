@@ -11,10 +11,10 @@
 
 namespace tieout {
 
-/// What is done to one side before it is compared. Expressions are Spark SQL.
+/// Describes the filters and computed columns that apply to one side before it is compared. Expressions are Spark SQL.
 struct RowTransform {
   struct Filter {
-    /// How the user gave it, for messages: "--left-where".
+    /// Names the option that gave the filter, such as "--left-where", for messages.
     std::string flag;
     std::string expression;
   };
@@ -24,32 +24,33 @@ struct RowTransform {
     std::string expression;
   };
 
-  /// A row stays if all are true of it.
+  /// A row is kept if every filter is true for it.
   std::vector<Filter> filters;
-  /// Made after the filters. Each sees the columns as they were read.
+  /// Assignments run after the filters. Each sees the columns as they were read.
   std::vector<Assignment> assignments;
   TimeZone zone;
-  /// The same for both sides, in microseconds since 1970.
+  /// This is the current time in microseconds since 1970. It is the same for both sides.
   int64_t now = 0;
-  /// Places in the source's fields whose values no message may show.
+  /// Lists the indices of the source's fields whose values no message may show.
   std::vector<int> masked;
-  /// Whether the filters may pass over a split on the word of its bounds.
+  /// Is true if the filters may skip a split because of its column bounds.
   bool trusts_bounds = true;
 };
 
+/// Presents a source with a `RowTransform` applied.
 class TransformedSource : public SourceAdapter {
  public:
   using SourceAdapter::SourceAdapter;
 
-  /// For further expressions on a source without assignments.
+  /// Returns the scope in which to bind further expressions. It suits only a source without assignments.
   virtual const ExpressionScope& scope() const = 0;
-  /// How many rows the filters excluded, once every split has been read.
+  /// Returns how many rows the filters excluded, once every split has been read.
   virtual uint64_t filtered_rows() const = 0;
-  /// Whether a field shows, or was worked out from, a masked column.
+  /// Returns whether a field is a masked column or was computed from one.
   virtual bool IsMasked(int field) const = 0;
 };
 
-/// Compiles the expressions, and so refuses bad ones before any row is read.
+/// Applies a transform to a source. It compiles the expressions at once, so bad ones fail before any row is read.
 std::unique_ptr<TransformedSource> ApplyTransform(std::unique_ptr<Source> source, RowTransform transform);
 
 }  // namespace tieout

@@ -16,7 +16,7 @@ namespace {
 constexpr int64_t kDaysPerEra = 146'097;
 constexpr int64_t kDaysFromMarchOfYearZeroToEpoch = 719'468;
 
-/// `H:MM[:SS[.fraction]]`, added to `base` seconds.
+/// Takes `H:MM[:SS[.fraction]]` from the start of the text, and returns it in seconds added to `base`.
 std::optional<Decimal> TakeClock(std::string_view& text, int64_t base, int64_t most_hours) {
   const std::optional<int64_t> hours = TakeNumber(text, 1, most_hours > 99 ? 12 : 2);
   if (!hours || *hours > most_hours || !TakePrefix(text, ":")) return std::nullopt;

@@ -30,28 +30,29 @@ constexpr int64_t FloorDivide(int64_t dividend, int64_t positive_divisor) {
   return dividend / positive_divisor - static_cast<int64_t>(dividend % positive_divisor < 0);
 }
 
-/// The whole seconds at or below a time, if they fit.
+/// Rounds a time down to whole seconds. Returns nothing if they do not fit.
 std::optional<int64_t> WholeSeconds(const Decimal& seconds);
 
 struct ParsedTimestamp {
-  /// In UTC if the text has a zone, else on its own clock.
+  /// The seconds are in UTC if the text has a zone, and in local time otherwise.
   Decimal seconds;
   bool has_time = false;
   bool has_zone = false;
 };
 
-/// ISO 8601: `2031-04-09`, then perhaps `T` or a space and `12:00[:00[.250]]`, then perhaps `Z`, `UTC` or an offset.
+/// Parses ISO 8601: `2031-04-09`, optionally followed by `T` or a space and `12:00[:00[.250]]`, and then optionally by
+/// `Z`, `UTC` or an offset.
 std::optional<ParsedTimestamp> ParseTimestamp(std::string_view text);
-/// `Z`, `UTC`, `+05:30`, `+0530` or `-08`, in seconds.
+/// Parses `Z`, `UTC`, `+05:30`, `+0530` or `-08` into seconds.
 std::optional<int> ParseUtcOffset(std::string_view text);
 std::optional<Decimal> ParseTimeOfDay(std::string_view text);
-/// `[-][3 days[,] ]26:00:00[.5]`, `3 days`, or ISO 8601 without years and months.
+/// Parses `[-][3 days[,] ]26:00:00[.5]`, `3 days`, or an ISO 8601 duration without years and months.
 std::optional<Decimal> ParseDuration(std::string_view text);
 
 // The fraction of a second is printed without trailing zeros.
 std::string PrintDate(int64_t days_since_epoch);
 std::string PrintTimestamp(const Decimal& seconds);
-/// Also a duration, whose hours run past 24.
+/// Prints a time of day, or a duration, whose hours may exceed 24.
 std::string PrintClock(const Decimal& seconds);
 
 }  // namespace tieout

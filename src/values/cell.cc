@@ -49,14 +49,14 @@ bool StoreScaled(const Type& type, const Decimal& number, char* cell) {
   return scaled && StoreInteger(type, *scaled, cell);
 }
 
-/// A clock time that the zone skipped is no instant. As text it equals only the same reading.
+/// Converts a local time to an instant. A time that the zone skipped becomes text, which equals only the same time.
 Value InstantOrText(Decimal local, const TimeZone& zone) {
   if (zone.is_utc()) return {Kind::kInstant, std::move(local)};
   std::optional<Decimal> instant = zone.ToInstant(local);
   return instant ? Value(Kind::kInstant, std::move(*instant)) : Value::Holding(Kind::kText, PrintTimestamp(local));
 }
 
-/// Months have no fixed length, so an interval that has some is no duration.
+/// Reads an interval as a duration, or as text if it has months, since those have no fixed length.
 Value ReadInterval(std::string_view cell) {
   const auto months = Load<int32_t>(cell.data());
   const Decimal seconds =
@@ -132,7 +132,7 @@ std::optional<Value> ParseNumber(const Type& type, std::string_view text) {
     const std::optional<Value> truth = type.id <= TypeId::kUnsigned ? ParseBoolean(text) : std::nullopt;
     return truth ? std::optional(Value::Number(truth->number())) : std::nullopt;
   }
-  // Up to 15 characters without an exponent, text that reads back as a double is what that double stands for.
+  // Text of up to 15 characters without an exponent survives a round trip through a double, so it needs no check.
   const bool surely_shortest =
       type.width == 8 && text.size() <= 15 && number->exponent() <= 0 && number->exponent() > -15;
   if (type.id == TypeId::kFloat && !surely_shortest) {
@@ -277,7 +277,8 @@ std::optional<Value> ParseAs(const Type& type, std::string_view text, const Time
     default: break;
   }
   const std::optional<Value> json = ParseJson(text);
-  // A JSON string or null is wrapped, under a name that no object has, or it would equal the bare word or NULL.
+  // A JSON string or null is wrapped in an object under a NULL name, which no real object has. Otherwise it would equal
+  // the unquoted text or NULL.
   if (json && (json->is_null() || json->has_bytes())) return Value::Object({Value(), *json});
   return json && json->has_items() && type.is_nested() ? CoerceItems(*json, type, zone) : json;
 }
@@ -289,7 +290,7 @@ std::optional<Value> ParseAs(const Type& type, const Notation& notation, std::st
 
 Value Coerce(Value value, const Type& other, const TimeZone& zone) {
   if (value.kind() == Kind::kText) {
-    // Bytes view the text, which the value may own.
+    // The bytes are copied, because a view could outlive the text that `value` owns.
     if (other.id == TypeId::kBytes) return Value::Holding(Kind::kBytes, std::string(value.bytes()));
     std::optional<Value> parsed = ParseAs(other, value.bytes(), zone);
     return parsed ? std::move(*parsed) : std::move(value);

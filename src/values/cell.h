@@ -10,29 +10,30 @@
 
 namespace tieout {
 
-// Between the stored bytes of a cell that is not NULL and its value.
+// These functions convert between the stored bytes of a cell that is not NULL and its value.
 
-/// `zone` is for dates and timestamps that have none.
+/// Returns a cell's value. `zone` applies to dates and timestamps that have no zone of their own.
 Value ReadCell(const Type& type, std::string_view cell, const TimeZone& zone);
 
-/// The inverse of `ReadCell` in UTC, for types of a fixed width. False if the type cannot hold exactly that value.
+/// Stores a value in a cell of fixed width, as the inverse of `ReadCell` in UTC. Returns false if the type cannot hold
+/// the value exactly.
 bool StoreCell(const Type& type, const Value& value, char* cell);
 
-/// Exact: distinct values print differently. Text is as written, and nested cells are JSON.
+/// Prints a cell exactly, so that distinct values print differently. Text is unchanged, and nested cells become JSON.
 std::string PrintCell(const Type& type, std::string_view cell);
 void AppendCellAsJson(const Type& type, std::optional<std::string_view> cell, std::string& to);
 
-/// One spelling for all equal values of a column of that type.
+/// Prints a value so that all equal values in a column of that type have one spelling.
 std::string PrintAs(const Type& type, const Value& value);
 
-/// Reads text as `type` without rounding, or gives nothing.
+/// Parses text as `type` without rounding. Returns nothing if it is not a value of that type.
 std::optional<Value> ParseAs(const Type& type, std::string_view text, const TimeZone& zone);
 
-/// The same for text in a notation. What is not in that notation may still be in the plain one.
+/// Parses text that is written in `notation`, and falls back to the plain notation.
 std::optional<Value> ParseAs(const Type& type, const Notation& notation, std::string_view text, const TimeZone& zone);
 
-/// The value as it is compared with one of type `other`: text is parsed where it can be, and a boolean
-/// beside a number is 1 or 0, at any depth.
+/// Prepares a value for comparison with one of type `other`. At any depth, text is parsed where possible, and a boolean
+/// that is compared with a number becomes 1 or 0.
 Value Coerce(Value value, const Type& other, const TimeZone& zone);
 
 }  // namespace tieout

@@ -9,21 +9,21 @@
 
 namespace tieout {
 
-/// Reads the cells of one side's column in the light of the other side's.
+/// Reads the cells of one side's column as values that can be compared with the other side's.
 struct CellReader {
   Type stored;
-  /// What text is parsed as; see `Coerce`.
+  /// Text is parsed as this type; see `Coerce`.
   Type read_as;
   TimeZone zone;
-  /// Only where `read_as` is a number, date or timestamp.
+  /// This is set only if `read_as` is a number, date or timestamp.
   std::shared_ptr<const Notation> notation = nullptr;
 
-  /// For a column that has no partner.
+  /// Returns a reader for a column that has no partner.
   static CellReader Alone(const Field& field, const TimeZone& zone) {
     return {.stored = field.type, .read_as = field.apparent_type(), .zone = zone, .notation = field.notation};
   }
 
-  /// The type that the values come out as, where they fit.
+  /// Returns the type of the values that it reads, apart from text that fails to parse.
   const Type& value_type() const {
     return stored.id == TypeId::kText && read_as.id != TypeId::kNull ? read_as : stored;
   }

@@ -17,24 +17,24 @@ using RowList = std::vector<uint32_t>;
 
 struct Dictionary;
 
-/// The cells of one column in a batch. Copies share their memory. A `Type` says what the bytes mean.
+/// Holds the cells of one column in a batch. Copies share their memory. A `Type` says what the bytes mean.
 ///
 /// A cell of varying length is a view into one of the `heaps`, which are the pages and file blocks where
 /// it was found: reading text copies none of it. A NULL's slot holds zeros, or an empty view.
 struct Column {
   size_t rows = 0;
-  /// As in `Type`: 0 where `values` holds views.
+  /// This is the size of a cell, as in `Type`. It is 0 if `values` holds views.
   uint32_t width = 0;
   Buffer values;
-  /// A byte a row, 0 for NULL. Absent when no cell is NULL.
+  /// Holds a byte for each row, which is 0 for NULL. It is absent when no cell is NULL.
   Buffer valid;
   std::vector<Buffer> heaps;
-  /// Optional, beside `values`: the same cells as 32-bit places in a dictionary, so that each is hashed once.
+  /// If present, `codes` repeats the cells as 32-bit indices into this dictionary, so that each entry is hashed once.
   std::shared_ptr<Dictionary> dictionary;
   Buffer codes;
 
   Column() = default;
-  /// With slots yet to be filled.
+  /// Makes a column whose slots the caller must fill.
   Column(size_t row_count, uint32_t cell_width);
   static Column Nulls(size_t rows, uint32_t width);
 
@@ -48,17 +48,17 @@ struct Column {
     return IsNull(row) ? std::nullopt : std::optional(Cell(row));
   }
 
-  /// Only for a column that is being filled, and that no copy shares.
+  /// Marks a cell as NULL. Call it only while filling a column that no copy shares.
   void SetNull(size_t row);
   Column Take(std::span<const uint32_t> picked) const;
-  /// Copies the text to a heap of its own, letting go of the larger ones that it lay in.
+  /// Copies the text to a heap of its own, and releases the larger heaps that held it.
   void Compact();
 };
 
-/// Belongs to one reader, and so to one thread.
+/// Holds the entries of a dictionary-encoded column. It belongs to one reader, and so to one thread.
 struct Dictionary {
   Column entries;
-  /// Filled by the first hasher that needs them.
+  /// The first hasher that needs the entries' hashes caches them here.
   Buffer hashes;
   uint64_t hash_seed = 0;
 };
@@ -68,7 +68,7 @@ class ColumnBuilder {
  public:
   explicit ColumnBuilder(uint32_t width) : width_(width) {}
 
-  /// Nothing is NULL.
+  /// Appends a cell, or NULL for `std::nullopt`.
   void Append(std::optional<std::string_view> cell);
   void AppendNull();
   Column Finish() const;
@@ -80,6 +80,7 @@ class ColumnBuilder {
   std::vector<uint32_t> nulls_;
 };
 
+/// Holds some rows of a table, by column.
 struct Batch {
   size_t rows = 0;
   std::vector<Column> columns;

@@ -5,15 +5,15 @@
 
 namespace tieout {
 
-/// What is known of some cells without reading them. The default knows nothing.
+/// Describes what is known of some cells without reading them. By default nothing is known.
 struct ColumnBounds {
-  /// Cells in the column's storage, between which all values lie. They need not occur themselves.
-  /// NaN counts as the greatest float.
+  /// All values lie between these bounds, which are stored like the column's cells and need not occur themselves. NaN
+  /// counts as the greatest float.
   std::optional<std::string> least;
   std::optional<std::string> greatest;
   bool may_hold_nulls = true;
   bool may_hold_values = true;
-  /// Exactly how many are NULL.
+  /// Holds the exact number of NULLs, if it is known.
   std::optional<uint64_t> nulls = std::nullopt;
 };
 

@@ -9,13 +9,13 @@
 namespace tieout {
 namespace {
 
-// Flattened, so that a cell of a known width gets only its own branch of the hash.
+// This is flattened, so that a call with a known width compiles to only that width's branch of the hash.
 [[gnu::flatten]] inline Hash128 Hash(const void* bytes, size_t size, uint64_t seed) {
   const XXH128_hash_t hash = XXH3_128bits_withSeed(bytes, size, seed);
   return {.low = hash.low64, .high = hash.high64};
 }
 
-// Other seeds keep NULL and misfits apart from every stored cell.
+// NULLs and misfits are hashed under the inverted seed, which keeps them apart from every stored cell.
 Hash128 NullHash(uint64_t seed) { return Hash("", 0, ~seed); }
 Hash128 MisfitHash(const std::string& canonical, uint64_t seed) {
   return Hash(canonical.data(), canonical.size(), ~seed);
@@ -32,7 +32,7 @@ void AddEach(const Column& column, uint64_t seed, std::span<Hash128> sums, const
   const char* valid = column.valid.data();
   for (size_t row = 0; row < rows; ++row) {
     const Hash128 hash = hash_of(row);
-    // Masks, because NULLs come at random and a branch on them would be mispredicted.
+    // This selects with masks, because NULLs come at random and a branch on them would be mispredicted.
     const uint64_t keep = -static_cast<uint64_t>(valid[row]);
     sums[row] += {.low = (hash.low & keep) | (null.low & ~keep), .high = (hash.high & keep) | (null.high & ~keep)};
   }
@@ -40,7 +40,7 @@ void AddEach(const Column& column, uint64_t seed, std::span<Hash128> sums, const
 
 const Hash128* EntryHashes(Dictionary& dictionary, uint64_t seed) {
   if (!dictionary.hashes || dictionary.hash_seed != seed) {
-    // One more, which the code of a NULL may name when there are no entries.
+    // There is one spare hash, because the code of a NULL may refer to it when the dictionary is empty.
     dictionary.hashes = Buffer::Filled((dictionary.entries.rows + 1) * sizeof(Hash128), 0);
     dictionary.hash_seed = seed;
     AddByteHashes(dictionary.entries, seed, {dictionary.hashes.as<Hash128>(), dictionary.entries.rows});
@@ -92,7 +92,7 @@ void AddCellHashes(const ColumnPair& pair, Likeness likeness, Side side, const C
   } else {
     const Conformed conformed = pair.Conform(side, column);
     AddByteHashes(conformed.column, seed, sums);
-    // On top of NULL's hash, which is the same on both sides.
+    // A misfit's slot has already added the hash of NULL, which is harmless because it does so on both sides.
     for (const uint32_t row : conformed.misfits) sums[row] += hash_of_value(row);
   }
 }

@@ -29,11 +29,11 @@ uint64_t ColumnSeed(uint64_t run_seed, size_t column);
 /// Adds the hash of each cell's bytes to its row's sum.
 void AddByteHashes(const Column& column, uint64_t seed, std::span<Hash128> sums);
 
-/// The same, with hashes that are equal for alike cells of either side.
+/// Adds to each row's sum a hash that is equal for cells of either side that are alike under `likeness`.
 void AddCellHashes(const ColumnPair& pair, Likeness likeness, Side side, const Column& column, uint64_t seed,
                    std::span<Hash128> sums);
 
-/// Whether `AddCellHashes` gives the same for every likeness, so that one pass serves key and fingerprint.
+/// Returns whether `AddCellHashes` is the same for every likeness, so that one pass serves both key and fingerprint.
 bool HashesOneWay(const ColumnPair& pair);
 
 }  // namespace tieout

@@ -13,7 +13,7 @@
 namespace tieout {
 namespace {
 
-/// What both of two untyped columns are read as, given what each looks like.
+/// Returns the type that two untyped columns are both read as, given the inferred type of each.
 Type AgreeOn(const Type& left, const Type& right) {
   const auto says_little = [](const Type& type) { return type.id == TypeId::kNull || type.id == TypeId::kText; };
   if (says_little(left)) return right.id == TypeId::kNull ? Type::Of(TypeId::kText) : right;
@@ -22,7 +22,8 @@ Type AgreeOn(const Type& left, const Type& right) {
   return right.id == TypeId::kBoolean ? right : left;
 }
 
-/// Any storage serves, since misfits are compared by value; the one that holds most is fastest.
+/// Picks the storage that holds more values. Either is correct, since misfits are compared by value, but this is
+/// faster.
 const Type& Roomier(const Type& left, const Type& right) {
   const auto room = [](const Type& type) {
     return std::tuple(type.id != TypeId::kNull && type.id != TypeId::kText, type.id != TypeId::kBoolean,
@@ -68,7 +69,7 @@ ColumnPair::ColumnPair(const Both<Field>& fields, Both<TimeZone> zones, const st
     readers_[side].stored = own.type;
     readers_[side].read_as = other.type.id == TypeId::kNull ? own.apparent_type() : other.declared_type();
     if (both_untyped_) readers_[side].read_as = AgreeOn(*fields[kLeft].inferred, *fields[kRight].inferred);
-    // What a JSON file holds as objects is no guess, and text beside it is parsed as beside any other.
+    // Objects in a JSON file are certainly JSON, so the text that they are compared with is parsed as JSON too.
     const auto holds_json = [](const Field& field) { return field.inferred && field.inferred->id == TypeId::kJson; };
     if (readers_[side].read_as.id == TypeId::kText && std::ranges::any_of(fields, holds_json))
       readers_[side].read_as = Type::ForText("json");
@@ -78,7 +79,7 @@ ColumnPair::ColumnPair(const Both<Field>& fields, Both<TimeZone> zones, const st
   ReconcileNotations(fields);
   const Type& left = readers_[kLeft].value_type();
   const Type& right = readers_[kRight].value_type();
-  // Two calendar days, or two readings of one clock, compare as they are.
+  // Two dates, or two local times in the same zone, are compared without converting them.
   const auto is_clock = [](const Field& field) {
     return IsDateOrTimestamp(field.declared_type()) && !field.declared_type().zoned;
   };
@@ -107,7 +108,8 @@ void ColumnPair::ReconcileNotations(const Both<Field>& fields) {
       const TypeId partner = other.inferred.value_or(other.type).id;
       if (partner != TypeId::kNull && partner != TypeId::kText) open_side_ = side;
     } else if (!notation && both_untyped_ && other.notation) {
-      // This side's first cells may just not have shown it, and the same text should then mean the same.
+      // This side's sample may just not have shown the notation. It borrows the other side's, so that the same text
+      // means the same on both.
       Notation borrowed = *other.notation;
       borrowed.is_borrowed =
           borrowed.number ? borrowed.number->decimal_mark == ',' : borrowed.date && !borrowed.date->format.empty();
@@ -139,7 +141,7 @@ void ColumnPair::FindUnlike(const Column& left, const Column& right, RowList& ro
       for (const uint32_t row : side.misfits) unlike[row] = 1;
     }
   }
-  // Most words of marks are zero. The padding after the last is too.
+  // The flags are scanned a word at a time, since most words are zero. The padding after the last flag is zero too.
   for (size_t word = 0; word < left.rows; word += sizeof(uint64_t)) {
     for (auto bits = Load<uint64_t>(unlike + word); bits != 0; bits &= bits - 1) {
       rows.push_back(static_cast<uint32_t>(word + static_cast<size_t>(std::countr_zero(bits)) / 8));
@@ -185,7 +187,7 @@ Value ColumnPair::Relaxed(Side side, const Value& value) const {
   };
   const CellReader& reader = readers_[side];
   if (relaxations_.whitespace && value.kind() == Value::Kind::kText && reader.read_as.id != TypeId::kText) {
-    // " 5" is no number, but once trimmed it is.
+    // " 5" does not parse as a number, but it does once it is trimmed.
     const Value trimmed = Value::Holding(Value::Kind::kText, SqueezeWhitespace(value.bytes()));
     const std::optional<Value> parsed = reader.notation ? reader.Parse(trimmed.bytes()) : std::nullopt;
     return relax_leaves(relax_leaves, parsed ? *parsed : Coerce(trimmed, reader.read_as, reader.zone));

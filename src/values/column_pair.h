@@ -12,44 +12,44 @@
 
 namespace tieout {
 
-/// Three ways for cells to be alike. Each takes in the one before.
+/// Lists three degrees to which cells can be alike. Each includes the one before.
 enum class Likeness : uint8_t {
-  /// The same bytes, where both sides store values alike; else equal. Nothing about such cells is reported.
+  /// The cells have the same bytes, or are equal if the sides store values differently. Nothing about them is reported.
   kIdentical,
   kEqual,
-  /// Equal after the text relaxations. Tolerances have no place here, since they are not transitive.
+  /// The cells are equal after the text relaxations. Tolerances do not count, since they are not transitive.
   kRelaxed,
 };
 
 enum class Verdict : uint8_t { kEqual, kTolerated, kChanged };
 
-/// A left and a right column, and the rules by which their cells compare.
+/// Holds the rules by which the cells of a left and a right column are compared.
 class ColumnPair {
  public:
   /// `forced` is the type that the user gave for text.
   ColumnPair(const Both<Field>& fields, Both<TimeZone> zones, const std::optional<Type>& forced);
 
   const CellReader& reader(Side side) const { return readers_[side]; }
-  /// Whether the same bytes mean the same on both sides.
+  /// Returns whether the same bytes mean the same value on both sides.
   bool stored_alike() const { return stored_alike_; }
-  /// Whether equal cells that are not identical count as respelled.
+  /// Returns whether both columns are untyped, in which case equal cells that are not identical count as respelled.
   bool both_untyped() const { return both_untyped_; }
-  /// Whether a side's timestamps, or most of them if it is text, come with a zone.
+  /// Returns whether a side's timestamps, or most of them if it is text, come with a zone.
   bool names_its_zone(Side side) const { return names_its_zone_[side]; }
-  /// A side whose dates could be in either order, while the other side is not written the same way.
+  /// Returns a side whose dates could be day-first or month-first, if the other side is not written the same way.
   std::optional<Side> open_side() const { return open_side_; }
-  /// Whether either side holds values for which `test` is true of the type, at any depth.
+  /// Returns whether `test` is true of either side's type, or of a type nested in it.
   bool Holds(bool (*test)(const Type&)) const;
 
   const Relaxations& relaxations() const { return relaxations_; }
   Relaxations& relaxations() { return relaxations_; }
 
-  /// Brings a column to the one storage that serves both sides.
+  /// Converts a column to the storage that both sides share.
   Conformed Conform(Side side, const Column& column) const;
-  /// Appends the rows whose two cells may not be identical. The columns have as many rows.
+  /// Appends the rows whose two cells may not be identical. The columns must have the same number of rows.
   void FindUnlike(const Column& left, const Column& right, RowList& rows) const;
 
-  /// Whether cells that `FindUnlike` lists are changed, with no need to read them.
+  /// Returns whether the cells that `FindUnlike` lists are certainly changed, so that they need not be read.
   bool unlike_is_changed() const;
   Verdict Judge(const Value& left, const Value& right) const;
   Value Relaxed(Side side, const Value& value) const;

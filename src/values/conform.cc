@@ -34,7 +34,7 @@ Column UnifyZerosAndNans(const Column& column) {
 
 bool IsSignedExact(const Type& type) { return type.id == TypeId::kInteger || type.id == TypeId::kDecimal; }
 
-/// The factor that takes one narrow integer storage to another, if that is all it takes.
+/// Returns the factor that converts the reader's integers to `storage`, if a multiplication is all that it takes.
 std::optional<int64_t> WideningFactor(const Type& storage, const CellReader& reader) {
   const Type& from = reader.stored;
   const bool same_unit_family = from.id == storage.id && from.is_temporal() && from.width == 8 && reader.zone.is_utc();
@@ -54,11 +54,11 @@ bool StoreWhole(Int128 whole, uint32_t width, char* cell) {
          (width == 4 && whole == static_cast<int32_t>(whole));
 }
 
-/// Up to eight digits at once, with no branch on how many there are. Eight bytes are read. Whatever is no digit
-/// leaves bits in `faults`.
+/// Parses up to eight digits at once, without branching on their number. It always reads eight bytes. A character that
+/// is not a digit sets bits in `faults`.
 uint64_t ShortDigits(const char* text, size_t size, uint64_t& faults) {
   constexpr uint64_t kEachByte = 0x0101010101010101;
-  // In two steps, since a shift by 64 is undefined.
+  // The shift is done in two steps, since a shift by 64 is undefined.
   uint64_t digits = (Load<uint64_t>(text) ^ (kEachByte * '0')) << (32 - 4 * size) << (32 - 4 * size);
   faults |= (digits | (digits + kEachByte * 6)) & (kEachByte * 0xF0);
   digits = (digits * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
@@ -66,7 +66,7 @@ uint64_t ShortDigits(const char* text, size_t size, uint64_t& faults) {
   return digits * (uint64_t{10'000} << 32 | 1) >> 32;
 }
 
-/// Up to 16 digits without a sign or leading zeros.
+/// Parses up to 16 digits without a sign or leading zeros. Anything else makes `faults` nonzero.
 uint64_t PlainInteger(std::string_view text, uint64_t& faults) {
   if (text.empty() || text.size() > 16 || (text[0] == '0' && text.size() > 1)) return faults = 1;
   const size_t low = std::min<size_t>(text.size(), 8);
@@ -74,7 +74,7 @@ uint64_t PlainInteger(std::string_view text, uint64_t& faults) {
   return high * 100'000'000 + ShortDigits(text.data() + text.size() - low, low, faults);
 }
 
-/// Digits and a point, as most numbers in files are written, times 10^scale.
+/// Parses a number of digits and an optional point, as most files write them, and returns it times 10^scale.
 Int128 PlainNumber(std::string_view text, size_t scale, uint64_t& faults) {
   const int sign = text.starts_with('-') ? -1 : 1;
   text.remove_prefix(sign < 0 ? 1 : 0);
@@ -88,7 +88,7 @@ Int128 PlainNumber(std::string_view text, size_t scale, uint64_t& faults) {
          (whole * PowerOfTen(static_cast<int>(scale)) + places * PowerOfTen(static_cast<int>(scale - fraction.size())));
 }
 
-/// `2031-04-09`, perhaps followed by ` 12:00:00`, a fraction, and `Z` or `+00`.
+/// Parses and stores `2031-04-09`, optionally followed by ` 12:00:00`, a fraction, and `Z` or `+00`.
 bool StorePlainTime(const Type& storage, std::string_view text, char* cell) {
   if (text.size() < 10 || text[4] != '-' || text[7] != '-') return false;
   uint64_t faults = 0;
@@ -116,7 +116,8 @@ bool StorePlainTime(const Type& storage, std::string_view text, char* cell) {
   return faults == 0 && StoreWhole(seconds * PowerOfTen(storage.scale) + fraction, storage.width, cell);
 }
 
-/// The usual key of a CSV file, in a loop with nothing else in it. Nothing unless every cell is a plain integer.
+/// Parses a column of plain integers, the usual key of a CSV file, in a tight loop. Returns nothing if any cell is not
+/// one.
 std::optional<Column> PlainIntegers(const Column& text) {
   Column integers(text.rows, sizeof(uint64_t));
   uint64_t faults = 0;
@@ -125,7 +126,7 @@ std::optional<Column> PlainIntegers(const Column& text) {
   return faults == 0 ? std::optional(std::move(integers)) : std::nullopt;
 }
 
-/// `quick(row, cell)` stores the usual cases; the rest go through their values.
+/// Converts a column to `storage`. `quick(row, cell)` stores the usual cases, and the rest are read as values first.
 template <typename Quick>
 Conformed Convert(const Type& storage, const CellReader& reader, const Column& column, const Quick& quick) {
   Conformed conformed{.column = Column(column.rows, storage.width), .misfits = {}};

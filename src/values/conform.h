@@ -5,14 +5,14 @@
 
 namespace tieout {
 
-/// A column in a storage where equal values have equal bytes.
+/// Holds a column that was converted to a storage in which equal values have equal bytes.
 struct Conformed {
   Column column;
-  /// Rows whose values that storage cannot hold. Their slots read as NULL.
+  /// Lists the rows whose values that storage cannot hold. Their slots read as NULL.
   RowList misfits;
 };
 
-/// Whether the reader's columns are in that storage as they come, but for the several zeros and NaNs of a float.
+/// Returns whether the reader's columns are already in that storage, apart from a float's several zeros and NaNs.
 bool IsConformed(const Type& storage, const CellReader& reader);
 
 Conformed ConformTo(const Type& storage, const CellReader& reader, const Column& column);

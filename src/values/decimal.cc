@@ -42,7 +42,7 @@ mpz_class FromLittleEndian(const void* bytes, size_t size) {
   return value;
 }
 
-/// Serves both Int128 and mpz_class, whose divisions both round toward zero.
+/// Divides and rounds. It works for both Int128 and mpz_class, whose divisions both round toward zero.
 template <typename Integer>
 Integer DivideRounding(const Integer& dividend, const Integer& divisor, Rounding rounding) {
   Integer quotient = dividend / divisor;
@@ -84,7 +84,7 @@ bool TakeSign(std::string_view& text) {
   return negative;
 }
 
-/// Adds the digits to `low`, which is right for as long as there have been at most 19.
+/// Takes the leading digits and accumulates them in `low`, which is exact up to 19 digits in all.
 std::string_view TakeDigits(std::string_view& text, uint64_t& low) {
   size_t count = 0;
   for (; count < text.size() && IsDigit(text[count]); ++count)

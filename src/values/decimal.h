@@ -11,16 +11,16 @@
 
 namespace tieout {
 
-/// 10^n, for n from 0 to 38.
+/// Returns 10^n, for n from 0 to 38.
 Int128 PowerOfTen(int n);
 
 enum class Rounding : uint8_t { kTowardZero, kFloor, kCeiling, kHalfUp, kHalfEven };
 
-/// An exact number of any length, coefficient × 10^exponent, or NaN or an infinity.
-/// It keeps its places (1.50 prints as such) but compares by value. Up to 38 digits need no allocation.
+/// Holds an exact number of any length as coefficient × 10^exponent, or NaN or an infinity. It keeps its places (1.50
+/// prints as such) but compares by value. Up to 38 digits need no allocation.
 class Decimal {
  public:
-  /// A larger written exponent makes text no number: 1e999999999 would take a gigabyte to subtract from.
+  /// Text with a larger exponent is not parsed as a number, since subtracting from 1e999999999 would take a gigabyte.
   static constexpr int kMaxWrittenExponent = 9999;
 
   Decimal() = default;
@@ -28,39 +28,39 @@ class Decimal {
 
   static Decimal NaN() { return {Form::kNaN, 0}; }
   static Decimal Infinity(bool negative) { return {Form::kInfinite, negative ? -1 : 1}; }
-  /// `[+-]digits[.digits][e[+-]digits]`, NaN or an infinity. Leading zeros are allowed here.
+  /// Parses `[+-]digits[.digits][e[+-]digits]`, NaN or an infinity. Leading zeros are allowed here.
   static std::optional<Decimal> Parse(std::string_view text);
-  /// From a little-endian two's complement integer of any width.
+  /// Reads the coefficient from a little-endian two's complement integer of any width.
   static Decimal FromBytes(std::string_view bytes, int32_t exponent);
 
   bool is_finite() const { return form_ == Form::kFinite; }
   bool is_nan() const { return form_ == Form::kNaN; }
   int32_t exponent() const { return exponent_; }
-  /// -1, 0 or 1; 0 for NaN.
+  /// Returns -1, 0 or 1. The sign of NaN is 0.
   int sign() const { return static_cast<int>(small_ > 0) - static_cast<int>(small_ < 0); }
-  /// Digits of the coefficient; 1 for zero.
+  /// Returns the number of digits in the coefficient, which is 1 for zero.
   int digits() const;
-  /// The coefficient, if it fits.
+  /// Returns the coefficient, if the number is finite and the coefficient fits.
   std::optional<Int128> coefficient() const { return big_ || !is_finite() ? std::nullopt : std::optional(small_); }
 
-  /// The value × 10^scale, if that is whole and fits.
+  /// Returns the value × 10^scale, if that is whole and fits.
   std::optional<Int128> Scaled(int scale) const;
   /// Writes the value × 10^scale as `FromBytes` reads it, if that is whole and fits.
   bool StoreScaled(int scale, char* bytes, size_t width) const;
-  /// The nearest double.
+  /// Returns the nearest double.
   double ToDouble() const;
-  /// All digits and places, with an exponent only where zeros would run on.
+  /// Prints all digits and places, and uses an exponent only to avoid a very long run of zeros.
   std::string ToString() const;
-  /// The same, but the zeros of a whole number are written out.
+  /// Prints like `ToString`, but writes out the zeros of a whole number.
   std::string ToFullString() const { return (exponent_ > 0 ? Rounded(0, Rounding::kFloor) : *this).ToString(); }
   /// Appends bytes that are equal exactly when the values are.
   void AppendCanonical(std::string& to) const;
 
-  /// Without trailing zeros in the coefficient.
+  /// Returns the same value without trailing zeros in the coefficient.
   Decimal Normalized() const;
   Decimal Abs() const { return sign() < 0 ? -*this : *this; }
   Decimal TimesPowerOfTen(int32_t power) const;
-  /// With exactly `places` digits after the point; a negative count rounds to tens, hundreds and so on.
+  /// Rounds to exactly `places` digits after the point. A negative count rounds to tens, hundreds and so on.
   Decimal Rounded(int32_t places, Rounding rounding) const;
 
   // Arithmetic is exact, and defined for finite values only.
@@ -68,10 +68,10 @@ class Decimal {
   friend Decimal operator+(const Decimal& a, const Decimal& b);
   friend Decimal operator-(const Decimal& a, const Decimal& b) { return a + -b; }
   friend Decimal operator*(const Decimal& a, const Decimal& b);
-  /// The divisor is not zero.
+  /// Divides, and rounds to `places`. The divisor must not be zero.
   static Decimal Divide(const Decimal& dividend, const Decimal& divisor, int32_t places, Rounding rounding);
 
-  /// A total order: NaN equals NaN and comes last.
+  /// The order is total: NaN equals NaN and comes last.
   friend std::weak_ordering operator<=>(const Decimal& a, const Decimal& b);
   friend bool operator==(const Decimal& a, const Decimal& b) { return (a <=> b) == 0; }
 
@@ -81,11 +81,11 @@ class Decimal {
 
   Decimal(Form form, int sign) : small_(sign), form_(form) {}
   static Decimal FromBig(Big big, int32_t exponent);
-  /// The coefficient at an exponent that is not above its own.
+  /// Returns the coefficient rescaled to `exponent`, which must not be above the number's own.
   Big BigAt(int32_t exponent) const;
   std::optional<Int128> SmallAt(int32_t exponent) const;
 
-  /// The coefficient; only its sign when `big_` holds it.
+  /// Holds the coefficient, or only its sign when `big_` holds it.
   Int128 small_ = 0;
   std::shared_ptr<const Big> big_;
   int32_t exponent_ = 0;

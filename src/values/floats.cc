@@ -28,7 +28,8 @@ Decimal ThroughText(Arguments... arguments) {
 
 Decimal WithDigits(double value, int digits) { return ThroughText(value, std::chars_format::scientific, digits - 1); }
 
-/// Whether the number has so few digits that it survives the trip through a double, and is not a large whole one.
+/// Returns whether the number has few enough digits to survive a round trip through a double, and is not a large
+/// integer.
 bool IsPlainDouble(const Decimal& number, size_t width) {
   constexpr int64_t kBound = 1'000'000'000'000'000;
   const std::optional<Int128> coefficient = number.coefficient();
@@ -36,7 +37,8 @@ bool IsPlainDouble(const Decimal& number, size_t width) {
          number.exponent() >= -200;
 }
 
-/// The shortest form of a usual double, by arithmetic: no two numbers of 15 digits read as the same double.
+/// Finds the shortest form of a usual double by arithmetic. This works because no two numbers of 15 digits read as the
+/// same double.
 std::optional<Decimal> ShortDecimalOf(double value) {
   const double magnitude = std::abs(value);
   if (std::isnan(value) || magnitude < 1e-3 || magnitude >= 1e14) return std::nullopt;
@@ -61,7 +63,7 @@ Float Float::Nearest(const Decimal& number, size_t width) {
   const double wide = number.ToDouble();
   if (width == 8) return {.value = wide, .width = 8};
   if (width == 2) return {.value = static_cast<double>(static_cast<_Float16>(wide)), .width = 2};
-  // Read from the digits, since rounding twice can miss by one unit.
+  // The float is parsed from the digits, since rounding first to a double can miss by one unit.
   auto narrow = static_cast<float>(wide);
   const std::string text = number.ToString();
   std::from_chars(text.data(), text.data() + text.size(), narrow);

@@ -9,24 +9,24 @@
 
 namespace tieout {
 
-/// A binary float of 2, 4 or 8 bytes. A double holds each of them exactly.
+/// Holds a binary float of 2, 4 or 8 bytes. A double represents each of them exactly.
 struct Float {
   double value = 0;
   size_t width = 8;
 
   static Float FromBytes(std::string_view bytes);
   static Float Nearest(const Decimal& number, size_t width);
-  /// The float of which `number` is the shortest or a longer correctly rounded form.
+  /// Returns the float of which `number` is the shortest or a longer correctly rounded form, if there is one.
   static std::optional<Float> WrittenAs(const Decimal& number, size_t width);
-  /// The float whose `Meaning()` is `number`.
+  /// Returns the float whose `Meaning()` is `number`, if there is one.
   static std::optional<Float> StandingFor(const Decimal& number, size_t width);
 
   void StoreTo(char* bytes) const;
-  /// The shortest decimal that reads back as this float.
+  /// Returns the shortest decimal that reads back as this float.
   Decimal Shortest() const;
-  /// What it stands for beside other numbers: its exact value if that is whole, else `Shortest()`.
+  /// Returns the number that the float is compared as: its exact value if that is whole, and `Shortest()` otherwise.
   Decimal Meaning() const;
-  /// The gap to the next float away from zero.
+  /// Returns the gap to the next float away from zero.
   double UnitInLastPlace() const;
   std::string ToString() const;
 };

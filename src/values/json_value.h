@@ -7,7 +7,7 @@
 
 namespace tieout {
 
-/// Numbers keep all their digits. Nothing for text that is not JSON or nests deeper than 256 levels.
+/// Parses JSON, keeping all digits of its numbers. Returns nothing if the text is not JSON or nests over 256 levels.
 std::optional<Value> ParseJson(std::string_view text);
 
 }  // namespace tieout

@@ -9,7 +9,8 @@
 namespace tieout {
 namespace {
 
-/// JSON has no other use for a scale, and unlike scales keep the two from being stored alike.
+/// This scale marks a JSON type as mixed. JSON has no other use for a scale, and the difference keeps a mixed column
+/// from counting as stored like a JSON one.
 constexpr int32_t kMixedScale = 1;
 
 }  // namespace

@@ -8,12 +8,12 @@
 
 namespace tieout {
 
-// A column whose cells are numbers, text or bytes, each in its own right, as SQLite allows. Like JSON it is stored as
-// text and compared by meaning: a number is its digits, bytes are as `PrintBytes` writes them, and the rest is text.
+// In a mixed column, each cell may be a number, text or bytes, as SQLite allows. Like JSON it is stored as text and
+// compared by meaning: a number is its digits, bytes are as `PrintBytes` writes them, and the rest is text.
 
 Type MixedType();
 bool IsMixed(const Type& type);
-/// Nothing for text that stays text.
+/// Parses a mixed cell as a number or bytes. Returns nothing if it is ordinary text.
 std::optional<Value> ParseMixed(std::string_view text);
 
 }  // namespace tieout

@@ -10,29 +10,29 @@
 
 namespace tieout {
 
-/// How a column of text writes its numbers or its dates, where that is not the plain way that `ParseAs` reads.
-/// One of `number` and `date` is set.
+/// Describes how a text column writes its numbers or dates, if not in the plain way that `ParseAs` reads. One of
+/// `number` and `date` is set.
 struct Notation {
   std::optional<NumberStyle> number = std::nullopt;
   std::optional<DateStyle> date = std::nullopt;
-  /// It is the other side's, and is only for cells that plainly mean nothing.
+  /// Is true if the notation was taken from the other side. It then applies only to cells that have no plain reading.
   bool is_borrowed = false;
 
-  /// Nothing for text that is not in this notation.
+  /// Rewrites text in the plain notation. Returns nothing if the text is not in this one.
   std::optional<std::string> ToPlain(std::string_view text) const;
-  /// Whether it has a bearing on text that is read as that type.
+  /// Returns whether the notation applies to text that is read as that type.
   bool Serves(const Type& type) const;
-  /// Whether the data left open which of day and month comes first. No cell is then in this notation.
+  /// Returns whether the data does not show if day or month comes first. No cell is then read in this notation.
   bool is_open() const { return date && date->order == DateOrder::kOpen; }
-  /// Whether both write dates in digits, with one separator.
+  /// Returns whether both write dates in digits, with the same separator.
   bool IsWrittenLike(const Notation& other) const;
-  /// Follows "read … with", and ends with the flag that overrides it. `side` is "left" or "right".
+  /// Returns a phrase to follow "read … with", ending with the flag that overrides it. `side` is "left" or "right".
   std::string Describe(std::string_view side) const;
 
   bool operator==(const Notation&) const = default;
 };
 
-/// Either may be null.
+/// Returns whether two notations are equal. Either may be null.
 bool SameNotation(const Notation* a, const Notation* b);
 
 }  // namespace tieout

@@ -45,7 +45,7 @@ std::string Relaxations::Apply(std::string_view text) const {
   std::string relaxed = whitespace ? SqueezeWhitespace(text) : std::string(text);
   if (unicode_form) relaxed = ToNfc(relaxed);
   if (letter_case) relaxed = FoldCase(relaxed);
-  // Folding can undo a composition.
+  // Case folding can undo a composition, so the text is normalized again.
   return unicode_form && letter_case ? ToNfc(relaxed) : relaxed;
 }
 

@@ -9,25 +9,26 @@
 
 namespace tieout {
 
+/// Says how far two numbers or times may differ without counting as changed.
 struct Tolerance {
   enum class Kind : uint8_t { kAbsolute, kRelative, kTime };
 
   Kind kind = Kind::kAbsolute;
-  /// A number, a share of the left value, or seconds.
+  /// Depending on `kind`, this is a number, a share of the left value, or seconds.
   Decimal amount;
-  /// As the user wrote it.
+  /// This is the tolerance as the user wrote it.
   std::string text;
 
-  /// `0.01`, `10%`, or a time such as `25ms`, `2s`, `5m`, `3h` or `1d`.
+  /// Parses `0.01`, `10%`, or a time such as `25ms`, `2s`, `5m`, `3h` or `1d`.
   static std::optional<Tolerance> Parse(std::string_view text);
-  /// The boundary is within. NaN and the infinities never are.
+  /// Returns whether the difference is within the tolerance, inclusively. NaN and the infinities never are.
   bool Covers(const Decimal& left, const Decimal& right) const;
 };
 
-/// A time above 0, written as a tolerance is, or bare seconds. `flag` is for the error.
+/// Parses a positive time, written like a tolerance or as plain seconds. Otherwise throws an error that names `flag`.
 double ParseSeconds(std::string_view flag, const std::string& text);
 
-/// What the user lets pass in one column.
+/// Lists the differences that the user accepts in one column.
 struct Relaxations {
   bool whitespace = false;
   bool letter_case = false;
@@ -37,9 +38,9 @@ struct Relaxations {
 
   bool relaxes_text() const { return whitespace || letter_case || unicode_form; }
   bool any() const { return relaxes_text() || number || time; }
-  /// The form in which texts that differ only in the relaxed ways are equal.
+  /// Normalizes text, so that texts that differ only in the accepted ways become equal.
   std::string Apply(std::string_view text) const;
-  /// The flags that ask for these, or an empty string.
+  /// Returns the flags that ask for these relaxations, or an empty string.
   std::string Describe() const;
 };
 

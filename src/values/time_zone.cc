@@ -12,13 +12,14 @@
 namespace tieout {
 namespace {
 
-/// The zone database knows years up to 32767; offsets past either end are those at the end.
+/// Clamps a time to years that the zone database knows, which end at 32767. Times beyond take the offset at the limit.
 std::chrono::seconds WithinDatabase(const Decimal& seconds) {
   constexpr int64_t kFarthest = 10'000 * int64_t{366} * kSecondsPerDay;
   return std::chrono::seconds(std::clamp(WholeSeconds(seconds).value_or(0), -kFarthest, kFarthest));
 }
 
-/// Looking up the rules takes a lock and a search, and neighbouring cells mostly fall in one period.
+/// Caches the last period that was looked up. A lookup takes a lock and a search, and neighbouring cells mostly fall in
+/// one period.
 struct LastPeriod {
   const void* rules = nullptr;
   std::chrono::sys_info period;

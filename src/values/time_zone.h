@@ -8,15 +8,16 @@
 
 namespace tieout {
 
-/// Where a timestamp without a zone is taken to be. UTC by default.
+/// Converts between local times and instants, for timestamps that have no zone of their own. The default is UTC.
 class TimeZone {
  public:
-  /// An IANA name or an offset such as `+05:30`.
+  /// Returns the zone for an IANA name or an offset such as `+05:30`.
   static TimeZone Named(const std::string& name);
 
   const std::string& name() const { return name_; }
   bool is_utc() const { return rules_ == nullptr && offset_ == 0; }
-  /// Of a clock time that comes twice, the first; nothing for one that the clocks skipped.
+  /// Converts a local time to an instant. Returns the earlier one if the time occurs twice, and nothing if it was
+  /// skipped.
   std::optional<Decimal> ToInstant(const Decimal& local) const;
   Decimal ToLocal(const Decimal& instant) const;
 
@@ -24,7 +25,7 @@ class TimeZone {
 
  private:
   std::string name_ = "UTC";
-  /// A std::chrono::time_zone, whose header is too heavy to include everywhere.
+  /// Points to a std::chrono::time_zone, whose header is too heavy to include everywhere.
   const void* rules_ = nullptr;
   int offset_ = 0;
 };

@@ -35,71 +35,72 @@ enum class TypeId : uint8_t {
 struct Field;
 struct Notation;
 
-/// What a column holds and how its cells are stored. Numbers are little-endian.
+/// Describes what a column holds and how its cells are stored. Numbers are little-endian.
 struct Type {
   TypeId id = TypeId::kNull;
-  /// Bytes in a cell; 0 where cells vary in length.
+  /// This is the size of a cell in bytes, or 0 if cells vary in length.
   uint32_t width = 1;
   int32_t scale = 0;
-  /// As declared: the bits of an integer, the digits of a decimal. 0 for a number of any length.
+  /// Holds the declared bits of an integer or digits of a decimal. It is 0 for a number of any length.
   int32_t precision = 0;
-  /// Of a timestamp: whether it is an instant, rather than a reading of some clock.
+  /// Is true for a timestamp that is an instant rather than a local time.
   bool zoned = false;
-  /// A list has one, a map its key and its value.
+  /// A list has one child, a map has its key and its value, and a struct has its members.
   std::vector<Field> children;
 
   static Type Of(TypeId id);
   static Type Integer(int bits, bool is_signed = true);
   static Type FixedDecimal(int precision, int scale);
-  /// What text is read as when it may hold any number.
+  /// Returns the type that text is read as when it may hold any number.
   static Type AnyNumber();
   static Type Floating(uint32_t width);
   static Type Temporal(TypeId id, int scale, bool zoned = false);
   static Type Nested(TypeId id, std::vector<Field> children);
-  /// `text`, `number`, `date`, `timestamp`, `boolean` or `json`.
+  /// Returns the type to read text as, given `text`, `number`, `date`, `timestamp`, `boolean` or `json`.
   static Type ForText(std::string_view name);
 
   bool is_numeric() const { return id >= TypeId::kInteger && id <= TypeId::kFloat; }
   bool is_temporal() const { return id >= TypeId::kDate && id <= TypeId::kInterval; }
   bool is_nested() const { return id >= TypeId::kList; }
-  /// Whether the same bytes mean the same in both, taking clocks without a zone to be in UTC.
+  /// Returns whether the same bytes mean the same value in both types, taking local times to be in UTC.
   bool StoredLike(const Type& other) const;
-  /// Equal names are equal types.
+  /// Returns the type's name. Types with equal names are equal.
   std::string Name() const;
 };
 
+/// Describes a column of a table, or a child of a nested type.
 struct Field {
   std::string name;
   Type type;
-  /// Set for a column of an untyped file, whose `type` is text: what most of its sampled cells are, or
-  /// the null type if all were empty.
+  /// For a column of an untyped file, whose `type` is text, this is the type of most of its sampled cells. It is the
+  /// null type if all were empty.
   std::optional<Type> inferred = std::nullopt;
-  /// `inferred` is no guess: the source declares that type, and gives the cells as text because no fixed storage
-  /// holds them all (a PostgreSQL numeric may be NaN, and a MySQL date 0000-00-00).
+  /// Is true if the source declares the type in `inferred`, and gives the cells as text because no fixed storage holds
+  /// them all (a PostgreSQL numeric may be NaN, and a MySQL date 0000-00-00).
   bool is_declared = false;
-  /// The file cannot tell empty text from NULL, and gives NULL.
+  /// Is true if the file cannot tell empty text from NULL, and gives NULL for both.
   bool empty_is_null = false;
-  /// Of an untyped column that does not write its numbers or dates the plain way.
+  /// Is set for an untyped column that does not write its numbers or dates the plain way.
   std::shared_ptr<const Notation> notation = nullptr;
-  /// The Arrow extension types, with their parameters, of which `type` gives only the storage; usually empty.
+  /// Names any Arrow extension types, with their parameters. `type` gives only their storage.
   std::string extension = {};
 
-  /// A column of `type` whose cells come as text that `ParseAs` reads.
+  /// Returns a field of `type` whose cells come as text that `ParseAs` reads.
   static Field DeclaredText(std::string name, Type type) {
     return {.name = std::move(name), .type = Type::Of(TypeId::kText), .inferred = std::move(type), .is_declared = true};
   }
 
   bool is_untyped() const { return inferred && !is_declared; }
-  /// Text for an untyped column.
+  /// Returns the type that the source declares, which is text for an untyped column.
   const Type& declared_type() const { return is_declared && inferred ? *inferred : type; }
-  /// The type as a user sees it.
+  /// Returns the type as a user sees it: the inferred one if there is one, and otherwise the stored one.
   const Type& apparent_type() const { return inferred && inferred->id != TypeId::kNull ? *inferred : type; }
 };
 
 inline bool IsDateOrTimestamp(const Type& type) { return type.id == TypeId::kDate || type.id == TypeId::kTimestamp; }
 
 std::vector<std::string> NamesOf(const std::vector<Field>& fields);
-/// Finds a column by its exact name, else ignoring case and outer spaces where only one fits.
+/// Finds a column by its exact name. Failing that, it ignores case and outer spaces, provided that only one matches.
 std::optional<int> FindColumn(const std::vector<Field>& fields, std::string_view name);
 
 }  // namespace tieout

@@ -54,7 +54,7 @@ Value Value::List(std::vector<Value> items) { return WithItems(Value::Kind::kLis
 Value Value::Object(std::vector<Value> names_and_values) {
   std::vector<size_t> order(names_and_values.size() / 2);
   std::iota(order.begin(), order.end(), size_t{0});
-  // Stable: where a name repeats, readers take its last value, so the order of the repeats has meaning.
+  // The sort is stable because readers take the last value of a repeated name, so the order of repeats matters.
   std::ranges::stable_sort(order,
                            [&](size_t a, size_t b) { return names_and_values[2 * a] < names_and_values[2 * b]; });
   std::vector<Value> sorted;

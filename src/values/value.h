@@ -13,18 +13,18 @@
 
 namespace tieout {
 
-/// What one cell means, whatever its type and spelling. Two cells are equal exactly when their values are.
+/// Holds what one cell means, whatever its type and spelling. Two cells are equal exactly when their values are.
 class Value {
  public:
   /// Values of different kinds are ordered as listed.
   enum class Kind : uint8_t { kNull, kBoolean, kNumber, kInstant, kTime, kDuration, kText, kBytes, kList, kObject };
 
   Value() = default;
-  /// A number, or a time in seconds.
+  /// Makes a number, or a time in seconds.
   Value(Kind kind, Decimal number) : number_(std::move(number)), kind_(kind) {}
   static Value Boolean(bool truth) { return {Kind::kBoolean, Decimal(truth ? 1 : 0)}; }
   static Value Number(Decimal number) { return {Kind::kNumber, std::move(number)}; }
-  /// Text or bytes that stay where they are, and must outlive the value.
+  /// Makes a value that views text or bytes without copying them. They must outlive the value.
   static Value Viewing(Kind kind, std::string_view bytes) {
     Value value;
     value.kind_ = kind;
@@ -33,7 +33,7 @@ class Value {
   }
   static Value Holding(Kind kind, std::string bytes);
   static Value List(std::vector<Value> items);
-  /// From names and values in turn, in any order of members.
+  /// Makes an object from alternating names and values. The members may come in any order.
   static Value Object(std::vector<Value> names_and_values);
 
   Kind kind() const { return kind_; }
@@ -45,17 +45,17 @@ class Value {
 
   const Decimal& number() const { return number_; }
   std::string_view bytes() const { return bytes_; }
-  /// Of an object: names and values in turn, ordered by name.
+  /// Returns a list's items, or an object's alternating names and values, ordered by name.
   std::span<const Value> items() const;
 
-  /// A copy that views nothing.
+  /// Returns a copy that owns all its bytes.
   Value Owned() const;
   /// Appends bytes that are equal exactly when the values are, and are never a prefix of another value's.
   void AppendCanonical(std::string& to) const;
-  /// For people; an instant is given in UTC. A cell is better printed with `PrintCell`, which knows its type.
+  /// Prints the value for people, with instants in UTC. For a cell, prefer `PrintCell`, which knows its type.
   std::string ToString() const;
 
-  /// NULL first, numbers by value, text by bytes.
+  /// NULL sorts first, numbers sort by value, and text sorts by its bytes.
   friend std::weak_ordering operator<=>(const Value& a, const Value& b);
   friend bool operator==(const Value& a, const Value& b) { return (a <=> b) == 0; }
 
@@ -64,12 +64,12 @@ class Value {
 
   Decimal number_;
   std::string_view bytes_;
-  /// The string behind `bytes_`, if any, or the items.
+  /// Owns the string that `bytes_` views, if any, or the items.
   std::shared_ptr<const void> owned_;
   Kind kind_ = Kind::kNull;
 };
 
-/// `\x` and two hexadecimal digits a byte.
+/// Prints `\x` followed by two hexadecimal digits for each byte.
 std::string PrintBytes(std::string_view bytes);
 void AppendJsonString(std::string& to, std::string_view text);
 

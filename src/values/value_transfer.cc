@@ -5,7 +5,7 @@
 namespace tieout {
 
 void Transfer(Archive& archive, Decimal& number) {
-  // The exponent goes apart, since text could neither give its places back nor hold one of any size.
+  // The exponent is saved separately, since text would not always preserve it and cannot hold a very large one.
   int32_t exponent = number.exponent();
   std::string coefficient;
   if (!archive.is_loading()) coefficient = number.TimesPowerOfTen(-exponent).ToString();

@@ -42,11 +42,11 @@ class DateScanner {
       separator_ = mark;
       return true;
     }
-    // Directives of our own: %o is the ending of an ordinal, if any, and %_ any punctuation between words.
+    // Two directives are our own: %o is an optional ordinal suffix, and %_ is any punctuation between words.
     return attempt("%d%o%_%b%_%Y", "%b%_%d%o%_%Y", "%Y%_%b%_%d", "%d%_%b%_%y", "%d%b%Y");
   }
 
-  /// Whatever time of day follows, and then the end.
+  /// Reads an optional time of day, which must end the text, and returns the result in ISO 8601.
   std::optional<std::string> Finish() {
     if (!rest_.empty() && !has_time_) {
       if (!(Literal("T") || Gap()) || !Follow("%H:%M")) return std::nullopt;
@@ -66,7 +66,7 @@ class DateScanner {
   bool has_short_year() const { return has_short_year_; }
 
  private:
-  /// Leaves all as it was unless the whole format is there, and no digit follows it.
+  /// Consumes the format only if all of it matches and no digit follows. Otherwise the scanner is unchanged.
   bool Attempt(std::string_view format) {
     DateScanner trial = *this;
     if (!trial.Follow(format) || (!trial.rest_.empty() && IsDigit(trial.rest_[0]))) return false;
@@ -76,7 +76,7 @@ class DateScanner {
 
   bool InDigits(char first, char second, char third, char mark) {
     if (rest_.substr(0, 5).find(mark) == std::string_view::npos) return false;
-    // 1.2.10 is a version.
+    // Text such as 1.2.10 is a version number rather than a date.
     if (third == 'y' && mark == '.' && (rest_.size() < 8 || rest_[5] != mark)) return false;
     const std::array<char, 8> format = {'%', first, mark, '%', second, mark, '%', third};
     return Attempt({format.data(), format.size()});
@@ -107,7 +107,7 @@ class DateScanner {
     return digits.size() >= least;
   }
 
-  /// From 1, or 0 if none is there in full or by its first three letters.
+  /// Takes one of the names, in full or as its first three letters. Returns its number from 1, or 0 if none matches.
   int Name(std::span<const std::string_view> names) {
     for (size_t i = 0; i < names.size() && !rest_.empty() && !IsDigit(rest_[0]); ++i) {
       if (Literal(names[i]) || (names[i] == "september" && Literal("sept")) || Literal(names[i].substr(0, 3)))
@@ -155,7 +155,7 @@ class DateScanner {
   int hour_ = 0;
   int minute_ = 0;
   int second_ = 0;
-  /// 0 for AM and 1 for PM.
+  /// This is 0 for AM, 1 for PM, and -1 if the text has neither.
   int half_day_ = -1;
   std::string_view fraction_;
   std::string_view zone_;

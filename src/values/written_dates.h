@@ -9,23 +9,24 @@ namespace tieout {
 
 enum class DateOrder : uint8_t { kYearFirst, kDayFirst, kMonthFirst, kOpen };
 
-/// A way to write dates for people: `15.03.2024`, `3/15/24 2:05 PM`, `15 Mar 2024`. A year of two digits is one from
-/// 1969 to 2068, as POSIX has it.
+/// Describes a local way to write dates, such as `15.03.2024`, `3/15/24 2:05 PM` or `15 Mar 2024`. As in POSIX, a
+/// two-digit year lies from 1969 to 2068.
 struct DateStyle {
-  /// Of dates in digits alone. One that begins with a year of four digits, or names its month, is read in any order.
+  /// The order applies to dates written only in digits. A date that begins with a four-digit year, or names its month,
+  /// is read whatever the order.
   DateOrder order = DateOrder::kYearFirst;
-  /// That of most dates in digits whose order matters, or 0.
+  /// This is the separator in most of the dates whose order matters, or 0.
   char separator = 0;
   bool has_short_years = false;
-  /// As strptime has it. If given, it stands in place of the rest; a time of day may follow it.
+  /// If this strptime format is given, it overrides the other members. A time of day may follow it in the text.
   std::string format;
 
-  /// The least style with that order in which the text is a date.
+  /// Returns the simplest style with that order in which the text is a date, if there is one.
   static std::optional<DateStyle> Of(std::string_view text, DateOrder order);
-  /// Fails for a format that could not give a date.
+  /// Returns the style for a strptime format. Throws if the format could not give a date.
   static DateStyle OfFormat(const std::string& format);
 
-  /// In ISO 8601.
+  /// Rewrites the text in ISO 8601. Returns nothing if it is not a date in this style.
   std::optional<std::string> ToPlain(std::string_view text) const;
   std::string Describe() const;
 

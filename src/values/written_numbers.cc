@@ -31,7 +31,7 @@ bool TakeOtherMinus(std::string_view& text) {
   return true;
 }
 
-/// Appends the digits before the decimal mark. False if their groups are of no usual size.
+/// Appends the digits before the decimal mark to `plain`. Returns false if they are not grouped in a usual way.
 bool TakeWholePart(std::string_view& text, std::string_view thousands, std::string& plain) {
   const std::string_view first = TakeDigits(text);
   plain += first;

@@ -14,13 +14,14 @@ using enum Operation;
 
 constexpr bool Divides(Operation operation) { return operation >= kDivide; }
 
-/// Spark's rule for a result of more than 38 digits: the whole part wins, down to six places.
+/// Applies Spark's rule for a result of more than 38 digits: the scale shrinks, but not below six places, to make room
+/// for the integer part.
 Type WithinMostDigits(int precision, int scale) {
   if (precision <= kMostDigits) return Type::FixedDecimal(precision, scale);
   return Type::FixedDecimal(kMostDigits, std::max(kMostDigits - (precision - scale), std::min(scale, 6)));
 }
 
-/// An integer literal counts only the digits that it has.
+/// Returns a node's type as a decimal. An integer literal gets only as many digits as it has.
 Type DecimalTypeOf(const Node& node) {
   if (!node.is_literal() || node.type().id != TypeId::kInteger) return AsDecimal(node.type());
   return Type::FixedDecimal(Decimal(node.constant()->whole()).digits(), 0);
@@ -37,10 +38,10 @@ Type DecimalResult(Operation operation, const Type& a, const Type& b) {
   return WithinMostDigits(a.precision - a.scale + b.scale + places, places);
 }
 
-/// Exact if the quotient ends, and else to as many digits as IEEE's decimal128 has.
+/// Divides exactly if the quotient terminates, and otherwise to as many digits as IEEE's decimal128 has.
 Decimal DivideFreely(const Decimal& a, const Decimal& b) {
   constexpr int kSignificantDigits = 34;
-  // A quotient that ends has one more place for each factor 2 or 5 of the divisor: under four for each digit.
+  // A terminating quotient gains a place for each factor 2 or 5 of the divisor, which is under four for each digit.
   const Decimal divisor = b.Normalized();
   const int places = divisor.exponent() - a.exponent() + (divisor.Abs().coefficient() == 1 ? 0 : 4 * divisor.digits());
   const Decimal quotient = Decimal::Divide(a, b, places, Rounding::kTowardZero);
@@ -77,7 +78,7 @@ Number Work(Operation operation, const Number& a, const Number& b, const Type& r
   return operation == kModulo && rest < Number() ? Remainder(rest + b, b) : rest;
 }
 
-/// NULL if the result does not fit.
+/// Applies the operation, and returns NULL if the result does not fit its type.
 Scalar Calculate(Operation operation, Form form, const Scalar& a, const Scalar& b, const Type& result) {
   if (form == Form::kWhole) return FitInteger(Work<Int128>(operation, a.whole(), b.whole(), result), result);
   if (form == Form::kReal) return FitFloat(Work(operation, a.real(), b.real(), result), result);
@@ -142,7 +143,7 @@ Function Arithmetic(std::string_view names, Operation operation, Misfit misfit =
   return {names, 2, 2, [=](Call& call) { return BindArithmetic(call, operation, misfit); }};
 }
 
-/// `-x`, or with `only_negative` the absolute value.
+/// Binds `-x`, or the absolute value if `only_negative` is set.
 NodePtr BindNegation(Call& call, bool only_negative) {
   if (!IsInterval(call.type(0))) call.WantNumber(0);
   const Type& type = call.type(0);

@@ -13,7 +13,7 @@ constexpr bool BeginsCharacter(char byte) { return (byte & 0xC0) != 0x80; }
 
 inline int64_t CountCharacters(std::string_view text) { return std::ranges::count_if(text, BeginsCharacter); }
 
-/// The bytes in the first `count` characters, or in all if there are fewer.
+/// Returns the size in bytes of the first `count` characters, or of the whole text if it has fewer.
 inline size_t BytesIn(std::string_view text, int64_t count) {
   size_t at = 0;
   for (; count > 0 && at < text.size(); --count) {

@@ -14,13 +14,14 @@ using enum Truth;
 
 bool IsConstant(const NodePtr& node) { return node->constant() != nullptr; }
 
-/// The type that untyped text is compared as with a string. Nothing where that is text.
+/// Returns the type in which untyped text is compared with a string, or nothing if it is compared as text.
 std::optional<Type> LookOf(const Node& node) {
   if (!node.inferred() || FormOf(*node.inferred()) == Form::kBytes) return std::nullopt;
   return node.inferred()->id == TypeId::kTimestamp ? AnyTimestamp(true) : *node.inferred();
 }
 
-/// The text as the value that a diff would take it for, else NULL. Unlike a cast, this takes `007` for no number.
+/// Parses the text as a diff would, giving NULL if it is not of that type. Unlike a cast, it does not read `007` as a
+/// number.
 NodePtr AsCell(const Call& call, const NodePtr& text, const Type& type) {
   const auto if_value = [type](Arguments arguments) {
     static const TimeZone kUtc;
@@ -34,7 +35,8 @@ NodePtr AsCell(const Call& call, const NodePtr& text, const Type& type) {
   return call.binding().Cast(std::move(fitting), type, Misfit::kNull);
 }
 
-/// Whether the first argument equals any other, all of which are constants. With `null_safe` there is one other.
+/// Binds a test of whether the first argument equals any other. Returns null unless the others are all constants. With
+/// `null_safe` there is only one other.
 NodePtr AmongConstants(Call& call, bool null_safe) {
   const std::optional<Type> look = call.Align().id == TypeId::kText ? LookOf(*call[0]) : std::nullopt;
   Scalars constants;
@@ -72,7 +74,7 @@ NodePtr BindMembership(Call& call, bool null_safe) {
   return call.Apply(kBoolean, kernel, call.size() == 2 && !null_safe ? Nulls::kPropagate : Nulls::kPassToKernel);
 }
 
-/// `truths` are those for a first argument below, at and above the second.
+/// Binds an ordering comparison. `truths` holds the results for a first argument below, equal to and above the second.
 NodePtr BindOrder(Call& call, std::array<Truth, 3> truths) {
   if (IsConstant(call[0])) {
     std::swap(call[0], call[1]);
@@ -80,7 +82,8 @@ NodePtr BindOrder(Call& call, std::array<Truth, 3> truths) {
   }
   const std::optional<Type> look = LookOf(*call[0]);
   if (look && IsConstant(call[1]) && call.type(1).id == TypeId::kText) {
-    // Beside dates, a string that is none is a slip. Beside numbers it may well be a code.
+    // A string that is compared with dates but is not a date is a mistake. One that is compared with numbers but is not
+    // a number may be a code.
     if (look->is_temporal() || !AsCell(call, call[1], *look)->constant()->is_null()) call.Cast(1, *look);
   }
   call.Align();
@@ -107,7 +110,7 @@ NodePtr BindBetween(Call& call) {
   return MakeAnd({call.Invoke(">=", {call[0], call[1]}), call.Invoke("<=", {call[0], call[2]})}, call.offset());
 }
 
-/// `side` is 1 for the greatest and -1 for the least. NULLs are passed over.
+/// Binds `greatest` if `side` is 1, and `least` if it is -1. NULLs are skipped.
 NodePtr BindExtreme(Call& call, int side) {
   const Type type = call.Align();
   const auto kernel = [side](Arguments arguments) {

@@ -7,8 +7,8 @@
 namespace tieout::expr {
 namespace {
 
-/// Gives the arguments that may become the result one type. Untyped text among strings stays untyped, so that
-/// `nullif(amount, 'n/a') > 0` compares numbers; returns what it looks like.
+/// Casts the arguments that may become the result to one type. Untyped text among strings stays untyped, so that
+/// `nullif(amount, 'n/a') > 0` compares numbers. In that case its inferred type is returned.
 std::optional<Type> UnifyResults(Call& call, const std::vector<size_t>& results) {
   const Type common = call.Common(results);
   std::optional<Type> inferred;

@@ -27,7 +27,7 @@ Scalar SecondWithFraction(const Clock& clock) {
   return (Decimal(clock.seconds % 60) + clock.fraction).Rounded(6, Rounding::kFloor);
 }
 
-/// Words that all mean one thing, and the name that stands for them in the code.
+/// Maps a list of synonyms to the one name that the code uses for them.
 struct Synonyms {
   std::string_view words;
   std::string_view meaning;

@@ -22,11 +22,11 @@ constexpr auto kDayNames =
     std::to_array<std::string_view>({"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"});
 constexpr auto kHalfNames = std::to_array<std::string_view>({"AM", "PM"});
 
-/// The letters, and how often each may repeat.
+/// These are the pattern letters, and the most times that each may repeat.
 constexpr std::string_view kLetters = "yMdDEHhmsSaXZ";
 constexpr std::array<size_t, kLetters.size()> kLongestRuns = {6, 4, 2, 3, 4, 2, 2, 2, 2, 9, 1, 3, 3};
 
-/// The number that each letter stands for. Named ones count from 1.
+/// Holds the number for each pattern letter. Fields that are written as names, such as months, count from 1.
 class Fields {
  public:
   std::optional<int64_t>& operator[](char letter) { return numbers_[kLetters.find(letter)]; }

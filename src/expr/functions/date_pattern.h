@@ -10,10 +10,10 @@
 
 namespace tieout::expr {
 
-/// A pattern such as `dd/MM/yyyy HH:mm`, in the letters of Java's DateTimeFormatter.
+/// Reads and writes timestamps by a pattern such as `dd/MM/yyyy HH:mm`, in the letters of Java's DateTimeFormatter.
 class DatePattern {
  public:
-  /// A run of one letter, or text to be taken as it is.
+  /// A part is either a run of one pattern letter or literal text.
   struct Part {
     char letter = '\0';
     size_t count = 0;

@@ -65,7 +65,7 @@ NodePtr BindTimestampAdd(Call& call) {
   });
 }
 
-/// A month is over when its day and time of day have come round again.
+/// Counts the whole months between two times. A month is complete when its day and time of day come round again.
 int64_t WholeMonths(const Decimal& from, const Decimal& to) {
   if (to < from) return -WholeMonths(to, from);
   const auto month_and_rest = [](const Decimal& local) {

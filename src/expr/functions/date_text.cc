@@ -41,7 +41,7 @@ NodePtr BindUnixTimestamp(Call& call) {
   const bool is_time = IsDateOrTimestamp(call.size() == 1 ? call.apparent_type(0) : call.type(0));
   if (!is_time) call[0] = ReadByPattern(call, kTimestamp, Misfit::kFail);
   call.WantTimestamp(0, true);
-  // By way of a number, since unlike unix_seconds this rounds toward zero.
+  // The cast goes through a number because this function, unlike unix_seconds, rounds toward zero.
   call.Cast(0, kNumber);
   return call.binding().Cast(call[0], kBigint);
 }

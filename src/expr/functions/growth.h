@@ -7,7 +7,8 @@
 
 namespace tieout::expr {
 
-/// For a function that copies one argument for each part of another: two of a megabyte would make a terabyte.
+/// Throws if a result has grown too much. It guards functions that copy one argument for each part of another, where
+/// two arguments of a megabyte could produce a terabyte.
 inline void RefuseGrowth(const std::string& result, std::string_view original) {
   constexpr size_t kMostBytes = 64 << 20;
   if (result.size() > original.size() + kMostBytes) Reject("the text would grow by more than 64 MiB");

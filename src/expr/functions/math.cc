@@ -20,7 +20,7 @@ Scalar LogarithmToBase(Arguments arguments) {
   return std::log(arguments[1].real()) / std::log(arguments[0].real());
 }
 
-/// With a digit more, since rounding may carry.
+/// Returns the type of a rounded number. A decimal gains one integer digit, since rounding may carry.
 Type RoundedType(const Type& type, int places) {
   if (type.id != TypeId::kDecimal || IsAnyNumber(type)) return type;
   const int scale = std::clamp(places, 0, type.scale);
@@ -61,7 +61,7 @@ NodePtr BindRound(Call& call, Rounding rounding) {
   });
 }
 
-/// Unlike `round`, these two turn floats into exact numbers.
+/// Binds `floor` or `ceil`. Unlike `round`, they turn floats into exact numbers.
 NodePtr BindFloorOrCeiling(Call& call, Rounding rounding) {
   call.WantNumber(0);
   const Type type = call.type(0);
@@ -75,7 +75,7 @@ NodePtr BindFloorOrCeiling(Call& call, Rounding rounding) {
   return call.Apply(kBigint, [rounding](Arguments arguments) -> int64_t {
     const double whole =
         rounding == Rounding::kFloor ? std::floor(arguments[0].real()) : std::ceil(arguments[0].real());
-    // As Java narrows a double.
+    // As in Java's cast from double to long, NaN becomes 0 and values out of range are clamped.
     if (std::isnan(whole)) return 0;
     return whole >= 0x1p63 ? INT64_MAX : static_cast<int64_t>(std::max(whole, -0x1p63));
   });
@@ -97,7 +97,7 @@ NodePtr BindNanvl(Call& call) {
 Scalar Power(Arguments arguments) {
   const double base = arguments[0].real();
   const double exponent = arguments[1].real();
-  // C makes these 1, and Java NaN.
+  // For a base of ±1 and an exponent that is not finite, Java returns NaN where C may return 1.
   return std::abs(base) == 1 && !std::isfinite(exponent) ? std::nan("") : std::pow(base, exponent);
 }
 

@@ -40,7 +40,7 @@ NodePtr BindMapValue(Call& call) {
   });
 }
 
-/// Items count from `first`. Where that is 1, they also count back from -1.
+/// Binds access to an element. Indices start at `first`. If that is 1, negative indices count back from the end.
 NodePtr BindElement(Call& call, int first, Misfit misfit) {
   const Type type = call.type(0);
   if (type.id == TypeId::kStruct) return BindMember(call);

@@ -32,7 +32,7 @@ class LikePattern {
   }
 
   bool Matches(std::string_view text) const {
-    // On a mismatch only the latest % has to take more: whatever an earlier one could take, it can too.
+    // On a mismatch it is enough to backtrack to the latest %, since it can match whatever an earlier one could.
     std::optional<std::pair<size_t, std::string_view>> retry;
     size_t step = 0;
     while (!text.empty()) {
@@ -58,7 +58,7 @@ class LikePattern {
   static constexpr int kAnyCharacter = -2;
   static constexpr int kEnd = -3;
 
-  /// Bytes and wildcards.
+  /// Each step is a literal byte or a wildcard.
   std::vector<int> steps_;
 };
 
@@ -92,7 +92,7 @@ NodePtr BindLikeInAnyCase(Call& call) {
   return BindLike(call);
 }
 
-/// `text LIKE ANY (patterns)` and its kin.
+/// Defines a quantified match, such as `text LIKE ANY (patterns)`.
 Function Quantified(std::string_view name, std::string_view test, std::string_view junction) {
   return {name, 2, Function::kAny, [=](Call& call) {
             Nodes tests;
@@ -105,7 +105,7 @@ Function Quantified(std::string_view name, std::string_view test, std::string_vi
 std::shared_ptr<const RE2> CompileRegex(std::string_view pattern) {
   auto regex = std::make_shared<const RE2>(pattern, RE2::Quiet);
   if (!regex->ok()) {
-    // RE2 quotes the pattern after the colon, and that may be masked.
+    // RE2's message quotes the pattern after a colon. That part is dropped, since the pattern may be masked.
     RejectValue(std::string(pattern),
                 fmt::format("is no regular expression that RE2 reads ({}); it has no lookaround or backreferences",
                             regex->error().substr(0, regex->error().find(':'))));
@@ -139,7 +139,7 @@ Scalar FirstMatch(const RE2& regex, std::string_view text, int64_t group, Scalar
   return otherwise;
 }
 
-/// As in Java: `$1` is a group, and a backslash takes the next character as it is.
+/// Expands a replacement as Java does: `$1` is a group, and a backslash escapes the next character.
 void AppendReplacement(std::string& to, std::string_view text, std::string_view replacement, const Groups& groups) {
   for (size_t at = 0; at < replacement.size(); RefuseGrowth(to, text)) {
     const char c = replacement[at++];

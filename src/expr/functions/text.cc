@@ -15,13 +15,13 @@ namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
 
-/// A batch holds thousands of results at once.
+/// Throws if a result would be too long, because a batch holds thousands of results at once.
 void RefuseHuge(int64_t copies, size_t bytes) {
   constexpr int64_t kMostBytes = 1 << 20;
   if (copies * static_cast<int64_t>(bytes) > kMostBytes) Reject("the result would be longer than 1 MiB");
 }
 
-/// `start` counts from 1, or back from the end. The part that lies outside the text is lost.
+/// `start` counts from 1, or back from the end if it is negative. Any part of the range outside the text is dropped.
 std::string_view Substring(std::string_view text, int64_t start, int64_t length) {
   const int64_t first = start < 0 ? CountCharacters(text) + start : std::max<int64_t>(start - 1, 0);
   text.remove_prefix(BytesIn(text, first));
@@ -68,7 +68,7 @@ std::string_view Strip(std::string_view text, std::string_view characters, bool 
   return text;
 }
 
-/// With two arguments, the characters to remove come first.
+/// Defines a trim function. If it is called with two arguments, the characters to remove come first.
 Function Trimming(std::string_view name, bool front, bool back) {
   const auto kernel = [=](Arguments a) {
     return Strip(a[a.size() - 1].text(), a.size() == 2 ? a[0].text() : " ", front, back);

@@ -20,7 +20,7 @@ Decimal ExactOf(const Scalar& value, Form form) {
 }
 
 NodePtr BindDifference(Call& call) {
-  // Two timestamps meet as readings of the clock, so one that the zone skipped is not moved.
+  // Two timestamps are not cast to a common type, so that a local time that the zone skipped is not moved.
   const bool both_timestamps = call.type(0).id == TypeId::kTimestamp && call.type(1).id == TypeId::kTimestamp;
   const Type common = both_timestamps ? call.Common({0, 1}) : call.Align();
   if (common.id == TypeId::kDate) {
@@ -29,7 +29,7 @@ NodePtr BindDifference(Call& call) {
     });
   }
   if (common.id != TypeId::kTimestamp) call.RefuseTypes();
-  // Spark subtracts the readings of the clock, whatever happened to it in between.
+  // Spark subtracts the local times, and ignores any change of offset between them.
   for (const size_t index : {0, 1}) call.WantTimestamp(index, false);
   return call.Apply(DurationIn(1, IsAnyTimestamp(common) ? 9 : common.scale),
                     [](Arguments arguments) { return arguments[0].exact() - arguments[1].exact(); });
@@ -43,7 +43,7 @@ NodePtr BindIntervalSum(Call& call, int sign) {
   });
 }
 
-/// The second argument is an interval.
+/// Binds a date or timestamp plus or minus an interval, which is the second argument.
 NodePtr BindShift(Call& call, int sign) {
   const bool by_months = call.type(1).id == TypeId::kInterval;
   if (call.apparent_type(0).id == TypeId::kDate && (by_months || call.type(1).precision == kSecondsPerDay)) {
@@ -75,7 +75,7 @@ Decimal ShiftInstant(const Decimal& instant, int64_t months, int64_t days, const
   const Decimal local = zone.ToLocal(instant);
   Clock clock = Clock::At(local);
   clock.days = CheckedDate(AddMonths(clock.days, months) + days);
-  // Of a reading that comes twice, Java takes the one with the offset that it started from.
+  // If a local time occurs twice, Java takes the occurrence that has the original offset.
   const Decimal at_same_offset = clock.ToSeconds() - (local - instant);
   return (zone.ToLocal(at_same_offset) == clock.ToSeconds() ? at_same_offset : InstantOf(clock.ToSeconds(), zone)) +
          seconds;
