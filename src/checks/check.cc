@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "checks/types/types.h"
-#include "connectors/sql/client/database.h"
+#include "connectors/open.h"
 #include "tieout/read_options.h"
 #include "values/relaxations.h"
 

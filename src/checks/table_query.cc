@@ -1,7 +1,6 @@
 #include "checks/table_query.h"
 
 #include <algorithm>
-#include <map>
 
 #include "base/error.h"
 #include "base/quoting.h"
@@ -11,26 +10,6 @@
 
 namespace tieout {
 namespace {
-
-/// For the two databases that have no date_trunc. `{0}` is the time.
-const std::map<std::string, std::map<std::string, std::string>> kTruncations = {
-    {"mysql",
-     {{"year", "MAKEDATE(YEAR({0}), 1)"},
-      {"quarter", "MAKEDATE(YEAR({0}), 1) + INTERVAL (QUARTER({0}) - 1) QUARTER"},
-      {"month", "DATE_FORMAT({0}, '%Y-%m-01')"},
-      {"week", "DATE({0}) - INTERVAL WEEKDAY({0}) DAY"},
-      {"day", "DATE({0})"},
-      {"hour", "DATE_FORMAT({0}, '%Y-%m-%d %H:00:00')"},
-      {"minute", "DATE_FORMAT({0}, '%Y-%m-%d %H:%i:00')"}}},
-    {"sqlite",
-     {{"year", "date({0}, 'start of year')"},
-      {"quarter", "date({0}, 'start of month', -((strftime('%m', {0}) - 1) % 3) || ' months')"},
-      {"month", "date({0}, 'start of month')"},
-      {"week", "date({0}, '-6 days', 'weekday 1')"},
-      {"day", "date({0})"},
-      {"hour", "strftime('%Y-%m-%d %H:00:00', {0})"},
-      {"minute", "strftime('%Y-%m-%d %H:%M:00', {0})"}}},
-};
 
 uint64_t CountOf(const Value& value) {
   const std::optional<Int128> count = value.kind() == Value::Kind::kNumber ? value.number().Scaled(0) : std::nullopt;
@@ -47,15 +26,12 @@ TableQuery::TableQuery(const CheckTable& table, Context& context)
                                                                        : nullptr) {}
 
 std::string TableQuery::Column(const std::string& name) const {
-  return database_ ? database_->QuoteName(name) : QuotedColumn(name);
+  return database_ ? database_->dialect().QuoteName(name) : QuotedColumn(name);
 }
 
 std::string TableQuery::Truncated(const std::string& time, const std::string& granularity) const {
-  const std::string type = database_ ? table_->source->type : "";
-  if (kTruncations.contains(type)) return fmt::format(fmt::runtime(kTruncations.at(type).at(granularity)), time);
-  if (type == "bigquery")
-    return fmt::format("TIMESTAMP_TRUNC({}, {})", time, granularity == "week" ? "ISOWEEK" : granularity);
-  return fmt::format("date_trunc('{}', {})", granularity, time);
+  // The engine's own expressions are Spark SQL.
+  return (database_ ? database_->dialect() : SqlDialect::kDatabricks).TruncateTime(time, granularity);
 }
 
 Aggregated TableQuery::Run(const std::vector<Formula>& measures, const std::vector<Formula>& groupings) const {

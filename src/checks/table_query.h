@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "checks/check.h"
-#include "connectors/sql/client/database.h"
+#include "connectors/open.h"
 #include "measure/aggregate.h"
 
 namespace tieout {

@@ -16,7 +16,7 @@ namespace {
 
 class AdbcSource final : public SpooledSource {
  public:
-  /// The connection's result gives the columns, and also the rows if `has_rows`.
+  /// Takes the columns from the connection's open result. If `has_rows`, that result also supplies the rows.
   AdbcSource(std::shared_ptr<const DriverDatabase> database, std::string table,
              std::unique_ptr<DriverConnection> connection, bool has_rows)
       : SpooledSource(connection->name(), database->driver()->context()),
@@ -37,7 +37,7 @@ class AdbcSource final : public SpooledSource {
       const std::optional<DriverCatalog::Entry> entry = catalog.Find(table_);
       return entry ? PlacesOfKey(fields(), catalog.PrimaryKeyOf(*entry)) : std::vector<int>();
     } catch (const Error&) {
-      // Not every driver can tell, and a key can still be found from the rows.
+      // Not every driver reports primary keys, and a key can still be inferred from the rows.
       return {};
     }
   }
@@ -58,8 +58,8 @@ class AdbcSource final : public SpooledSource {
     RefuseGarbledBooleans(columns);
     const std::unique_ptr<DriverConnection> connection = std::move(connection_);
     if (!has_rows_) {
-      connection->Execute(
-          fmt::format("SELECT {} FROM {}", ColumnList(*database_, fields(), columns), database_->Relation(table_)));
+      connection->Execute(fmt::format("SELECT {} FROM {}", ColumnList(database_->dialect(), fields(), columns),
+                                      database_->Relation(table_)));
     }
     SpoolWriter writer(spool, 0, WidthsOf(columns));
     columns_.CopyTo(writer, columns, [&] { return connection->Next(); });
@@ -77,15 +77,10 @@ class AnyDatabase final : public DriverDatabase {
   using DriverDatabase::DriverDatabase;
 
   std::unique_ptr<Source> Open(const std::string& typed) override {
-    const SqlDialect dialect = driver()->settings().dialect;
     const bool is_query = IsQuery(typed);
-    std::string table = typed;
-    if (dialect == SqlDialect::kSnowflake && !is_query && table.find('"') == std::string::npos) {
-      // That is what a name without quotes means there, and we quote every name.
-      for (char& c : table) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-    }
-    // SQLite's driver takes the types from the rows, so a result without any would not show them.
-    const bool has_rows = is_query || dialect == SqlDialect::kSqlite;
+    const std::string table = is_query ? typed : dialect().FoldTableName(typed);
+    // SQLite's driver infers the types from the rows, so an empty result would not show them.
+    const bool has_rows = is_query || dialect() == SqlDialect::kSqlite;
     const std::string sql = is_query ? table : "SELECT * FROM " + Relation(table) + (has_rows ? "" : " WHERE 1 = 0");
     return std::make_unique<AdbcSource>(std::static_pointer_cast<DriverDatabase>(shared_from_this()), table,
                                         Start(table, sql), has_rows);

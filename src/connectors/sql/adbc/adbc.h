@@ -7,8 +7,9 @@
 
 namespace tieout {
 
+/// Opens a DuckDB file read-only, through DuckDB's ADBC driver.
 std::shared_ptr<Database> OpenDuckdb(const std::string& path, Context& context);
-/// For the schemes adbc, snowflake, databricks and bigquery.
+/// Connects through an ADBC driver to a URL whose scheme is adbc, snowflake, databricks or bigquery.
 std::shared_ptr<Database> ConnectAdbc(const std::string& url, Context& context);
 
 }  // namespace tieout

@@ -22,7 +22,7 @@
 namespace tieout {
 namespace {
 
-/// The driver's message, if the call fails.
+/// Makes an ADBC call, and returns the driver's message if it fails.
 std::optional<std::string> Attempt(const std::function<AdbcStatusCode(AdbcError*)>& call) {
   AdbcError error = {};
   const AdbcStatusCode status = call(&error);
@@ -31,7 +31,7 @@ std::optional<std::string> Attempt(const std::function<AdbcStatusCode(AdbcError*
   return status == ADBC_STATUS_OK ? std::nullopt : std::optional(std::move(message));
 }
 
-/// Without the copy of the statement that some drivers add, and on one line.
+/// Puts a message on one line, and removes the copy of the statement that some drivers append.
 std::string OnOneLine(const std::string& message) {
   return ReplaceAll(Trim(std::string_view(message).substr(0, message.find("\nLINE "))), '\n', " ");
 }
@@ -77,10 +77,10 @@ Driver::Driver(DriverSettings settings, Context& context) : settings_(std::move(
        settings_.how_to_install, reason.substr(0, reason.find('\n')));
 }
 
-/// Its members end in the reverse of this order, as ADBC asks.
+/// Holds an open result. The members are destroyed from last to first, which is the order that ADBC requires.
 struct DriverConnection::Result {
   AdbcHandle<AdbcStatement, AdbcStatementRelease> statement;
-  /// Only until the reader takes it over.
+  /// The stream is valid only until the reader takes it over.
   ArrowArrayStream stream = {};
   std::shared_ptr<arrow::RecordBatchReader> reader;
   std::jthread watcher;
@@ -99,12 +99,11 @@ DriverConnection::DriverConnection(std::shared_ptr<Driver> driver, std::string n
     }
   }
   result_.reset();
-  // Few drivers know the first. With the second, nothing is ever committed; but the warehouses would open a session.
+  // Few drivers support the read-only option, so autocommit is turned off too, and nothing is ever committed.
   const auto offer = [&](const char* option, const char* value) {
     Attempt([&](AdbcError* error) { return AdbcConnectionSetOption(connection, option, value, error); });
   };
-  if (const SqlDialect dialect = driver_->settings().dialect;
-      dialect == SqlDialect::kStandard || dialect == SqlDialect::kSqlite) {
+  if (driver_->settings().asks_for_read_only) {
     offer(ADBC_CONNECTION_OPTION_READ_ONLY, ADBC_OPTION_VALUE_ENABLED);
     offer(ADBC_CONNECTION_OPTION_AUTOCOMMIT, ADBC_OPTION_VALUE_DISABLED);
   }
@@ -154,7 +153,7 @@ std::shared_ptr<arrow::RecordBatch> DriverConnection::Next() {
   arrow::Result<std::shared_ptr<arrow::RecordBatch>> batch = result_->reader->Next();
   const arrow::Status status = batch.ok() && *batch ? (*batch)->Validate() : batch.status();
   if (!status.ok()) Complain("the rows broke off before their end", status.message());
-  // A cancelled stream may end as if it were whole.
+  // A cancelled stream may end as if it were complete.
   driver_->context().CheckInterrupt();
   return std::move(batch).ValueUnsafe();
 }

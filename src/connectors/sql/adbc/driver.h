@@ -15,7 +15,7 @@
 
 namespace tieout {
 
-/// Owns one of ADBC's objects, which must stay where it was made.
+/// Owns an ADBC object. It cannot be moved, because the object's address must not change.
 template <typename Object, AdbcStatusCode (*Release)(Object*, AdbcError*)>
 class AdbcHandle {
  public:
@@ -34,7 +34,7 @@ class AdbcHandle {
   Object object_ = {};
 };
 
-/// A loaded driver with its database. Failures here and below are `Error`s without secrets.
+/// A loaded ADBC driver with its open database. It and its connections throw `Error`s in which secrets are masked.
 class Driver {
  public:
   Driver(DriverSettings settings, Context& context);
@@ -50,28 +50,29 @@ class Driver {
   std::unique_ptr<AdbcHandle<AdbcDatabase, AdbcDatabaseRelease>> database_;
 };
 
-/// For one thread at a time. It has at most one result open, and a new request ends the one before.
+/// A connection through an ADBC driver, for one thread at a time. It has at most one result open, so a new request
+/// closes the previous result.
 class DriverConnection {
  public:
-  /// `name` begins its messages.
+  /// The connection's error messages begin with `name`.
   DriverConnection(std::shared_ptr<Driver> driver, std::string name);
   DriverConnection(const DriverConnection&) = delete;
   DriverConnection& operator=(const DriverConnection&) = delete;
   ~DriverConnection();
 
   const std::string& name() const { return name_; }
-  /// Nothing if the driver does not tell.
+  /// Returns the value of a connection option, or nothing if the driver does not report it.
   std::optional<std::string> Option(const char* option);
 
   void Execute(const std::string& sql);
-  /// Asks for the catalog. What is not given matches all.
+  /// Requests the catalog, which becomes the open result. An absent pattern matches everything.
   void ListObjects(int depth, const std::optional<std::string>& catalog, const std::optional<std::string>& schema,
                    const std::optional<std::string>& table);
 
   std::shared_ptr<arrow::Schema> schema() const;
-  /// Null after the last.
+  /// Returns the next batch of the open result, or null after the last.
   std::shared_ptr<arrow::RecordBatch> Next();
-  /// The rest of a small result, each row as an object with a member for each column.
+  /// Reads the remaining rows of a small result. Each row is an object with a member for each column.
   std::vector<Value> Rows();
 
  private:
@@ -87,7 +88,7 @@ class DriverConnection {
   std::unique_ptr<Result> result_;
 };
 
-/// NULL if the object has no such member.
+/// Returns a member of an object, or NULL if it has no such member.
 Value MemberOf(const Value& object, std::string_view name);
 
 }  // namespace tieout

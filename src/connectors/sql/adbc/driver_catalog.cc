@@ -33,7 +33,7 @@ void ForEachTable(DriverConnection& connection, const Visitor& visit) {
   }
 }
 
-/// The last so many parts of a name.
+/// Writes the last `count` parts of a table's name, joined by dots.
 std::string Written(const std::vector<std::string>& parts, size_t count) {
   std::vector<std::string> written;
   for (const std::string& part : std::span(parts).last(std::min(count, parts.size()))) {
@@ -55,7 +55,7 @@ std::vector<DriverCatalog::Entry> DriverCatalog::List(const std::optional<std::s
   connection_.ListObjects(ADBC_OBJECT_DEPTH_TABLES, catalog, schema, std::nullopt);
   ForEachTable(connection_, [&](std::vector<std::string> parts, const Value& table) {
     const std::string type = AsciiLower(TextOf(table, "table_type"));
-    // To the driver the names were patterns.
+    // The driver treats the names as LIKE patterns, so it may also list other catalogs and schemas.
     if (type == "index" || (catalog && parts[0] != *catalog) || (schema && parts[1] != *schema)) return;
     entries.push_back({.parts = std::move(parts), .is_stored = type == "table" || type == "base table"});
   });

@@ -9,24 +9,25 @@
 
 namespace tieout {
 
-/// The tables that a driver lists. It asks on a connection of its own, since another may have a result open.
+/// Looks up tables in a driver's catalog. It uses its own connection, because another may have a result open.
 class DriverCatalog {
  public:
   struct Entry {
-    /// Its catalog, schema and name. A database may lack the first two, which are then empty.
+    /// Holds the table's catalog, schema and name. The first two are empty if the database has no such levels.
     std::vector<std::string> parts;
+    /// This is false for a view, or anything else that is not a base table.
     bool is_stored = false;
   };
 
   explicit DriverCatalog(const std::shared_ptr<Driver>& driver);
 
-  /// Those of the current catalog and schema, as a user would write them.
+  /// Returns the names of the tables in the current catalog and schema, as a user would write them.
   std::vector<std::string> Names();
-  /// By its exact name, else in another letter case.
+  /// Finds a table by its exact name, or else the only table whose name differs just in letter case.
   std::optional<Entry> Find(const std::string& table);
-  /// The names of its columns, in the key's order.
+  /// Returns the names of the primary key's columns, in the key's order.
   std::vector<std::string> PrimaryKeyOf(const Entry& table);
-  /// Throws, with the nearest name, if `Find` finds nothing.
+  /// Throws an error that suggests the nearest name if `Find` finds nothing.
   void RequireTable(const std::string& table);
 
  private:

@@ -9,17 +9,18 @@
 
 namespace tieout {
 
-/// What all databases behind a driver share.
+/// The base class of every database that is reached through an ADBC driver.
 class DriverDatabase : public Database {
  public:
   DriverDatabase(DriverSettings settings, Context& context)
       : driver_(std::make_shared<Driver>(std::move(settings), context)) {}
 
   std::vector<std::string> ListTables() override;
-  std::string QuoteName(std::string_view name) const override;
+  const SqlDialect& dialect() const override { return driver_->settings().dialect; }
 
   const std::shared_ptr<Driver>& driver() const { return driver_; }
-  /// A connection that is named after the table, and has run `sql`, which reads it. A query that writes is refused.
+  /// Opens a connection that is named after `table`, and runs `sql` on it to read that table. Throws if `table` is a
+  /// query that writes.
   std::unique_ptr<DriverConnection> Start(const std::string& table, const std::string& sql) const;
 
  private:

@@ -10,24 +10,25 @@
 namespace tieout {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
+constexpr size_t kNotFound = std::string_view::npos;
 
-/// A driver may echo only a part of its address. That may be a URL, `user:password@host` or `name=value` pairs.
+/// Collects the secrets in an address one by one, because a driver's message may repeat only a part of it. The address
+/// may be a URL, `user:password@host` or `name=value` pairs.
 void FindSecretsInAddress(std::string_view address, std::vector<std::string>& secrets) {
   const size_t scheme_end = address.find("://");
-  if (scheme_end != kNowhere) address.remove_prefix(scheme_end + 3);
+  if (scheme_end != kNotFound) address.remove_prefix(scheme_end + 3);
   const size_t colon = address.find(':');
-  for (size_t at = address.find('@', colon); at != kNowhere; at = address.find('@', at + 1))
+  for (size_t at = address.find('@', colon); at != kNotFound; at = address.find('@', at + 1))
     secrets.emplace_back(address.substr(colon + 1, at - colon - 1));
   while (!address.empty()) {
     const std::string_view pair = address.substr(0, address.find_first_of("?&; "));
     address.remove_prefix(std::min(pair.size() + 1, address.size()));
     const size_t equals = pair.find('=');
-    if (equals != kNowhere && NamesASecret(pair.substr(0, equals))) secrets.emplace_back(pair.substr(equals + 1));
+    if (equals != kNotFound && NamesASecret(pair.substr(0, equals))) secrets.emplace_back(pair.substr(equals + 1));
   }
 }
 
-/// In every spelling, the longest first.
+/// Returns the URL's secrets as given, percent-decoded and percent-encoded, with the longest first.
 std::vector<std::string> SecretsOf(const std::string& text, const Url& url) {
   std::vector<std::string> found;
   FindSecretsInAddress(text, found);
@@ -54,32 +55,24 @@ void SetGenericOptions(const Url& url, DriverSettings& settings) {
   if (url.password) settings.SetDefault("password", *url.password);
 }
 
-/// Each of these drivers takes a URL of its own scheme whole. A parameter with a dot in its name is a driver option.
+/// Sets the options for a warehouse's driver, which takes the whole URL as its `uri`. A parameter with a dot in its
+/// name is passed as a driver option instead.
 void SetCloudOptions(const std::string& text, const Url& url, DriverSettings& settings) {
   std::string uri = text.substr(0, text.find('?'));
   for (const auto& [name, value] : url.parameters) {
-    if (name == "driver" || name == "entrypoint" || name.find('.') != kNowhere) {
+    if (name == "driver" || name == "entrypoint" || name.find('.') != kNotFound) {
       settings.options.emplace_back(name, value);
     } else {
-      uri += fmt::format("{}{}={}", uri.find('?') == kNowhere ? '?' : '&', PercentEncode(name), PercentEncode(value));
+      uri += fmt::format("{}{}={}", uri.find('?') == kNotFound ? '?' : '&', PercentEncode(name), PercentEncode(value));
     }
   }
   settings.options.emplace(settings.options.begin(), "uri", uri);
 }
 
-SqlDialect DialectOf(const std::string& driver) {
-  const std::string file = AsciiLower(driver.substr(driver.rfind('/') + 1));
-  if (file.find("sqlite") != kNowhere) return SqlDialect::kSqlite;
-  if (file.find("mysql") != kNowhere) return SqlDialect::kMysql;
-  if (file.find("snowflake") != kNowhere) return SqlDialect::kSnowflake;
-  if (file.find("databricks") != kNowhere) return SqlDialect::kDatabricks;
-  return file.find("bigquery") != kNowhere ? SqlDialect::kBigQuery : SqlDialect::kStandard;
-}
-
-std::string_view LossesOf(const std::string& driver) {
-  if (DialectOf(driver) == SqlDialect::kSqlite)
+std::string_view LossesOf(const SqlDialect& dialect) {
+  if (dialect == SqlDialect::kSqlite)
     return "rounds the numbers in a column of mixed types, to as few as 7 digits; FILE#TABLE is exact";
-  if (driver.find("postgresql", driver.rfind('/') + 1) != kNowhere)
+  if (dialect == SqlDialect::kPostgres)
     return "flattens arrays and gives money in cents; a postgresql:// location is exact";
   return {};
 }
@@ -105,17 +98,21 @@ DriverSettings DriverSettings::OfUrl(const std::string& url) {
       "with &entrypoint=FUNCTION if it needs one",
       product.empty() ? "NAME" : product);
 
-  const std::string& known_as = product.empty() ? settings.drivers[0] : product;
-  settings.dialect = DialectOf(known_as);
-  settings.losses = LossesOf(known_as);
-  if (known_as.find("duckdb", known_as.rfind('/') + 1) != kNowhere) settings.SetDuckdbDefaults();
+  settings.dialect = SqlDialect::OfDriver(product.empty() ? settings.drivers[0] : product);
+  settings.losses = LossesOf(settings.dialect);
+  // Turning off autocommit would make a warehouse open a session.
+  for (const SqlDialect& exempt :
+       {SqlDialect::kMysql, SqlDialect::kSnowflake, SqlDialect::kDatabricks, SqlDialect::kBigQuery}) {
+    if (settings.dialect == exempt) settings.asks_for_read_only = false;
+  }
+  if (settings.dialect == SqlDialect::kDuckdb) settings.SetDuckdbDefaults();
   for (auto& [name, value] : settings.options) {
     // Given a plain path, SQLite's driver would create a file that is missing.
     if (settings.dialect == SqlDialect::kSqlite && name == "uri" && !value.starts_with("file:"))
       value = "file:" + PercentEncode(value) + "?mode=ro";
   }
   if (settings.dialect == SqlDialect::kSnowflake) {
-    // Else decimals may come as doubles, and a timestamp after 2262 wraps around.
+    // Without these, decimals may arrive as doubles, and a timestamp after 2262 wraps around.
     settings.SetDefault("adbc.snowflake.sql.client_option.use_high_precision", "true");
     settings.SetDefault("adbc.snowflake.sql.client_option.max_timestamp_precision", "nanoseconds_error_on_overflow");
   }
@@ -136,14 +133,15 @@ void DriverSettings::SetDuckdbDefaults() {
   if (Has("path") || Has("uri")) SetDefault("access_mode", "READ_ONLY");
   SetDefault("autoinstall_known_extensions", "false");
   SetDefault("arrow_lossless_conversion", "true");
-  // Else ICU takes them from the machine's zone and locale. They are no options, and are absent where ICU is.
+  // ICU would otherwise take these from the machine's time zone and locale. They cannot be given as options, and do not
+  // exist without the ICU extension.
   first_statements = {"SET TimeZone = 'UTC'", "SET Calendar = 'gregorian'"};
 }
 
 std::string DriverSettings::Scrub(std::string message) const {
   constexpr std::string_view kMask = "***";
   for (const std::string& secret : secrets) {
-    for (size_t at = message.find(secret); at != kNowhere; at = message.find(secret, at + kMask.size()))
+    for (size_t at = message.find(secret); at != kNotFound; at = message.find(secret, at + kMask.size()))
       message.replace(at, secret.size(), kMask);
   }
   return MaskUrlsIn(message);

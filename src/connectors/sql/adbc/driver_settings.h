@@ -1,38 +1,40 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "connectors/sql/client/sql_dialect.h"
+
 namespace tieout {
 
-enum class SqlDialect : uint8_t { kStandard, kSqlite, kMysql, kSnowflake, kDatabricks, kBigQuery };
-
-/// How to load an ADBC driver, and what to tell it.
+/// Says how to load an ADBC driver, and which options to give it.
 struct DriverSettings {
-  /// What messages call the database. It holds no secret.
+  /// Messages call the database by this name, which contains no secret.
   std::string name;
-  /// Names of manifests or libraries, or paths, to be tried in turn.
+  /// These manifest names, library names or paths are tried in turn.
   std::vector<std::string> drivers = {};
   std::string how_to_install = {};
   std::vector<std::pair<std::string, std::string>> options = {};
-  /// Run on each connection. They may fail, which skips the rest.
+  /// These statements run on each new connection. If one fails, the rest are skipped without an error.
   std::vector<std::string> first_statements = {};
   std::vector<std::string> secrets = {};
   SqlDialect dialect = SqlDialect::kStandard;
-  /// What the driver is known to lose, and the way around it.
+  /// Whether to ask each connection to be read-only and never to commit.
+  bool asks_for_read_only = true;
+  /// Tells the user what data the driver is known to lose, and how to avoid that.
   std::string_view losses = {};
 
   static DriverSettings OfUrl(const std::string& url);
 
   bool Has(std::string_view option) const;
-  /// Leaves alone what the user has set.
+  /// Sets an option unless the user has set it.
   void SetDefault(const std::string& option, std::string value);
-  /// Makes DuckDB read-only and UTC, keeps it from installing extensions, and has it give every value whole.
+  /// Makes DuckDB read-only, sets its time zone to UTC, keeps it from installing extensions, and has it convert values
+  /// to Arrow without loss.
   void SetDuckdbDefaults();
-  /// A driver's message without the secrets.
+  /// Returns a driver's message with the secrets masked.
   std::string Scrub(std::string message) const;
 };
 

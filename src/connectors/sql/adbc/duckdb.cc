@@ -21,20 +21,22 @@
 namespace tieout {
 namespace {
 
-/// DuckDB describes a query without running it, so a query too gives only the columns that are fetched.
+/// Reads a DuckDB table or query. DuckDB can describe a query without running it, so even a query reads only the
+/// columns that are fetched.
 class DuckdbSource final : public SpooledSource {
  public:
-  /// The connection's result describes the table.
+  /// The connection's open result must be that of DESCRIBE for the table.
   DuckdbSource(const DriverDatabase& database, const std::string& table, std::unique_ptr<DriverConnection> connection)
       : SpooledSource(connection->name(), database.driver()->context()),
         connection_(std::move(connection)),
-        relation_(database.Relation(IsQuery(table) ? WithoutTerminator(table) : table)) {
+        relation_(database.Relation(IsQuery(table) ? WithoutTerminator(table, database.dialect()) : table)) {
     std::vector<std::string> types;
     std::vector<std::string> announced;
     for (const Value& column : connection_->Rows()) {
       const std::string& type = types.emplace_back(MemberOf(column, "column_type").bytes());
-      const std::string alias = " AS " + database.QuoteName(std::string(MemberOf(column, "column_name").bytes()));
-      // By position, as a subquery renames columns whose names differ only in case.
+      const std::string alias =
+          " AS " + database.dialect().QuoteName(std::string(MemberOf(column, "column_name").bytes()));
+      // Columns are selected by position, because a subquery renames those whose names differ only in case.
       const std::string place = fmt::format("#{}", types.size());
       const std::string sent = WithBytesForNestedBooleans(type);
       announced.push_back(LosslessExpression(place, type) + alias);
@@ -63,7 +65,7 @@ class DuckdbSource final : public SpooledSource {
   std::vector<int> PrimaryKey() override { return key_; }
 
  private:
-  /// Takes the bytes that stand in for nested booleans as the booleans that the schema announces.
+  /// Reinterprets the bytes that were selected in place of nested booleans as the booleans that the schema announces.
   std::shared_ptr<arrow::RecordBatch> AsAnnounced(std::shared_ptr<arrow::RecordBatch> batch,
                                                   const std::vector<int>& columns) const {
     for (int i = 0; batch && std::cmp_less(i, columns.size()); ++i) {
@@ -75,7 +77,7 @@ class DuckdbSource final : public SpooledSource {
     return batch;
   }
 
-  /// A stored table's statistics answer this without a scan.
+  /// Returns whether a column has an infinite time. DuckDB answers from a stored table's statistics, without a scan.
   bool HoldsInfinity(size_t column) {
     connection_->Execute(
         fmt::format("(SELECT 1 FROM {0} WHERE #{1} = 'infinity' LIMIT 1) UNION ALL (SELECT 1 FROM {0} WHERE #{1} = "
@@ -85,7 +87,7 @@ class DuckdbSource final : public SpooledSource {
   }
 
   void Copy(const std::vector<int>& columns, Spool& spool) override {
-    // The database ends with its last connection, and gives its memory back before the comparison needs it.
+    // DuckDB closes with its last connection, and so frees its memory before the comparison needs it.
     const std::unique_ptr<DriverConnection> connection = std::move(connection_);
     std::vector<std::string> selected;
     selected.reserve(columns.size());
@@ -121,22 +123,24 @@ class DuckdbDatabase final : public DriverDatabase {
 };
 
 DriverSettings SettingsFor(const std::string& path, const Context& context) {
-  // Both sides may be DuckDB files, and the rest of the limit is idle while they are copied.
+  // Each side gets a quarter of the limit, since both may be DuckDB files. The rest is idle while they are copied.
   constexpr uint64_t kMemoryPerThread = 32'000'000;
   const uint64_t memory = std::max(context.memory_limit() / 4, kMemoryPerThread);
   static std::atomic<int> opened = 0;
   DriverSettings settings{
       .name = path,
-      // The driver manager's own run path finds the library beside it.
+      // The driver manager's run path lets it find a library that is installed beside it.
       .drivers = {"libduckdb.so", "duckdb"},
       .how_to_install = "install libduckdb from conda-forge into tieout's environment, or run `dbc install duckdb`",
-      .options = {// Absolute, since DuckDB gives a meaning to names like `md:x` and `~`.
-                  {"path", std::filesystem::absolute(path).string()},
-                  {"memory_limit", fmt::format("{}B", memory)},
-                  {"threads", std::to_string(std::min<uint64_t>(context.threads(), memory / kMemoryPerThread))},
-                  // Else it would spill beside the file. DuckDB makes the folder if it needs it, and removes it.
-                  {"temp_directory",
-                   fmt::format("{}/tieout-duckdb-{:x}-{}", context.temp_directory(), context.seed(), opened++)}}};
+      .options =
+          {// The path is made absolute, because names like `md:x` and `~` are special to DuckDB.
+           {"path", std::filesystem::absolute(path).string()},
+           {"memory_limit", fmt::format("{}B", memory)},
+           {"threads", std::to_string(std::min<uint64_t>(context.threads(), memory / kMemoryPerThread))},
+           // DuckDB would otherwise spill beside the file. It creates and removes this folder itself.
+           {"temp_directory",
+            fmt::format("{}/tieout-duckdb-{:x}-{}", context.temp_directory(), context.seed(), opened++)}},
+      .dialect = SqlDialect::kDuckdb};
   settings.SetDuckdbDefaults();
   return settings;
 }

@@ -11,10 +11,11 @@
 namespace tieout {
 namespace {
 
-/// Arrow would get these in DuckDB's own encodings, or not at all.
+/// These types are cast to text, because they would reach Arrow in DuckDB's own encodings or not at all.
 constexpr std::array<std::string_view, 3> kSentAsText = {"TIME WITH TIME ZONE", "BIT", "BIGNUM"};
 
-/// Where `name` stands as a type within `type`, rather than in quotes or as a member's name.
+/// Returns the position at which `name` occurs as a type within `type`, or `npos`. Quoted text and the names of members
+/// do not count.
 size_t FindType(std::string_view type, std::string_view name) {
   char quote = 0;
   for (size_t at = 0; at < type.size(); ++at) {
@@ -37,7 +38,7 @@ bool GoesAsJson(std::string_view type) { return type == "VARIANT" || type.starts
 }  // namespace
 
 std::string LosslessExpression(const std::string& column, std::string_view type) {
-  // On its way to Arrow's nanoseconds, a clock part of more than 292 years wraps around without a word.
+  // The conversion to Arrow's nanoseconds silently overflows if the time part exceeds 292 years.
   if (type == "INTERVAL") {
     return fmt::format(
         "CASE WHEN abs(hour({0})) < 1000000 THEN {0} "

@@ -8,15 +8,15 @@
 
 namespace tieout {
 
-/// An expression that gives `column`, whose type DuckDB describes as `type`, in a form that reaches Arrow whole.
+/// Returns SQL that selects `column` in a form that reaches Arrow without loss. `type` is DuckDB's name for its type.
 std::string LosslessExpression(const std::string& column, std::string_view type);
 
-/// With `arrow_lossless_conversion`, DuckDB 1.5 announces the booleans in a nested value as bytes, and sends bits.
-/// This is `type` with TINYINT for those.
+/// Returns `type` with TINYINT in place of each nested BOOLEAN. With `arrow_lossless_conversion`, DuckDB 1.5 announces
+/// the booleans in a nested value as bytes, but sends them as bits.
 std::string WithBytesForNestedBooleans(std::string_view type);
 bool HasNestedBoolean(const Type& type);
 
-/// Dates or timestamps of that type as text, with `infinity` and `-infinity` for the values that stand for those.
+/// Converts a column of dates or timestamps to text. DuckDB's infinite values become `infinity` and `-infinity`.
 Column SpellTimes(const Column& times, const Type& type);
 
 }  // namespace tieout

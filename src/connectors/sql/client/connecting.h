@@ -11,17 +11,17 @@
 
 namespace tieout {
 
-// What the clients of database servers share.
+// This file holds what the clients of all database servers share.
 
 inline constexpr int kConnectTimeoutSeconds = 10;
-/// A server that vanishes without a word is given up after about a minute.
+/// With these TCP keep-alive settings, a server that stops responding is given up after about a minute.
 inline constexpr int kKeepAliveIdleSeconds = 30;
 inline constexpr int kKeepAliveIntervalSeconds = 5;
-/// The longest that a wait may go without a look at the stop signal.
+/// A wait checks the stop signal at least this often.
 inline constexpr std::chrono::milliseconds kWaitSlice{50};
 
-/// Waits for a call that cannot be interrupted. If the run is, the call is left to end by itself, so it must own all
-/// that it uses, and its result must clean up after itself.
+/// Runs a blocking call on another thread, and waits for its result or for the stop signal. After an interrupt the call
+/// goes on in the background, so it must own all that it uses, and its result must clean up after itself.
 template <typename Call>
 auto AwaitInterruptibly(const Context& context, Call call) {
   std::packaged_task<decltype(call())()> task(std::move(call));
@@ -31,8 +31,8 @@ auto AwaitInterruptibly(const Context& context, Call call) {
   return result.get();
 }
 
-/// Keeps a connection between uses. One whose use ends in an error is not given back, and so the next use is never
-/// left with half a result or a failed transaction.
+/// Keeps one idle connection for reuse. Callers do not give a connection back after an error, so the next user never
+/// finds half a result or a failed transaction.
 template <typename Connection>
 class SpareConnection {
  public:

@@ -20,16 +20,14 @@ std::string_view SkipComments(std::string_view sql) {
 
 }  // namespace
 
-std::string Database::QuoteName(std::string_view name) const { return InQuotes(name, '"'); }
-
 std::string Database::Relation(const std::string& table) const {
   if (IsQuery(table)) {
     const std::string query = table.substr(0, table.find_last_not_of("; \t\r\n") + 1);
-    // The line break ends a comment that the query may end in.
+    // The line break is needed in case the query ends in a line comment.
     return fmt::format("({}\n) AS tieout_query", query);
   }
   std::vector<std::string> parts = SplitTableName(table);
-  for (std::string& part : parts) part = QuoteName(part);
+  for (std::string& part : parts) part = dialect().QuoteName(part);
   return Join(parts, ".");
 }
 

@@ -6,12 +6,13 @@
 #include <vector>
 
 #include "base/context.h"
+#include "connectors/sql/client/sql_dialect.h"
 #include "source/source.h"
 
 namespace tieout {
 
-/// A read-only connection, for one thread at a time. It is held by a `shared_ptr`, which its sources share.
-/// Where a `table` is asked for, a query may stand; see `IsQuery`.
+/// A read-only connection to a database, for one thread at a time. It must be held by a `shared_ptr`, because its
+/// sources may share it. Every `table` parameter also accepts a query; see `IsQuery`.
 class Database : public std::enable_shared_from_this<Database> {
  public:
   Database() = default;
@@ -19,23 +20,25 @@ class Database : public std::enable_shared_from_this<Database> {
   Database& operator=(const Database&) = delete;
   virtual ~Database() = default;
 
-  /// Learns the columns. A query is run once in all, and a table's rows are not read before they are fetched.
+  /// Opens a table as a source and learns its columns. A query is run only once, and a table's rows are not copied
+  /// until they are fetched.
   virtual std::unique_ptr<Source> Open(const std::string& table) = 0;
-  /// The tables and views that need no schema before their names, in order, each as `Open` takes it.
+  /// Returns the sorted names of the tables and views that need no schema prefix, written as `Open` takes them.
   virtual std::vector<std::string> ListTables() = 0;
-  virtual std::string QuoteName(std::string_view name) const;
+  virtual const SqlDialect& dialect() const = 0;
 
-  /// What stands after FROM, with every name quoted. It asks the server nothing.
+  /// Returns the SQL that follows FROM: a quoted table name, or a query in parentheses. It does not contact the server.
   std::string Relation(const std::string& table) const;
 };
 
-/// Whether it begins with SELECT, WITH, VALUES or TABLE and a space, or a bracket, after any comments.
+/// Returns whether `table` is a query rather than a name. After any comments, a query begins with a parenthesis or with
+/// the word SELECT, WITH, VALUES or TABLE.
 bool IsQuery(std::string_view table);
-/// The parts of `schema.table`. A part in double quotes or backticks may hold dots.
+/// Splits a name such as `schema.table` into its parts. A part in double quotes or backticks may contain dots.
 std::vector<std::string> SplitTableName(std::string_view table);
-/// The inverse, for one part.
+/// Writes one part of a name so that `SplitTableName` gives it back, with quotes only if it needs them.
 std::string TableNameOf(const std::string& part);
-/// "no table "x"; did you mean…", for a source that is called `name`.
+/// Throws the error that the source `name` has no such table, and suggests the nearest of `tables`.
 [[noreturn]] void FailNoTable(const std::string& name, const std::string& table,
                               const std::vector<std::string>& tables);
 

@@ -4,27 +4,23 @@
 #include <string_view>
 #include <vector>
 
-#include "connectors/sql/client/database.h"
+#include "connectors/sql/client/sql_dialect.h"
+#include "source/source.h"
 
 namespace tieout {
 
-/// Where a dialect of SQL departs from the standard in how it quotes.
-struct Quoting {
-  bool has_backslash_escapes = false;
-  bool has_bracket_quotes = false;
-};
-
 /// Throws if a query is several statements, or has a clause that writes. It guards against mistakes, and cannot see
 /// what a function does.
-void RefuseWriting(const std::string& source_name, std::string_view query, Quoting quoting = {});
+void RefuseWriting(const std::string& source_name, std::string_view query, const SqlDialect& dialect);
 
-/// Without the semicolons and comments at its end, so that it can stand in brackets.
-std::string WithoutTerminator(std::string_view query);
+/// Removes the semicolons and comments at the end of a query, so that it can be put in parentheses.
+std::string WithoutTerminator(std::string_view query, const SqlDialect& dialect);
 
-/// What follows SELECT. For no columns it is a constant, so that the rows can still be counted.
-std::string ColumnList(const Database& database, const std::vector<Field>& fields, const std::vector<int>& columns);
+/// Returns the quoted names of `columns` as a SELECT list. If there are none, it returns a constant, so that the rows
+/// can still be counted.
+std::string ColumnList(const SqlDialect& dialect, const std::vector<Field>& fields, const std::vector<int>& columns);
 
-/// The places of a key's columns, or none if any is missing.
+/// Returns the positions of a key's columns in `fields`, or an empty list if any of them is missing.
 std::vector<int> PlacesOfKey(const std::vector<Field>& fields, const std::vector<std::string>& key);
 
 }  // namespace tieout

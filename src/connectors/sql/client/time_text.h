@@ -8,10 +8,10 @@
 
 namespace tieout {
 
-// Dates and times as the text that `ParseAs` reads fastest, for `Field::DeclaredText` columns. Each function returns
-// the end of what it wrote.
+// These functions write dates and times for `Field::DeclaredText` columns, in the form that `ParseAs` reads fastest.
+// Each returns the end of what it wrote.
 
-/// Room for any of these, for a date with a clock, and for a few letters more.
+/// A buffer of this size holds a date, a time of day and a few more characters.
 inline constexpr size_t kTimeTextRoom = 64;
 inline constexpr int64_t kMicrosecondsPerSecond = 1'000'000;
 
@@ -23,7 +23,7 @@ inline char* WriteTwoDigits(char* to, uint32_t number) {
 
 inline char* WriteInteger(char* to, int64_t number) { return std::to_chars(to, to + 20, number).ptr; }
 
-/// The date need not exist.
+/// Writes YYYY-MM-DD, without checking that the date exists.
 inline char* WriteDate(char* to, const CivilDate& date) {
   if (date.year < 0) *to++ = '-';
   const auto year = static_cast<uint32_t>(date.year < 0 ? -date.year : date.year);
@@ -35,7 +35,7 @@ inline char* WriteDate(char* to, const CivilDate& date) {
   return WriteTwoDigits(to, static_cast<uint32_t>(date.day));
 }
 
-/// As `PrintClock` does: the hours may run past 24, and the fraction has no trailing zeros.
+/// Writes HH:MM:SS as `PrintClock` does: the hours may exceed 24, and the fraction has no trailing zeros.
 inline char* WriteClock(char* to, int64_t seconds, uint32_t microseconds) {
   const int64_t hours = seconds / 3600;
   const auto within_hour = static_cast<uint32_t>(seconds % 3600);

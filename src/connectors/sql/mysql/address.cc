@@ -12,7 +12,7 @@
 namespace tieout::mysql {
 namespace {
 
-/// Other clients write `ssl_mode`, `SSL-MODE` and `VERIFY_CA`.
+/// Normalizes case and underscores, so that other clients' spellings such as `ssl_mode` and `VERIFY_CA` are accepted.
 std::string Normalized(std::string_view word) {
   std::string normal = AsciiLower(word);
   std::ranges::replace(normal, '_', '-');
@@ -27,11 +27,11 @@ unsigned ParseNumber(const Address& address, std::string_view what, const std::s
 
 Address::Tls ParseTls(const Address& address, const std::string& mode) {
   if (mode.empty()) return address.authority_file.empty() ? Address::Tls::kPreferred : Address::Tls::kVerified;
-  // The library cannot check the authority and leave the host's name unchecked, so the last two are one.
+  // The library cannot check the authority without also checking the host name, so the last two modes are the same.
   const size_t choice = Choose(address.masked + ": ssl-mode", Normalized(mode),
                                {"disabled", "preferred", "required", "verify-ca", "verify-identity"});
   const Address::Tls tls = std::min(static_cast<Address::Tls>(choice), Address::Tls::kVerified);
-  // The library would trust any certificate on the loopback interface, where a tunnel may end.
+  // Without a CA file, the library trusts any certificate on the loopback interface, where a tunnel may end.
   if (tls == Address::Tls::kVerified && address.authority_file.empty())
     Fail("{}: that ssl-mode needs ssl-ca=FILE, with the authority that signed the server's certificate",
          address.masked);

@@ -6,11 +6,11 @@
 
 namespace tieout::mysql {
 
-/// What a `mysql://` URL says. What it leaves empty is up to the library.
+/// The parts of a `mysql://` URL. The client library chooses a default for each part that is empty.
 struct Address {
   enum class Tls : uint8_t { kDisabled, kPreferred, kRequired, kVerified };
 
-  /// For messages.
+  /// This is the URL with its secrets masked, for use in messages.
   std::string masked;
   std::string user;
   std::optional<std::string> password;

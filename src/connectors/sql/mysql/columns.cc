@@ -13,14 +13,15 @@ namespace {
 
 constexpr unsigned kBinaryCharacterSet = 63;
 
-/// MariaDB sends its JSON and UUID columns as text, and says beside that what they are.
+/// Returns a column's extended metadata, by which MariaDB marks the JSON and UUID columns that it sends as text.
 std::string_view AttributeOf(const MYSQL_FIELD& column, mariadb_field_attr_t attribute) {
   MARIADB_CONST_STRING value{};
   mariadb_field_attr(&value, &column, attribute);
   return {value.str, value.length};
 }
 
-/// The collations that the library does not know are the newer ones, of Unicode. MySQL's latin1 maps every byte.
+/// Returns whether a collation's character set may have codes that Unicode lacks. Collations that the library does not
+/// know are newer Unicode ones, and MySQL's latin1 maps every byte.
 bool IsLegacy(unsigned collation) {
   const MARIADB_CHARSET_INFO* const known = mariadb_get_charset_by_nr(collation);
   if (known == nullptr) return false;
@@ -28,7 +29,7 @@ bool IsLegacy(unsigned collation) {
   return !name.starts_with("utf") && name != "ucs2" && name != "latin1" && name != "ascii";
 }
 
-/// The length is that of the longest text, with a sign and a point.
+/// Derives the precision from the column's display length, which also counts a sign and a decimal point.
 Type DecimalType(const MYSQL_FIELD& column) {
   const auto scale = static_cast<int>(column.decimals);
   const int precision = static_cast<int>(column.length) - static_cast<int>(scale > 0) -
@@ -63,7 +64,7 @@ ColumnPlan PlanColumn(const MYSQL_FIELD& column) {
     case MYSQL_TYPE_DECIMAL:
     case MYSQL_TYPE_NEWDECIMAL: return spelled(Wire::kDecimal, DecimalType(column));
     case MYSQL_TYPE_BIT:
-      // A computed one comes as bits or as decimal digits, and nothing says which.
+      // A computed BIT value arrives as bits or as decimal digits, and the metadata does not say which.
       if (column.org_table_length == 0)
         return stored(Wire::kUnsigned, Type::Integer(64, /*is_signed=*/false), "UNSIGNED");
       return stored(Wire::kBits, Type::Integer(static_cast<int>(std::bit_ceil(std::clamp(column.length, 8UL, 64UL))),
@@ -72,7 +73,7 @@ ColumnPlan PlanColumn(const MYSQL_FIELD& column) {
     case MYSQL_TYPE_DATETIME: return spelled(Wire::kDateTime, Type::Temporal(TypeId::kTimestamp, 6));
     case MYSQL_TYPE_TIMESTAMP: return spelled(Wire::kInstant, Type::Temporal(TypeId::kTimestamp, 6, /*zoned=*/true));
     case MYSQL_TYPE_TIME:
-      // It serves both as a time of day and as a duration. Left untyped, it is read as whichever its partner is.
+      // TIME is both a time of day and a duration. As untyped text, it is read as the other table's column is.
       return {{.name = name, .type = Type::Of(TypeId::kText), .inferred = Type::Temporal(TypeId::kTime, 6)},
               Wire::kTime};
     case MYSQL_TYPE_JSON: return stored(Wire::kText, Type::Of(TypeId::kJson));
@@ -86,7 +87,7 @@ ColumnPlan PlanColumn(const MYSQL_FIELD& column) {
     case MYSQL_TYPE_BLOB:
     case MYSQL_TYPE_VAR_STRING:
     case MYSQL_TYPE_STRING: break;
-    // The library cannot even step over a value of a type that it does not know, such as VECTOR.
+    // The library cannot even skip a value of a type that it does not know, such as VECTOR, so the server casts it.
     default: return stored(Wire::kBytes, Type::Of(TypeId::kBytes), "BINARY");
   }
   if (AttributeOf(column, MARIADB_FIELD_ATTR_FORMAT_NAME) == "json")

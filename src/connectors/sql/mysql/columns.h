@@ -25,12 +25,13 @@ enum class Wire : uint8_t {
   kBytes,
 };
 
+/// Says how one column is selected and decoded.
 struct ColumnPlan {
   Field field;
   Wire wire = Wire::kText;
-  /// Unless empty, the type that the server must cast it to.
+  /// If this is not empty, the server must cast the column to this type.
   std::string_view cast = {};
-  /// In a character set of which Unicode may lack some codes.
+  /// Whether the column's character set may have codes that Unicode lacks.
   bool is_legacy_text = false;
 };
 

@@ -18,8 +18,8 @@
 namespace tieout::mysql {
 namespace {
 
-// A server's sql_select_limit would cut a table short without a word. Its time zone would shift every TIMESTAMP.
-// GROUP_CONCAT stops at 1,024 bytes unless told; MariaDB allows a gigabyte.
+// These settings override the server's. Its sql_select_limit would silently cut a table short, and its time zone would
+// shift every TIMESTAMP. GROUP_CONCAT stops at 1,024 bytes by default, and MariaDB allows a gigabyte.
 constexpr const char* kSettings =
     "SET NAMES utf8mb4, time_zone = '+00:00', sql_select_limit = 18446744073709551615, net_write_timeout = 3600, "
     "group_concat_max_len = 1073741824, "
@@ -32,7 +32,8 @@ void KeepAlive(int socket) {
   setsockopt(socket, IPPROTO_TCP, TCP_KEEPINTVL, &kKeepAliveIntervalSeconds, sizeof(int));
 }
 
-/// A server that sends nothing would not notice that we have gone. If this fails too, there is no more to be done.
+/// Stops a session's query from a second connection, and returns whether that worked. A server that is not sending rows
+/// would not notice that its client has gone.
 bool KillQuery(Address address, uint64_t session) {
   address.timeout_seconds = 1;
   try {

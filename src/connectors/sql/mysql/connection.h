@@ -14,13 +14,14 @@ struct st_mysql;  // NOLINT(readability-identifier-naming): the library's name.
 
 namespace tieout::mysql {
 
+/// This is thrown when the server says that a table or a database does not exist.
 class MissingTable : public Error {
  public:
   using Error::Error;
 };
 
-/// A read-only session, for one thread at a time. The library's calls block, so a thread of its own minds the stop
-/// signal, and ends them by cutting the connection.
+/// A read-only session, for one thread at a time. The library's calls block, so a background thread watches the stop
+/// signal and interrupts them by shutting down the socket.
 class Connection {
  public:
   using Rows = std::vector<std::vector<std::string>>;
@@ -30,14 +31,15 @@ class Connection {
   Connection& operator=(const Connection&) = delete;
   ~Connection();
 
-  /// For short results. NULL comes as empty text.
+  /// Runs a statement whose result is small, and returns its rows. NULL is returned as empty text.
   Rows Query(const std::string& sql);
-  /// Makes every call fail from now on. The library would otherwise read an unwanted result to its end.
+  /// Shuts down the socket, so that every later call fails. The library would otherwise read an unwanted result to its
+  /// end.
   void Cut();
-  /// For an error of the library or the server.
+  /// Throws the exception that fits an error code of the library or the server.
   [[noreturn]] void FailWith(unsigned code, const std::string& message) const;
 
-  /// What errors begin with.
+  /// Error messages begin with this text.
   const std::string& place() const { return place_; }
   void set_place(std::string place) { place_ = std::move(place); }
   st_mysql* handle() const { return handle_.get(); }
@@ -50,7 +52,7 @@ class Connection {
   std::string place_;
   std::shared_ptr<st_mysql> handle_;
   uint64_t session_;
-  /// Our own descriptor: the library closes its one on an error, and the number may then be another file's.
+  /// This duplicates the library's descriptor, which it closes on an error, so that another file may take its number.
   int socket_ = -1;
   std::atomic<bool> is_cut_ = false;
   std::jthread watcher_;

@@ -10,7 +10,7 @@ namespace tieout::mysql {
 
 void FindLegacyText(Connection& connection, const std::string& query, std::vector<ColumnPlan>& plans) {
   if (std::ranges::count(plans, Wire::kText, &ColumnPlan::wire) == 0) return;
-  // Only when it converts nothing does the server say how a column is stored.
+  // The server reports a column's own character set only while the conversion of results is turned off.
   connection.Query("SET character_set_results = NULL");
   const std::vector<ColumnPlan> stored = Statement(connection, query).Columns();
   connection.Query("SET character_set_results = utf8mb4");

@@ -8,13 +8,14 @@
 
 namespace tieout::mysql {
 
-// In character sets such as sjis, gbk and cp1250, some codes have no place in Unicode. The server sends a question
+// In character sets such as sjis, gbk and cp1250, some codes have no Unicode equivalent. The server sends a question
 // mark for each, without a warning.
 
 /// Sets `is_legacy_text` in the plans of a query's columns.
 void FindLegacyText(Connection& connection, const std::string& query, std::vector<ColumnPlan>& plans);
 
-/// SQL for a column's text, or where that would lose a character, for `\x` and the cell's bytes in hexadecimal.
+/// Returns SQL that selects a column as Unicode text. A cell that would lose a character is given as `\x` and its bytes
+/// in hexadecimal instead.
 std::string LosslessText(const std::string& column);
 
 }  // namespace tieout::mysql

@@ -20,10 +20,10 @@ void SetOptions(MYSQL* handle, const Address& address) {
     mysql_options(handle, option, &value);
   };
   mysql_options(handle, MYSQL_SET_CHARSET_NAME, "utf8mb4");
-  // Else a server could ask for any file of ours.
+  // With LOCAL INFILE, a server could request any file on this machine.
   set(MYSQL_OPT_LOCAL_INFILE, 0U);
   set(MYSQL_OPT_CONNECT_TIMEOUT, address.timeout_seconds);
-  // The library would take `localhost` for the default socket, whatever the port.
+  // The library would otherwise use the default Unix socket for `localhost`, whatever the port.
   if (!address.socket.empty() || !address.host.empty())
     set(MYSQL_OPT_PROTOCOL, unsigned{address.socket.empty() ? MYSQL_PROTOCOL_TCP : MYSQL_PROTOCOL_SOCKET});
 
@@ -34,7 +34,7 @@ void SetOptions(MYSQL* handle, const Address& address) {
         std::pair(MYSQL_OPT_SSL_KEY, &address.key_file)}) {
     if (address.tls != Tls::kDisabled && !file->empty()) mysql_options(handle, option, file->c_str());
   }
-  // The other ways to log in send the password as it is.
+  // The other authentication plugins send the password as clear text.
   if (address.tls != Tls::kVerified && address.socket.empty()) {
     mysql_options(
         handle, MARIADB_OPT_RESTRICTED_AUTH,
@@ -62,7 +62,7 @@ void SetOptions(MYSQL* handle, const Address& address) {
 }  // namespace
 
 std::shared_ptr<st_mysql> LogIn(const Address& address) {
-  // `mysql_init` would do this too, but not safely beside another thread.
+  // `mysql_init` would initialize the library too, but not in a thread-safe way.
   static const bool kIsReady = mysql_library_init(0, nullptr, nullptr) == 0;
   std::shared_ptr<st_mysql> handle(kIsReady ? mysql_init(nullptr) : nullptr, mysql_close);
   if (!handle) throw std::bad_alloc();

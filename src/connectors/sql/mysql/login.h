@@ -8,7 +8,7 @@ struct st_mysql;  // NOLINT(readability-identifier-naming): the library's name.
 
 namespace tieout::mysql {
 
-/// Blocks until the server has let us in.
+/// Connects and logs in. It blocks, and cannot be interrupted.
 std::shared_ptr<st_mysql> LogIn(const Address& address);
 
 }  // namespace tieout::mysql

@@ -22,7 +22,7 @@ class Server final : public Database {
 
   std::unique_ptr<Source> Open(const std::string& table) override;
   std::vector<std::string> ListTables() override { return List("SHOW TABLES", ""); }
-  std::string QuoteName(std::string_view name) const override { return InQuotes(name, '`'); }
+  const SqlDialect& dialect() const override { return SqlDialect::kMysql; }
 
   /// Calls `use` with a connection whose errors begin with `place`.
   void WithConnection(const std::string& place, const std::function<void(Connection&)>& use) {
@@ -81,7 +81,7 @@ class Table final : public SpooledSource {
     for (const std::vector<std::string>& row : index_columns_) {
       if (row.at(kKeyName) != "PRIMARY") continue;
       const std::optional<int> column = FindColumn(fields(), row.at(kColumnName));
-      if (!column) return {};  // It is invisible.
+      if (!column) return {};  // The key has an invisible column.
       key.push_back(*column);
     }
     return key;
@@ -104,7 +104,8 @@ class Table final : public SpooledSource {
                                         name(), column)});
   }
 
-  /// Around a query with ORDER BY, a SELECT of our own would lose the order. That one is run as it stands.
+  /// Returns whether to run the user's query as it is, rather than as a subquery. A subquery would lose its ORDER BY,
+  /// so it is used for such a query only if a column needs a cast.
   bool RunsAsWritten(const std::vector<int>& columns) const {
     const auto needs_cast = [](const ColumnPlan& plan) { return !plan.cast.empty(); };
     const bool wants_all_as_is =
@@ -119,13 +120,13 @@ class Table final : public SpooledSource {
     std::vector<std::string> expressions;
     for (const int column : columns) {
       const ColumnPlan& plan = plans_[static_cast<size_t>(column)];
-      std::string& expression = expressions.emplace_back(server_->QuoteName(plan.field.name));
+      std::string& expression = expressions.emplace_back(server_->dialect().QuoteName(plan.field.name));
       if (!plan.cast.empty()) expression = fmt::format("CAST({0} AS {1}) AS {0}", expression, plan.cast);
       if (plan.is_legacy_text) expression = fmt::format("{} AS {}", LosslessText(expression), expression);
       if (plan.is_legacy_text && runs_as_written) NoteLegacyText(plan.field.name);
       wanted.push_back({runs_as_written ? static_cast<size_t>(column) : wanted.size(), plan});
     }
-    // From an index that holds all these columns, the rows would come in another order.
+    // USE INDEX () rules out a covering index, which would give the rows in another order.
     const std::string sql = runs_as_written
                                 ? query_
                                 : fmt::format("SELECT {} FROM {}{}", columns.empty() ? "1" : Join(expressions),
@@ -141,11 +142,11 @@ class Table final : public SpooledSource {
   }
 
   std::shared_ptr<Server> server_;
-  /// Empty for a table or a view.
+  /// This is empty for a table or a view.
   std::string query_;
   std::string relation_;
   std::vector<ColumnPlan> plans_;
-  /// As SHOW KEYS gives them. A view has none.
+  /// Holds the rows of SHOW KEYS. A view has none.
   Connection::Rows index_columns_;
 };
 
@@ -161,7 +162,7 @@ std::unique_ptr<Source> Server::Open(const std::string& table) {
   const std::string database = TableNameOf(parts[0]);
   if (const std::vector<std::string> all = List("SHOW DATABASES", ""); std::ranges::count(all, database) == 0)
     Fail("{}: no database \"{}\"; {}", name, database, Suggest(database, all));
-  FailNoTable(name, table, List("SHOW TABLES FROM " + QuoteName(parts[0]), database + "."));
+  FailNoTable(name, table, List("SHOW TABLES FROM " + dialect().QuoteName(parts[0]), database + "."));
 }
 
 }  // namespace

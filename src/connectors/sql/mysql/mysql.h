@@ -7,6 +7,7 @@
 
 namespace tieout {
 
+/// Connects to a MySQL or MariaDB server.
 std::shared_ptr<Database> ConnectMysql(const std::string& url, Context& context);
 
 }  // namespace tieout

@@ -10,7 +10,7 @@
 namespace tieout::mysql {
 namespace {
 
-/// Where the library puts one column's value.
+/// The buffers into which the library writes one column's value.
 struct Slot {
   uint64_t number = 0;
   MYSQL_TIME time = {};
@@ -55,12 +55,12 @@ char* SpellTime(Wire wire, const MYSQL_TIME& time, char* to) {
   }
   to = WriteClock(to, int64_t{time.hour} * 3600 + time.minute * 60 + time.second,
                   static_cast<uint32_t>(time.second_part));
-  // The zero timestamp is no instant, and should equal what a dump has for it.
+  // The zero timestamp is not an instant. It gets no zone, so that it equals its text in a dump.
   if (wire == Wire::kInstant && time.month != 0) *to++ = 'Z';
   return to;
 }
 
-/// With the zeros of ZEROFILL, it would be no number.
+/// Removes the padding of ZEROFILL, with which the text would not be read as a number.
 std::string_view WithoutLeadingZeros(std::string_view number) {
   while (number.size() > 1 && number[0] == '0' && IsDigit(number[1])) number.remove_prefix(1);
   return number;
@@ -72,7 +72,7 @@ uint64_t BigEndian(std::string_view bytes) {
   return number;
 }
 
-/// False if the value does not fit the type that the column had when it was opened.
+/// Spools one value. Returns false if it does not fit the type that the column had when it was opened.
 bool Write(const ColumnPlan& plan, const Slot& slot, size_t column, SpoolWriter& writer) {
   const auto write_number = [&](uint64_t number) {
     if (plan.field.type.width == 8) {
@@ -113,7 +113,7 @@ void CopyRows(Statement& statement, const std::vector<WantedColumn>& wanted, Spo
   statement.Execute();
   const std::vector<ColumnPlan> columns = statement.Columns();
   std::vector<Slot> slots(wanted.size());
-  // The library passes over a column whose target has the null type.
+  // The library skips a column whose target has the null type.
   MYSQL_BIND nowhere{};
   nowhere.buffer_type = MYSQL_TYPE_NULL;
   std::vector<MYSQL_BIND> targets(columns.size(), nowhere);

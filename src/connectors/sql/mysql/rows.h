@@ -9,12 +9,12 @@
 namespace tieout::mysql {
 
 struct WantedColumn {
-  /// In the statement's result.
+  /// This is the column's position in the statement's result.
   size_t place = 0;
   ColumnPlan plan;
 };
 
-/// Runs the statement, and writes the wanted columns of all its rows, as they come.
+/// Runs the statement, and spools the wanted columns of each row as it arrives.
 void CopyRows(Statement& statement, const std::vector<WantedColumn>& wanted, SpoolWriter& writer,
               const std::string& source_name);
 

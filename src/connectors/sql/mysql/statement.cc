@@ -19,7 +19,7 @@ Statement::~Statement() {
 
 void Statement::Check(bool succeeded) const {
   if (succeeded) return;
-  // An error among the rows is recorded only on the connection.
+  // An error that occurs while rows are fetched is recorded only on the connection.
   if (mysql_stmt_errno(handle_.get()) == 0)
     connection_->FailWith(mysql_errno(connection_->handle()), mysql_error(connection_->handle()));
   connection_->FailWith(mysql_stmt_errno(handle_.get()), mysql_stmt_error(handle_.get()));

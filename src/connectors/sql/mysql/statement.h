@@ -12,22 +12,23 @@ struct st_mysql_bind;  // NOLINT(readability-identifier-naming): the library's n
 
 namespace tieout::mysql {
 
-/// A prepared statement, whose rows come in the binary protocol: as text, a FLOAT would keep only six digits.
+/// A prepared statement. Its rows use the binary protocol, because the text protocol keeps only six digits of a FLOAT.
 class Statement {
  public:
-  /// Does not run it. The connection must outlive the statement.
+  /// Prepares the statement without running it. The connection must outlive the statement.
   Statement(Connection& connection, const std::string& sql);
   Statement(const Statement&) = delete;
   Statement& operator=(const Statement&) = delete;
   ~Statement();
 
-  /// None unless it is a query. They may be others once it has been executed.
+  /// Returns the result's columns, or none if the statement is not a query. They may change when it is executed.
   std::vector<ColumnPlan> Columns() const;
   void Execute();
-  /// The library keeps a copy.
+  /// Sets the buffers that `Fetch` fills. The library copies the `targets` array.
   void Bind(st_mysql_bind* targets);
-  /// Fills the targets from the next row, as far as they have room. False after the last.
+  /// Fills the targets from the next row, and truncates values that do not fit. Returns false after the last row.
   bool Fetch();
+  /// Fetches a truncated value of the current row again, into a larger buffer.
   void FetchAgain(size_t column, st_mysql_bind& target);
 
  private:

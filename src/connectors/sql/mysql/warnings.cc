@@ -25,7 +25,7 @@ std::optional<Note> ReviewWarnings(Connection& connection) {
     }
   }
   if (codes.empty()) return std::nullopt;
-  // Without their text, which quotes values that may be masked.
+  // The note leaves out the warnings' text, because it quotes values that may have to be masked.
   return Note{"server_warnings",
               fmt::format("{}: the server warned (code {}), and may have cut values or made them NULL; run the query "
                           "and SHOW WARNINGS to see why",

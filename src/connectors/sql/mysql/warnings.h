@@ -7,8 +7,8 @@
 
 namespace tieout::mysql {
 
-/// For the statement whose last row was just read. The server only warns where it cuts a value or a result short,
-/// which is an error to us. Its other warnings give a note.
+/// Checks the warnings of the statement whose last row was just read. Throws if the server cut a value or the result
+/// short, which it reports only as a warning. Returns a note for any other warnings.
 std::optional<Note> ReviewWarnings(Connection& connection);
 
 }  // namespace tieout::mysql

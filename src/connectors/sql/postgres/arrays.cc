@@ -22,20 +22,20 @@ struct Dimension {
   int32_t first = 1;
 };
 
-/// The start of an array; its items follow.
+/// The header of an array, which precedes its items.
 class Shape {
  public:
   explicit Shape(WireReader& reader) : count_(static_cast<size_t>(reader.Int32())) {
     if (count_ > dimensions_.size()) throw Garbled();
-    reader.Bytes(8);  // Whether any item is NULL, and their type.
+    reader.Bytes(8);  // Skips the flag for NULL items and the items' type.
     for (Dimension& dimension : std::span(dimensions_).first(count_)) {
       dimension = {reader.Int32(), reader.Int32()};
-      // Billions of empty inner arrays would take no bytes.
+      // Empty inner arrays are refused, because a few bytes could otherwise describe billions of them.
       if (dimension.size < (count_ > 1 ? 1 : 0)) throw Garbled();
     }
   }
 
-  /// An empty array comes with none, and has one of no items here.
+  /// The server sends an empty array without dimensions. This gives it one dimension of size 0.
   std::span<const Dimension> dimensions() const { return std::span(dimensions_).first(std::max<size_t>(count_, 1)); }
   bool counts_from_one() const {
     return std::ranges::all_of(dimensions(), [](const Dimension& dimension) { return dimension.first == 1; });
@@ -46,7 +46,7 @@ class Shape {
   std::array<Dimension, 6> dimensions_ = {};
 };
 
-/// JSON has no NaN and no infinity, so those go in quotes. So do numbers that its parser would find too large.
+/// Appends a JSON number. NaN, infinities and numbers that are too long for the JSON parser are written as strings.
 void AppendNumber(std::string_view number, std::string& to) {
   if (IsDigit(number.back()) && number.size() < 300) {
     to += number;

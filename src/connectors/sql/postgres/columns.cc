@@ -6,10 +6,12 @@
 #include <optional>
 #include <utility>
 
+#include "connectors/sql/client/sql_dialect.h"
+
 namespace tieout::postgres {
 namespace {
 
-/// The numbers of the built-in types, which never change.
+/// The OIDs of the built-in types, which never change.
 enum TypeNumber : uint32_t {
   kBool = 16,
   kBytea = 17,
@@ -40,7 +42,8 @@ struct Scalar {
   Type type;
 };
 
-/// After an offset of 4, the precision is in the upper half, and the scale in the 11 lowest bits, with a sign.
+/// Decodes a numeric's type modifier. Once 4 is subtracted, the upper 16 bits hold the precision, and the lowest 11
+/// hold the signed scale.
 Type NumericType(int modifier) {
   if (modifier < 4) return Type::AnyNumber();
   return Type::FixedDecimal((modifier - 4) >> 16, (((modifier - 4) & 0x7FF) ^ 0x400) - 0x400);
@@ -79,17 +82,18 @@ bool IsSpelled(Wire wire) {
          wire == Wire::kInterval;
 }
 
-/// What is left of a type without its domains and one level of array.
+/// The type that remains when domains and one level of array are unwrapped.
 struct Core {
   uint32_t type = 0;
-  /// As a domain declares it.
+  /// This is the type modifier that a domain declares, if any.
   int modifier = -1;
   bool is_array = false;
   bool is_enum = false;
 };
 
 Core LookUp(uint32_t type, Connection& connection) {
-  // Vectors and geometric types have an element too, but are not its array type. Boxes are not separated by commas.
+  // The join leaves out vectors and geometric types, which have an element type but are not its array type. It also
+  // leaves out arrays of boxes, whose items are not separated by commas.
   constexpr const char* kQuery =
       "SELECT t.typtype, t.typbasetype, t.typtypmod, e.oid FROM pg_catalog.pg_type t "
       "LEFT JOIN pg_catalog.pg_type e ON e.oid = t.typelem AND e.typarray = t.oid AND e.typdelim = ',' WHERE t.oid = "
@@ -119,7 +123,8 @@ ColumnPlan Plan(const ResultColumn& column, const Core& core, std::string expres
   const std::string_view brackets = core.is_array ? "[]" : "";
   if (core.type == kMoney) expression += fmt::format("::numeric{}", brackets);
   if (!built_in && !core.is_enum) {
-    // As psql shows it, which a cast does not always give. IS NULL would also hold for a record of NULLs.
+    // concat() gives the text that psql shows, which a cast does not always do. num_nulls() is used because IS NULL is
+    // also true for a record of NULLs.
     expression = fmt::format("CASE num_nulls({0}) WHEN 0 THEN concat({0})::text{1} END", expression, brackets);
   }
   if (core.is_array) type = Type::Nested(TypeId::kList, {Field{.name = "element", .type = type}});
@@ -133,14 +138,13 @@ ColumnPlan Plan(const ResultColumn& column, const Core& core, std::string expres
 
 }  // namespace
 
-std::vector<ColumnPlan> PlanColumns(const std::vector<ResultColumn>& columns, const Database& database,
-                                    Connection& connection) {
+std::vector<ColumnPlan> PlanColumns(const std::vector<ResultColumn>& columns, Connection& connection) {
   std::map<uint32_t, Core> cores;
   std::vector<ColumnPlan> plans;
   plans.reserve(columns.size());
   for (const ResultColumn& column : columns) {
     if (!cores.contains(column.type)) cores[column.type] = LookUp(column.type, connection);
-    plans.push_back(Plan(column, cores[column.type], database.QuoteName(column.name)));
+    plans.push_back(Plan(column, cores[column.type], SqlDialect::kPostgres.QuoteName(column.name)));
   }
   return plans;
 }

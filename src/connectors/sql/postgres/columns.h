@@ -3,26 +3,24 @@
 #include <string>
 #include <vector>
 
-#include "connectors/sql/client/database.h"
 #include "connectors/sql/postgres/connection.h"
 #include "connectors/sql/postgres/wire.h"
 #include "values/type.h"
 
 namespace tieout::postgres {
 
-/// How one column is asked for, and how it comes.
+/// Says how one column is selected and decoded.
 struct ColumnPlan {
   ResultColumn described;
   Field field;
-  /// What stands after SELECT.
+  /// This is the column's entry in the SELECT list.
   std::string expression;
-  /// Of an array: that of its items.
+  /// For an array, this is the form of its items.
   Wire wire = Wire::kText;
   bool is_array = false;
 };
 
-/// It asks the server about the types that are not built in.
-std::vector<ColumnPlan> PlanColumns(const std::vector<ResultColumn>& columns, const Database& database,
-                                    Connection& connection);
+/// Plans how to read each column. It queries the server about the types that are not built in.
+std::vector<ColumnPlan> PlanColumns(const std::vector<ResultColumn>& columns, Connection& connection);
 
 }  // namespace tieout::postgres

@@ -12,8 +12,8 @@
 namespace tieout::postgres {
 namespace {
 
-// Local to the transaction, so that a pooler's other clients are not affected. Money keeps the server's lc_monetary,
-// which says how many of its digits are a fraction. A limit on GIN searches would drop rows at random.
+// These settings are local to the transaction, so that a pooler's other clients are not affected. lc_monetary is left
+// alone, because it says how many digits of money are a fraction. A limit on GIN searches would drop rows at random.
 constexpr std::string_view kSettings =
     "SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres; SET LOCAL TimeZone = UTC; "
     "SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex; SET LOCAL synchronize_seqscans = off; "
@@ -29,7 +29,8 @@ std::string FieldOf(const PGresult* result, int field) {
   return text == nullptr ? "" : text;
 }
 
-/// A server that sends nothing would not notice that we have gone. One that does not answer must not hold us up.
+/// Asks the server to cancel the running statement, since a server that is not sending rows would not notice that its
+/// client has gone. It gives up soon if the server does not answer.
 void Cancel(PGconn* connection) {
   const std::unique_ptr<PGcancelConn, decltype(&PQcancelFinish)> request(PQcancelCreate(connection), PQcancelFinish);
   if (PQcancelStart(request.get()) == 0) return;
@@ -54,7 +55,7 @@ int Connection::server_version() const { return PQserverVersion(handle_.get()); 
 
 void Connection::Begin(std::string place, Snapshots snapshots) {
   place_ = std::move(place);
-  // Such a database holds any bytes, and would refuse to send as UTF-8 those that are none.
+  // A SQL_ASCII database may hold any bytes, and would refuse to send invalid ones as UTF-8.
   const char* encoding = PQparameterStatus(handle_.get(), "server_encoding");
   const bool is_raw = encoding != nullptr && std::string_view(encoding) == "SQL_ASCII";
   Command(fmt::format("BEGIN ISOLATION LEVEL {} READ ONLY; SET LOCAL client_encoding = {}; {}",
@@ -109,7 +110,7 @@ void Connection::Copy(const std::string& sql, const std::atomic<bool>& abandoned
     }
     is_dry = size == 0;
   }
-  // Only now does the server say whether that was all.
+  // The final result says whether the copy was complete.
   const Result end = Finish(1);
   if (PQresultStatus(end.get()) != PGRES_COMMAND_OK) FailAsLost(PQerrorMessage(handle_.get()));
 }

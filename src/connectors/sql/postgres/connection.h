@@ -16,7 +16,7 @@ struct pg_result;
 
 namespace tieout::postgres {
 
-/// The server's answer to a statement that it would not run.
+/// This is thrown when the server rejects a statement. It holds the SQLSTATE code.
 class Refusal : public Error {
  public:
   Refusal(const std::string& message, std::string state) : Error(message), state_(std::move(state)) {}
@@ -28,7 +28,7 @@ class Refusal : public Error {
   std::string state_;
 };
 
-/// The server gives a domain as its base type.
+/// Describes a column of a result. The server reports a domain as its base type.
 struct ResultColumn {
   std::string name;
   uint32_t type = 0;
@@ -37,12 +37,14 @@ struct ResultColumn {
   bool operator==(const ResultColumn&) const = default;
 };
 
-/// For one thread at a time. Every wait minds the stop signal, and a statement that is left running is cancelled.
+/// A connection to PostgreSQL, for one thread at a time. Every wait checks the stop signal, and the destructor cancels
+/// a statement that is still running.
 class Connection {
  public:
   using Rows = std::vector<std::vector<std::string>>;
-  /// A statement under `kPerStatement` takes its snapshot only once it has its locks. Under `kOne` it may take it
-  /// before, and then find a table empty that was truncated and refilled while it waited.
+  /// Says when a transaction takes its snapshots. Under `kPerStatement`, each statement takes one after it has its
+  /// locks. Under `kOne`, the snapshot may precede the locks, so a table that was truncated and refilled during the
+  /// wait looks empty.
   enum class Snapshots : uint8_t { kPerStatement, kOne };
 
   Connection(const std::string& url, const Context& context);
@@ -50,14 +52,14 @@ class Connection {
   Connection& operator=(const Connection&) = delete;
   ~Connection();
 
-  /// Starts a read-only transaction, in which values have one spelling. Errors will begin with `place`.
+  /// Starts a read-only transaction with fixed output formats for values. Error messages will begin with `place`.
   void Begin(std::string place, Snapshots snapshots = Snapshots::kPerStatement);
   void End() { Command("ROLLBACK"); }
-  /// Statements of our own, without rows.
+  /// Runs one or more statements that return no rows. It must not be given a user's SQL.
   void Command(const std::string& sql);
-  /// NULL comes as empty text.
+  /// Runs one statement and returns its rows. NULL is returned as empty text.
   Rows Query(const std::string& sql, const std::vector<std::string>& parameters = {});
-  /// Locks the query's tables to the end of the transaction, but does not run it.
+  /// Returns a query's columns without running it. This locks its tables until the transaction ends.
   std::vector<ResultColumn> Describe(const std::string& query);
   /// Visits each message of a `COPY … TO STDOUT`. Throws `Interrupted` once `abandoned` is set.
   void Copy(const std::string& sql, const std::atomic<bool>& abandoned,
@@ -71,7 +73,7 @@ class Connection {
 
   void Receive();
   void AwaitInput();
-  /// The last result of what was sent, or the start of a copy.
+  /// Waits for the last result of what was sent, or for the start of a copy, and returns it.
   Result Finish(int was_sent);
   [[noreturn]] void FailAsLost(std::string_view reason) const;
   [[noreturn]] void FailWith(const pg_result* result) const;

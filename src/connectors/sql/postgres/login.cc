@@ -17,7 +17,8 @@ namespace {
 
 using Options = std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)>;
 
-/// libpq would end a password at its first `@`, take the rest for the host, and show that in an error.
+/// Removes the user and password from a URL. libpq would end a password at its first `@`, take the rest for the host,
+/// and show that in an error.
 std::string WithoutLogin(std::string_view url) {
   url.remove_prefix(url.find("://") + 3);
   const size_t at = url.substr(0, url.find_first_of("/?")).rfind('@');
@@ -30,7 +31,7 @@ void RefuseMalformed(const std::string& address, const std::string& place) {
   if (const Options options(PQconninfoParse(address.c_str(), &problem), PQconninfoFree); options) return;
   std::string reason(Trim(problem == nullptr ? "out of memory" : problem));
   PQfreemem(problem);
-  // Other messages quote a value or the whole URL, and so perhaps a password.
+  // Other messages quote a value or the whole URL, which may contain a password.
   if (!reason.starts_with("invalid URI query parameter")) reason = reason.substr(0, reason.find(": \""));
   Fail("{}: {}; write postgresql://USER:PASSWORD@HOST:PORT/DATABASE?NAME=VALUE#TABLE", place, reason);
 }
@@ -60,7 +61,7 @@ std::shared_ptr<pg_conn> LogIn(const std::string& url) {
   const std::string address = WithoutLogin(url);
   RefuseMalformed(address, MaskUrl(url));
 
-  // Later ones win, and libpq passes over those that are empty.
+  // Later settings override earlier ones, and libpq ignores those that are empty.
   std::vector<std::pair<const char*, std::string>> settings;
   for (const auto& [keyword, seconds] :
        {std::pair("connect_timeout", kConnectTimeoutSeconds), std::pair("keepalives_idle", kKeepAliveIdleSeconds),
@@ -82,7 +83,7 @@ std::shared_ptr<pg_conn> LogIn(const std::string& url) {
 
   std::shared_ptr<pg_conn> connection(PQconnectdbParams(keywords.data(), values.data(), /*expand_dbname=*/1), PQfinish);
   if (PQstatus(connection.get()) != CONNECTION_OK) FailToConnect(connection.get(), MaskUrl(url));
-  // Else libpq prints the notices of a view's functions.
+  // libpq would otherwise print the notices that a view's functions raise.
   PQsetNoticeProcessor(connection.get(), [](void* /*unused*/, const char* /*notice*/) {}, nullptr);
   return connection;
 }

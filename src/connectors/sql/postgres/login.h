@@ -7,7 +7,8 @@ struct pg_conn;
 
 namespace tieout::postgres {
 
-/// Blocks until the server has let us in. What the URL leaves out comes from libpq's variables and files.
+/// Connects and logs in. It blocks, and cannot be interrupted. What the URL leaves out comes from libpq's environment
+/// variables and files.
 std::shared_ptr<pg_conn> LogIn(const std::string& url);
 
 }  // namespace tieout::postgres

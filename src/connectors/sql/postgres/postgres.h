@@ -7,6 +7,7 @@
 
 namespace tieout {
 
+/// Connects to a PostgreSQL server.
 std::shared_ptr<Database> ConnectPostgres(const std::string& url, Context& context);
 
 }  // namespace tieout

@@ -11,7 +11,7 @@ namespace {
 void SkipHeader(WireReader& reader) {
   using namespace std::string_view_literals;
   constexpr std::string_view kSignature = "PGCOPY\n\377\r\n\0"sv;
-  // The upper flags would change the layout of the rows.
+  // A flag in the upper 16 bits would change the layout of the rows.
   if (reader.Bytes(kSignature.size()) != kSignature || reader.Int32() >> 16 != 0) throw Garbled();
   reader.Bytes(static_cast<uint32_t>(reader.Int32()));
 }
@@ -44,7 +44,7 @@ void SkipHeader(WireReader& reader) {
     case Wire::kUuid: return writer_->Append(column, reader.Bytes(16));
     case Wire::kPaddedText: return writer_->Append(column, WithoutPadding(cell));
     case Wire::kJsonb:
-      if (reader.Bytes(1)[0] != 1) throw Garbled();  // The version of the format.
+      if (reader.Bytes(1)[0] != 1) throw Garbled();  // The first byte is the format's version.
       return writer_->Append(column, reader.rest());
     case Wire::kText:
     case Wire::kBytes: return writer_->Append(column, cell);

@@ -16,7 +16,7 @@ class RowDecoder {
   RowDecoder(std::span<const ColumnPlan> columns, SpoolWriter& writer, const std::string& place)
       : columns_(columns), writer_(&writer), place_(&place) {}
 
-  /// A message holds whole rows. The first begins with a header, and the last ends in a trailer.
+  /// Decodes one message, which holds whole rows. The first begins with a header, and the last ends in a trailer.
   void Decode(std::string_view message);
   void Finish();
 

@@ -11,14 +11,16 @@
 
 namespace tieout::postgres {
 
+/// A PostgreSQL database. It lends connections to its tables, and keeps one open between uses.
 class Server final : public Database {
  public:
   Server(std::string url, Context& context);
 
   std::unique_ptr<Source> Open(const std::string& table) override;
   std::vector<std::string> ListTables() override { return List(/*with_schemas=*/false); }
+  const SqlDialect& dialect() const override { return SqlDialect::kPostgres; }
 
-  /// A connection in a new transaction. If it is not given to `End`, it is closed.
+  /// Returns a connection in a new transaction. Pass it to `End` to have it reused; otherwise it is closed.
   std::unique_ptr<Connection> Begin(const std::string& place,
                                     Connection::Snapshots snapshots = Connection::Snapshots::kPerStatement);
   void End(std::unique_ptr<Connection> connection);

@@ -23,7 +23,8 @@ bool IsExtreme(Integer number) {
 
 char* WriteInfinity(char* to, bool negative) { return Write(to, negative ? "-infinity" : "infinity"); }
 
-/// Digits come in groups of four. `weight` is the power of 10,000 of the first, and zeros at either end are left out.
+/// A numeric in binary form, whose digits come in groups of four. `weight` is the first group's power of 10,000, and
+/// groups of zeros at either end are left out.
 struct Numeric {
   static constexpr uint16_t kNegative = 0x4000;
   static constexpr uint16_t kNaN = 0xC000;
@@ -90,7 +91,7 @@ char* SpellTimestamp(std::string_view cell, bool zoned, char* to) {
   return to;
 }
 
-// Spelled as `ReadCell` spells a stored interval, since one with months is compared as that text.
+// The text must match what `ReadCell` gives for a stored interval, because one with months is compared as text.
 char* SpellInterval(std::string_view cell, char* to) {
   WireReader reader(cell);
   const int64_t clock = reader.Int64();

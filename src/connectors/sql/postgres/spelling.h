@@ -5,8 +5,9 @@
 
 namespace tieout::postgres {
 
-// From the binary form to text, for the types whose NaN, infinities or range no fixed storage holds. Each function
-// returns the end of what it wrote. Times need `kTimeTextRoom`.
+// These functions convert binary values to text, for the types whose NaN, infinities or range fit no fixed-width
+// storage. Each returns the end of what it wrote. The buffer needs `NumericRoom` bytes for a numeric, and
+// `kTimeTextRoom` for the others.
 
 size_t NumericRoom(std::string_view cell);
 char* SpellNumeric(std::string_view cell, char* to);

@@ -15,14 +15,14 @@ namespace {
 
 using Connections = std::vector<std::unique_ptr<Connection>>;
 
-/// 16 MB, which takes several times as long to copy as a connection takes to open.
+/// These pages make 16 MB, which takes several times as long to copy as a connection takes to open.
 constexpr uint64_t kLeastPagesPerPart = 2048;
-/// The server has other clients too.
+/// This limit leaves connections for the server's other clients.
 constexpr uint64_t kMostConnections = 8;
-/// Before it, each range of pages took a scan of the whole table.
+/// Older versions scan the whole table for each range of pages.
 constexpr int kFirstVersionWithRangeScans = 14'00'00;
 
-// Either would give the rows in another order than one scan does.
+// An index-only scan or a parallel scan would give the rows in another order than a sequential scan does.
 constexpr const char* kScanInOrder =
     "SET LOCAL enable_indexonlyscan = off; SET LOCAL max_parallel_workers_per_gather = 0";
 
@@ -34,7 +34,7 @@ class Table final : public SpooledSource {
         relation_(server_->Relation(table)),
         is_query_(IsQuery(table)) {
     std::unique_ptr<Connection> connection = server_->Begin(this->name());
-    plans_ = PlanColumns(connection->Describe("SELECT * FROM " + relation_), *server_, *connection);
+    plans_ = PlanColumns(connection->Describe("SELECT * FROM " + relation_), *connection);
     for (const ColumnPlan& plan : plans_) mutable_fields().push_back(plan.field);
     RefuseRepeatedNames(fields(), this->name());
     if (!is_query_) LearnStorage(*connection);
@@ -62,7 +62,7 @@ class Table final : public SpooledSource {
 
  private:
   void LearnStorage(Connection& connection) {
-    // A user who was granted only some columns may not read the rows' addresses.
+    // A user who was granted only some columns may not read ctid, by which the table is divided.
     const std::vector<std::string> facts =
         connection
             .Query(
@@ -76,8 +76,8 @@ class Table final : public SpooledSource {
       divisible_pages_ = ParseCount(facts[2]).value_or(0);
   }
 
-  /// Told not to apply policies, the server refuses a query that one would touch, through any view or join.
-  /// That spoils the transaction.
+  /// Adds a note if row-level security applies. With row_security off, the server refuses a query that a policy would
+  /// affect, even through a view or a join. That refusal aborts the transaction.
   void NoteRowSecurity(Connection& connection) {
     try {
       connection.Command("SET LOCAL row_security = off");
@@ -91,23 +91,25 @@ class Table final : public SpooledSource {
 
   [[noreturn]] void FailAsAltered() const { Fail("{}: its columns changed while it was read; run again", name()); }
 
-  /// Once this has passed, no one can alter or truncate the table before the transaction ends.
-  void Hold(Connection& connection) const {
+  /// Checks that the columns are unchanged, and locks the table so that no one can alter or truncate it before the
+  /// transaction ends.
+  void LockAndCheckColumns(Connection& connection) const {
     if (kind_ == 'r' || kind_ == 'm' || kind_ == 'p') connection.Command(kScanInOrder);
     if (!std::ranges::equal(connection.Describe("SELECT * FROM " + relation_), plans_, {}, {}, &ColumnPlan::described))
       FailAsAltered();
   }
 
-  /// Up to so many connections that see the same rows. None if the server cannot share a snapshot.
+  /// Opens up to `wanted` connections that see the same rows. Returns none if the server cannot share a snapshot.
   Connections ShareSnapshot(size_t wanted) const {
     Connections connections;
     connections.push_back(server_->Begin(name(), Connection::Snapshots::kOne));
     Connection& first = *connections[0];
     std::string snapshot;
     try {
-      // Before the snapshot is taken. A materialized view takes no LOCK, but its refreshed rows show in any snapshot.
+      // The lock must precede the snapshot. A materialized view cannot be locked this way, but its refreshed rows show
+      // in any snapshot.
       if (kind_ == 'r') first.Command(fmt::format("LOCK TABLE {} IN ACCESS SHARE MODE", relation_));
-      Hold(first);
+      LockAndCheckColumns(first);
       snapshot = first.Query("SELECT quote_literal(pg_export_snapshot())").at(0).at(0);
     } catch (const Refusal&) {
       return {};
@@ -115,9 +117,10 @@ class Table final : public SpooledSource {
     try {
       while (connections.size() < wanted) {
         std::unique_ptr<Connection> other = server_->Begin(name(), Connection::Snapshots::kOne);
-        // Whoever waits to alter the table waits for the first connection, and this one would wait for them.
+        // The timeout avoids a deadlock: a pending ALTER waits for the first connection, and this one would wait for
+        // it.
         other->Command(fmt::format("SET TRANSACTION SNAPSHOT {}; SET LOCAL lock_timeout = '1s'", snapshot));
-        Hold(*other);
+        LockAndCheckColumns(*other);
         connections.push_back(std::move(other));
       }
     } catch (const Error&) {
@@ -131,12 +134,12 @@ class Table final : public SpooledSource {
     const uint64_t least_pages = context.tuning().split_size > 0 ? 1 : kLeastPagesPerPart;
     const uint64_t wanted = std::min({uint64_t{context.threads()}, kMostConnections, divisible_pages_ / least_pages});
     Connections connections = wanted > 1 ? ShareSnapshot(wanted) : Connections();
-    if (connections.empty()) Hold(*connections.emplace_back(server_->Begin(name())));
+    if (connections.empty()) LockAndCheckColumns(*connections.emplace_back(server_->Begin(name())));
     context.progress().Remark(fmt::format("{}: read over {}", name(), Counted(connections.size(), "connection")));
     return connections;
   }
 
-  /// The last part has no end, since the table may have grown.
+  /// Returns the WHERE clause for one part's pages. The last part has no upper bound, since the table may have grown.
   std::string PagesOf(size_t part, size_t parts) const {
     if (parts == 1) return "";
     const auto start = [&](size_t of) { return fmt::format("'({},0)'", divisible_pages_ * of / parts); };
@@ -174,9 +177,9 @@ class Table final : public SpooledSource {
   std::string relation_;
   bool is_query_;
   std::vector<ColumnPlan> plans_;
-  /// As `relkind`; a query counts as a view.
+  /// This is the table's `relkind`. A query counts as a view.
   char kind_ = 'v';
-  /// 0 unless ranges of pages can be read apart.
+  /// This is the number of pages if ranges of them can be read separately, and otherwise 0.
   uint64_t divisible_pages_ = 0;
 };
 

@@ -8,7 +8,7 @@
 
 namespace tieout::postgres {
 
-/// Of a table, a view or a query.
+/// Opens a table, a view or a query as a source. Messages call it `name`.
 std::unique_ptr<Source> OpenTable(std::shared_ptr<Server> server, std::string name, const std::string& table);
 
 }  // namespace tieout::postgres

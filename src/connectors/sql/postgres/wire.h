@@ -9,7 +9,7 @@
 
 namespace tieout::postgres {
 
-/// The binary forms in which we take values. Any other type is made text by the server.
+/// The binary forms in which values are read. The server converts any other type to text.
 enum class Wire : uint8_t {
   kBoolean,
   kInt16,
@@ -31,7 +31,7 @@ enum class Wire : uint8_t {
   kBytes,
 };
 
-/// Thrown for bytes that no PostgreSQL sends.
+/// This is thrown for bytes that do not follow PostgreSQL's binary format.
 struct Garbled {};
 
 /// Takes big-endian numbers and cells from the front of a message.
@@ -52,7 +52,7 @@ class WireReader {
   int16_t Int16() { return static_cast<int16_t>(__builtin_bswap16(Load<uint16_t>(Bytes(2).data()))); }
   int32_t Int32() { return static_cast<int32_t>(__builtin_bswap32(Load<uint32_t>(Bytes(4).data()))); }
   int64_t Int64() { return static_cast<int64_t>(__builtin_bswap64(Load<uint64_t>(Bytes(8).data()))); }
-  /// Nothing is NULL.
+  /// Takes a length-prefixed cell. Returns nothing if the cell is NULL.
   std::optional<std::string_view> Cell() {
     const int32_t size = Int32();
     return size == -1 ? std::nullopt : std::optional(Bytes(static_cast<uint32_t>(size)));

@@ -13,7 +13,7 @@
 namespace tieout {
 namespace {
 
-/// For a column of nothing but NULLs. The order is that of SQLite's rules of affinity.
+/// Returns the type that a column's declaration suggests. The tests are in the order of SQLite's affinity rules.
 Type HintedBy(const std::string& declared) {
   const auto says = [&](std::string_view word) { return declared.find(word) != std::string::npos; };
   if (says("int")) return Type::Integer(64);

@@ -13,7 +13,7 @@
 
 namespace tieout {
 
-/// In SQLite each cell has a type of its own, whatever its column declares.
+/// One value from SQLite, where each cell has its own type, whatever its column declares.
 struct SqliteCell {
   enum Kind : uint8_t { kNull, kInteger, kReal, kText, kBlob };
 
@@ -22,11 +22,11 @@ struct SqliteCell {
   double real = 0;
   std::string_view bytes = {};
 
-  /// Spools it with its kind, in a column of varying width, for when the column's type is not known yet.
+  /// Spools the cell and its kind to a variable-width column, for use while the column's type is not yet known.
   void Pack(SpoolWriter& writer, size_t column) const;
   static SqliteCell Unpack(std::string_view packed);
 
-  /// Spools it as a cell of the type that a sniffer with this cell in it gave.
+  /// Spools the cell as `type`, which must come from a `SqliteCensus` that counted this cell.
   void Append(SpoolWriter& writer, size_t column, const Type& type) const;
 };
 
@@ -35,16 +35,16 @@ class SqliteCensus {
  public:
   void Count(const SqliteCell& cell);
 
-  /// The declared type only decides where the cells leave it open.
+  /// Returns the column's field. The declared type matters only where the cells do not settle the type.
   Field FieldFor(std::string name, std::string_view declared_type) const;
-  /// For a column of mixed types.
+  /// Returns a note if the column mixes types.
   std::optional<Note> NoteFor(const std::string& source_name, const Field& field) const;
 
  private:
   bool Has(SqliteCell::Kind kind) const { return counts_[kind] > 0; }
 
   std::array<uint64_t, 5> counts_ = {};
-  /// Of the integers, and 0.
+  /// These bound the integers that were counted. The range always includes 0.
   int64_t least_ = 0;
   int64_t greatest_ = 0;
 };

@@ -12,17 +12,18 @@
 namespace tieout {
 namespace {
 
-constexpr std::chrono::seconds kPatience(5);
-constexpr std::chrono::milliseconds kPause(20);
-/// Steps of SQLite's machine between two looks at the stop signal: well under a millisecond.
-constexpr int kStepsBetweenLooks = 10'000;
+constexpr std::chrono::seconds kBusyTimeout(5);
+constexpr std::chrono::milliseconds kBusyRetryDelay(20);
+/// SQLite's virtual machine runs this many steps between checks of the stop signal, in well under a millisecond.
+constexpr int kStepsPerInterruptCheck = 10'000;
 
 }  // namespace
 
 SqliteConnection::SqliteConnection(std::string path, Context& context)
     : path_(std::move(path)), context_(&context), handle_(nullptr, sqlite3_close_v2) {
   int status = Begin(false);
-  // A file in WAL mode needs two more beside it, which a read-only folder cannot take. Without a log it is whole.
+  // A file in WAL mode needs two more files beside it, which cannot be created in a read-only folder. If it has no log,
+  // it is complete by itself and can be opened as immutable.
   std::error_code ignored;
   const bool is_immutable = (status == SQLITE_CANTOPEN || status == SQLITE_READONLY) &&
                             !std::filesystem::exists(std::filesystem::canonical(path_, ignored) += "-wal", ignored) &&
@@ -31,12 +32,12 @@ SqliteConnection::SqliteConnection(std::string path, Context& context)
   if (status != SQLITE_OK) Complain(path_);
 
   SqliteStatement mode(*this, path_, "SELECT * FROM pragma_journal_mode");
-  // The lock alone will not do: POSIX drops it when this process closes any descriptor of the file.
+  // The file's lock is not enough, because POSIX drops it when this process closes any descriptor of the file.
   if (is_immutable || !mode.Step() || mode.Cell(0).bytes != "wal") stamp_ = StampNow();
   RefuseCutPage();
 }
 
-/// SQLite notices missing pages, but fills up a last one that is cut short with zeros.
+/// Throws if the file ends within a page. SQLite notices missing pages, but pads a truncated last page with zeros.
 void SqliteConnection::RefuseCutPage() const {
   SqliteStatement pages(*this, path_, "SELECT page_size, page_count FROM pragma_page_size, pragma_page_count");
   if (!pages.Step()) return;
@@ -72,7 +73,7 @@ int SqliteConnection::Begin(bool is_immutable) {
       },
       this);
   sqlite3_progress_handler(
-      opened, kStepsBetweenLooks,
+      opened, kStepsPerInterruptCheck,
       [](void* self) { return static_cast<int>(static_cast<SqliteConnection*>(self)->IsInterrupted()); }, this);
   // A transaction takes its snapshot at its first read.
   return sqlite3_exec(opened, "BEGIN; SELECT 1 FROM sqlite_schema LIMIT 1", nullptr, nullptr, nullptr);
@@ -97,8 +98,8 @@ bool SqliteConnection::IsInterrupted() const {
 }
 
 bool SqliteConnection::WaitsForWriter(int attempts) const {
-  if (attempts * kPause >= kPatience || IsInterrupted()) return false;
-  std::this_thread::sleep_for(kPause);
+  if (attempts * kBusyRetryDelay >= kBusyTimeout || IsInterrupted()) return false;
+  std::this_thread::sleep_for(kBusyRetryDelay);
   return true;
 }
 
@@ -111,7 +112,7 @@ void SqliteConnection::Complain(const std::string& name) const {
   switch (sqlite3_errcode(handle_.get())) {
     case SQLITE_NOMEM: throw std::bad_alloc();
     case SQLITE_BUSY:
-      Fail("{}: a writer has kept the database locked for {} s; try again when it is done", name, kPatience.count());
+      Fail("{}: a writer has kept the database locked for {} s; try again when it is done", name, kBusyTimeout.count());
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB: Fail("{}: {}; the file is damaged or cut short, so copy it again", name, reason);
     default: Fail("{}: SQLite says: {}", name, reason);
@@ -127,7 +128,7 @@ SqliteStatement::SqliteStatement(const SqliteConnection& connection, std::string
   handle_.reset(prepared);
   if (sqlite3_stmt_readonly(prepared) == 0)
     Fail("{}: this statement writes, and tieout only reads; give a SELECT", name_);
-  // SQLite would take an unbound one for NULL.
+  // SQLite would treat an unbound parameter as NULL.
   if (std::cmp_not_equal(sqlite3_bind_parameter_count(prepared), parameters.size()))
     Fail("{}: the query has a parameter; write its value in its place", name_);
   for (size_t i = 0; i < parameters.size(); ++i) {
@@ -156,7 +157,8 @@ bool SqliteStatement::Step() {
 }
 
 SqliteCell SqliteStatement::Cell(int column) const {
-  // One call on the statement rather than three. No other thread uses the connection, so the value needs no lock.
+  // This makes one call on the statement rather than three. The value needs no lock, because no other thread uses the
+  // connection.
   sqlite3_value* const value = sqlite3_column_value(handle_.get(), column);
   const auto with_bytes = [value](SqliteCell::Kind kind, const void* bytes) {
     const auto size = static_cast<size_t>(sqlite3_value_bytes(value));

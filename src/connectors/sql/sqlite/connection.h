@@ -17,7 +17,7 @@ struct sqlite3_stmt;
 
 namespace tieout {
 
-/// A SQLite file, read-only and in one transaction for as long as this lives. For one thread at a time.
+/// A read-only connection to a SQLite file, for one thread at a time. It stays in one transaction for its lifetime.
 class SqliteConnection {
  public:
   SqliteConnection(std::string path, Context& context);
@@ -26,33 +26,33 @@ class SqliteConnection {
   ~SqliteConnection() = default;
 
   const std::string& path() const { return path_; }
-  /// Throws if what was read may not all be of one moment.
+  /// Throws if the file has changed since it was opened, so that what was read may be inconsistent.
   void CheckUnchanged() const;
-  /// Whether a valid query has, in double quotes, a name that is no column's. Running statements must not go on after
-  /// it.
+  /// Returns whether a valid query has a double-quoted name that matches no column, which SQLite reads as text. No
+  /// running statement may be stepped after this call.
   bool TakesNameForText(const std::string& sql) const;
 
  private:
   friend class SqliteStatement;
   using Stamp = std::pair<uintmax_t, std::filesystem::file_time_type>;
 
-  /// SQLite's result code.
+  /// Opens the file and starts the transaction. Returns SQLite's result code.
   int Begin(bool is_immutable);
   void RefuseCutPage() const;
   Stamp StampNow() const;
   bool IsInterrupted() const;
   bool WaitsForWriter(int attempts) const;
-  /// Throws for the last failure. `name` is what the user calls the table.
+  /// Throws an error for SQLite's last failure. `name` is what the user calls the table.
   [[noreturn]] void Complain(const std::string& name) const;
 
   std::string path_;
   Context* context_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
-  /// Absent in WAL mode, where others may write meanwhile.
+  /// Holds the file's size and modification time at opening. It is absent in WAL mode, where others may safely write.
   std::optional<Stamp> stamp_;
 };
 
-/// One statement that only reads. It must not outlive its connection.
+/// A prepared statement that only reads. It must not outlive its connection.
 class SqliteStatement {
  public:
   SqliteStatement(const SqliteConnection& connection, std::string name, const std::string& sql,
@@ -60,12 +60,12 @@ class SqliteStatement {
 
   int column_count() const;
   std::string NameOf(int column) const;
-  /// Empty for an expression.
+  /// Returns a column's declared type, which is empty for an expression.
   std::string DeclaredTypeOf(int column) const;
 
-  /// False after the last row.
+  /// Moves to the next row. Returns false after the last.
   bool Step();
-  /// Valid until the next step.
+  /// Returns a cell of the current row. Its bytes are valid until the next step.
   SqliteCell Cell(int column) const;
 
  private:

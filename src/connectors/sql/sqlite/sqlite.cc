@@ -14,13 +14,13 @@
 namespace tieout {
 namespace {
 
-/// The types of its columns are known only when every row has been seen, which happens when it is opened.
+/// The base class of SQLite sources. A column's type depends on all its cells, so opening a source scans every row.
 class SqliteSource : public SpooledSource {
  public:
   using SpooledSource::SpooledSource;
 
  protected:
-  /// Runs the statement to its end, and sets the fields. `copy` gets the packed cells, if it is given.
+  /// Runs the statement to its end, and sets the fields. If `copy` is not null, it receives the packed cells.
   void Survey(SqliteStatement& statement, SpoolWriter* copy) {
     std::vector<Field>& found = mutable_fields();
     for (int column = 0; column < statement.column_count(); ++column)
@@ -40,7 +40,7 @@ class SqliteSource : public SpooledSource {
           censuses_[column].FieldFor(found[column].name, statement.DeclaredTypeOf(static_cast<int>(column)));
   }
 
-  /// Spools one row, of which `cell(n)` gives that of `columns[n]`.
+  /// Spools one row. `cell(n)` returns the row's cell in `columns[n]`.
   template <typename Cells>
   void AppendRow(SpoolWriter& writer, const std::vector<int>& columns, const Cells& cell) const {
     for (size_t i = 0; i < columns.size(); ++i)
@@ -64,7 +64,8 @@ class SqliteSource : public SpooledSource {
   std::vector<SqliteCensus> censuses_;
 };
 
-/// A query, a view or a virtual table may be slow, or differ from run to run. It runs once, and all its cells are kept.
+/// Reads a query, a view or a virtual table. These may be slow or differ from run to run, so the statement runs once
+/// and all its cells are kept.
 class QuerySource final : public SqliteSource {
  public:
   QuerySource(const std::string& name, const SqliteConnection& connection, const std::string& sql, Context& context)
@@ -95,18 +96,13 @@ class QuerySource final : public SqliteSource {
   std::optional<Spool> packed_;
 };
 
-/// A stored table is cheaper to read again than to copy whole, and the transaction keeps it the same.
+/// Reads a stored table. Scanning it twice is cheaper than copying all of it, and the transaction keeps it unchanged.
 class TableSource final : public SqliteSource {
  public:
-  /// `from` is all that follows the list of columns.
-  TableSource(const std::string& name, std::shared_ptr<const SqliteConnection> connection,
-              std::shared_ptr<const Database> database, std::string from, std::vector<std::string> key,
-              Context& context)
-      : SqliteSource(name, context),
-        connection_(std::move(connection)),
-        database_(std::move(database)),
-        from_(std::move(from)),
-        key_(std::move(key)) {
+  /// `from` is the part of the SELECT statement that follows the list of columns.
+  TableSource(const std::string& name, std::shared_ptr<const SqliteConnection> connection, std::string from,
+              std::vector<std::string> key, Context& context)
+      : SqliteSource(name, context), connection_(std::move(connection)), from_(std::move(from)), key_(std::move(key)) {
     SqliteStatement statement(*connection_, name, "SELECT * " + from_);
     Survey(statement, nullptr);
   }
@@ -115,17 +111,16 @@ class TableSource final : public SqliteSource {
 
  private:
   void CopyRows(const std::vector<int>& columns, SpoolWriter& writer) override {
-    // Writers wait until the last holder lets go.
+    // The connection is released after the copy, because writers must wait for as long as anyone holds it.
     const std::shared_ptr<const SqliteConnection> connection = std::move(connection_);
-    const std::shared_ptr<const Database> database = std::move(database_);
     SqliteStatement statement(*connection, name(),
-                              fmt::format("SELECT {} {}", ColumnList(*database, fields(), columns), from_));
+                              fmt::format("SELECT {} {}", ColumnList(SqlDialect::kSqlite, fields(), columns), from_));
     try {
       while (statement.Step())
         AppendRow(writer, columns, [&](size_t i) { return statement.Cell(static_cast<int>(i)); });
       writer.Flush();
     } catch (const InternalError&) {
-      // A cell that the survey did not see.
+      // A cell does not fit the type that the survey found, which happens if the file has changed.
       connection->CheckUnchanged();
       throw;
     }
@@ -133,23 +128,21 @@ class TableSource final : public SqliteSource {
   }
 
   std::shared_ptr<const SqliteConnection> connection_;
-  std::shared_ptr<const Database> database_;
   std::string from_;
   std::vector<std::string> key_;
 };
 
 class SqliteDatabase final : public Database {
  public:
-  /// In double quotes, a name that is no column's would be taken for a string, which is never NULL.
-  std::string QuoteName(std::string_view name) const override { return InQuotes(name, '`'); }
-
   SqliteDatabase(const std::string& path, Context& context)
       : connection_(std::make_shared<SqliteConnection>(path, context)), context_(&context) {}
+
+  const SqlDialect& dialect() const override { return SqlDialect::kSqlite; }
 
   std::unique_ptr<Source> Open(const std::string& table) override {
     const std::string name = connection_->path() + '#' + table;
     if (IsQuery(table)) {
-      RefuseWriting(name, table, {.has_bracket_quotes = true});
+      RefuseWriting(name, table, dialect());
       return std::make_unique<QuerySource>(name, *connection_, table, *context_);
     }
     const std::vector<std::string> parts = SplitTableName(table);
@@ -165,8 +158,7 @@ class SqliteDatabase final : public Database {
         Texts("SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk", {parts.back()});
     // An index that covers the fetched columns would give the rows in its own order.
     from += listed.Cell(1).integer == 0 ? " NOT INDEXED" : " ORDER BY " + Join(StoredOrderOf(parts.back()));
-    return std::make_unique<TableSource>(name, connection_, shared_from_this(), std::move(from), std::move(key),
-                                         *context_);
+    return std::make_unique<TableSource>(name, connection_, std::move(from), std::move(key), *context_);
   }
 
   std::vector<std::string> ListTables() override {
@@ -178,15 +170,16 @@ class SqliteDatabase final : public Database {
   }
 
  private:
-  /// Of a table without a rowid, so that asking for it needs no sort.
+  /// Returns the ORDER BY terms for the stored order of a WITHOUT ROWID table, which SQLite can give without sorting.
   std::vector<std::string> StoredOrderOf(const std::string& table) const {
     SqliteStatement statement(*connection_, connection_->path(),
                               "SELECT name, coll, \"desc\" FROM pragma_index_xinfo(?) WHERE key ORDER BY seqno",
                               {table});
     std::vector<std::string> terms;
     while (statement.Step()) {
-      terms.push_back(fmt::format("{} COLLATE {}{}", QuoteName(statement.Cell(0).bytes),
-                                  QuoteName(statement.Cell(1).bytes), statement.Cell(2).integer == 0 ? "" : " DESC"));
+      terms.push_back(fmt::format("{} COLLATE {}{}", dialect().QuoteName(statement.Cell(0).bytes),
+                                  dialect().QuoteName(statement.Cell(1).bytes),
+                                  statement.Cell(2).integer == 0 ? "" : " DESC"));
     }
     return terms;
   }

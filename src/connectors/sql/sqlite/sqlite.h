@@ -7,6 +7,7 @@
 
 namespace tieout {
 
+/// Opens a SQLite file read-only.
 std::shared_ptr<Database> OpenSqlite(const std::string& path, Context& context);
 
 }  // namespace tieout
