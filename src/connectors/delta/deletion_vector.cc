@@ -1,7 +1,10 @@
 #include "connectors/delta/deletion_vector.h"
 
 #include <arrow/util/crc32.h>
+#include <roaring/roaring.h>
 
+#include <memory>
+#include <new>
 #include <optional>
 #include <utility>
 
@@ -24,7 +27,8 @@ std::optional<std::string> DecodeZ85(std::string_view text) {
   return bytes;
 }
 
-/// Reads Delta's 64-bit Roaring bitmaps. Whatever goes wrong, it is the fault of the bytes.
+/// Reads a deletion vector's bitmap, and reports any malformed input as damage. Delta has two layouts, and each is a
+/// series of 32-bit Roaring bitmaps, which CRoaring decodes.
 class BitmapReader {
  public:
   BitmapReader(std::string place, uint64_t file_rows) : place_(std::move(place)), deleted_(file_rows) {}
@@ -37,7 +41,7 @@ class BitmapReader {
     if (magic == kPortable) {
       for (auto count = Next<uint64_t>(); count > 0; --count) Read32(uint64_t{Next<uint32_t>()} << 32);
     } else {
-      // The older layout, which the protocol's own example has with its first words big-endian.
+      // This is the older layout. The example in the Delta protocol writes its first words big-endian.
       Expect(magic == kSized || __builtin_bswap32(magic) == kSized, "its format is unknown");
       const auto count = Next<uint32_t>();
       for (uint64_t high = 0; high < (magic == kSized ? count : __builtin_bswap32(count)); ++high) {
@@ -64,43 +68,21 @@ class BitmapReader {
     return Load<T>(Take(sizeof(T)).data());
   }
 
-  static bool Bit(std::string_view bits, size_t place) { return ((bits[place / 8] >> (place % 8)) & 1) != 0; }
-
-  void Delete(uint64_t row) {
-    Expect(row < deleted_.size() && !deleted_[row], "it names a row twice, or one that the file lacks");
-    deleted_[row] = true;
-    ++count_;
-  }
-
-  /// Containers of 65,536 rows each, which are runs, sorted arrays or plain bits.
+  /// Reads one 32-bit bitmap, and marks its rows as deleted. `base` holds the high 32 bits of their numbers.
   void Read32(uint64_t base) {
-    constexpr uint32_t kWithoutRuns = 12346;
-    constexpr uint32_t kWithRuns = 12347;
-    constexpr size_t kLargestArray = 4096;
-    const auto cookie = Next<uint32_t>();
-    const bool has_runs = (cookie & 0xFFFF) == kWithRuns;
-    Expect(has_runs || cookie == kWithoutRuns, "it is no Roaring bitmap");
-    const size_t containers = has_runs ? (cookie >> 16) + 1 : Next<uint32_t>();
-    const std::string_view are_runs = Take(has_runs ? (containers + 7) / 8 : 0);
-    const std::string_view headers = Take(4 * containers);
-    const bool has_offsets = !has_runs || containers >= 4;
-    Take(has_offsets ? 4 * containers : 0);
-    for (size_t container = 0; container < containers; ++container) {
-      const uint64_t first = base + (uint64_t{Load<uint16_t>(&headers[4 * container])} << 16);
-      const size_t rows = Load<uint16_t>(&headers[4 * container + 2]) + size_t{1};
-      if (has_runs && Bit(are_runs, container)) {
-        for (auto runs = Next<uint16_t>(); runs > 0; --runs) {
-          const uint64_t start = first + Next<uint16_t>();
-          for (uint64_t row = start, last = start + Next<uint16_t>(); row <= last; ++row) Delete(row);
-        }
-      } else if (rows <= kLargestArray) {
-        for (size_t i = 0; i < rows; ++i) Delete(first + Next<uint16_t>());
-      } else {
-        const std::string_view bits = Take(8192);
-        for (size_t row = 0; row < 8 * bits.size(); ++row) {
-          if (Bit(bits, row)) Delete(first + row);
-        }
-      }
+    const size_t size = roaring_bitmap_portable_deserialize_size(rest_.data(), rest_.size());
+    Expect(size > 0, "it is no Roaring bitmap");
+    const std::unique_ptr<roaring_bitmap_t, decltype(&roaring_bitmap_free)> bitmap(
+        roaring_bitmap_portable_deserialize_safe(Take(size).data(), size), roaring_bitmap_free);
+    if (!bitmap) throw std::bad_alloc();
+    // Safe deserialisation only stays within the bytes. The bitmap is not safe to use until it has been validated.
+    Expect(roaring_bitmap_internal_validate(bitmap.get(), nullptr), "it is no Roaring bitmap");
+    roaring_uint32_iterator_t low;
+    for (roaring_iterator_init(bitmap.get(), &low); low.has_value; roaring_uint32_iterator_advance(&low)) {
+      const uint64_t row = base + low.current_value;
+      Expect(row < deleted_.size() && !deleted_[row], "it names a row twice, or one that the file lacks");
+      deleted_[row] = true;
+      ++count_;
     }
   }
 
