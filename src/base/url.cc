@@ -1,9 +1,11 @@
 #include "base/url.h"
 
+#include <curl/curl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
+#include <memory>
+#include <new>
 
 #include "base/text.h"
 
@@ -11,6 +13,8 @@ namespace tieout {
 namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
+
+using CurlString = std::unique_ptr<char, decltype(&curl_free)>;
 
 bool IsLetterOrDigit(char c) { return IsDigit(c) || (AsciiLower(c) >= 'a' && AsciiLower(c) <= 'z'); }
 
@@ -21,7 +25,8 @@ std::optional<std::string_view> CutAfter(std::string_view& text, char mark) {
   return std::exchange(text, text.substr(0, at)).substr(at + 1);
 }
 
-/// Where the `@` after a password is. A password that was not escaped may hold any of `/?#@`.
+/// Returns the position of the `@` that ends the password, or `kNowhere` if there is no password. `rest` is the URL
+/// after its `://`. A password that was not escaped may contain any of `/?#@`.
 size_t EndOfPassword(std::string_view rest) {
   const size_t colon = rest.find(':');
   const size_t authority_end = std::min(rest.find_first_of("/?#"), rest.size());
@@ -43,7 +48,7 @@ std::string MaskParameters(std::string_view text) {
   for (std::string& parameter : parameters) {
     const size_t equals = parameter.find('=');
     if (equals == kNowhere) continue;
-    // A driver's own address may hold a password in any form.
+    // A `uri` parameter is a driver's own address, which may hold a password in any form.
     const std::string name = PercentDecode(parameter.substr(0, equals));
     if (NamesASecret(name) || name == "uri") parameter = parameter.substr(0, equals + 1) + "***";
   }
@@ -58,6 +63,8 @@ std::string SchemeOf(std::string_view text) {
   return end != kNowhere && std::ranges::all_of(text.substr(0, end), fits) ? AsciiLower(text.substr(0, end)) : "";
 }
 
+// libcurl's `curl_url` cannot do this, because it refuses addresses that database clients accept: a user without a host
+// (`mysql://root@/?socket=…`), a list of hosts, a socket's folder as the host, and an unescaped `@` in a password.
 Url Url::Parse(std::string_view text) {
   Url url;
   url.scheme = SchemeOf(text);
@@ -94,25 +101,19 @@ std::string Url::ToString() const {
 }
 
 std::string PercentDecode(std::string_view text) {
-  std::string decoded;
-  for (size_t at = 0; at < text.size(); ++at) {
-    uint8_t byte = 0;
-    const char* const digits = text.data() + at + 1;
-    const bool is_escape =
-        text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    decoded += is_escape ? static_cast<char>(byte) : text[at];
-    at += is_escape ? 2 : 0;
-  }
-  return decoded;
+  // curl takes a length of 0 to mean that the text ends with a NUL.
+  if (text.empty()) return {};
+  int size = 0;
+  const CurlString decoded(curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), &size), curl_free);
+  if (!decoded) throw std::bad_alloc();
+  return {decoded.get(), static_cast<size_t>(size)};
 }
 
 std::string PercentEncode(std::string_view text) {
-  std::string encoded;
-  for (const char c : text) {
-    const bool is_plain = IsLetterOrDigit(c) || std::string_view("-._~").find(c) != kNowhere;
-    encoded += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<uint8_t>(c));
-  }
-  return encoded;
+  if (text.empty()) return {};
+  const CurlString encoded(curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free);
+  if (!encoded) throw std::bad_alloc();
+  return encoded.get();
 }
 
 bool NamesASecret(std::string_view name) {
@@ -123,6 +124,8 @@ bool NamesASecret(std::string_view name) {
       [&](std::string_view word) { return lower.find(word) != kNowhere; });
 }
 
+// Masking does not use `curl_url`, which gives no parts of a URL that it refuses. Malformed URLs are the ones that
+// error messages quote most, and their passwords must be hidden too.
 std::string MaskUrl(std::string_view url) {
   const size_t scheme_end = url.find("://");
   if (scheme_end == kNowhere) return std::string(url);

@@ -8,35 +8,36 @@
 
 namespace tieout {
 
-/// `scheme://user:password@host:port/path?name=value`, with its percent escapes undone.
+/// The parts of `scheme://user:password@host:port/path?name=value`, with their percent escapes decoded.
 struct Url {
   std::string scheme;
   std::string user;
   std::optional<std::string> password;
-  /// Without the brackets of an IPv6 address.
+  /// An IPv6 address is held without its brackets.
   std::string host;
   std::string port;
-  /// Without its first slash.
+  /// The path is held without its leading slash.
   std::string path;
   std::vector<std::pair<std::string, std::string>> parameters;
 
-  /// For text that has a scheme.
+  /// Splits text that begins with `scheme://`. It validates nothing, so callers check the parts that they use.
   static Url Parse(std::string_view text);
-  /// With the password.
+  /// Joins the parts into an escaped URL. The password is included, unmasked.
   std::string ToString() const;
 };
 
-/// In lower case. Empty unless the text begins with `scheme://`.
+/// Returns the scheme in lower case, or an empty string if the text does not begin with `scheme://`.
 std::string SchemeOf(std::string_view text);
+/// Decodes `%XX` escapes. A `%` that begins no valid escape is kept as it is.
 std::string PercentDecode(std::string_view text);
-/// Escapes all but letters, digits and `-._~`.
+/// Escapes every byte except letters, digits and `-._~`.
 std::string PercentEncode(std::string_view text);
 
-/// Whether an option's name suggests a password, a token or a key.
+/// Returns whether an option's name suggests a password, a token or a key.
 bool NamesASecret(std::string_view name);
-/// Puts `***` for the password and the secret parameters of one URL, however badly it is escaped.
+/// Replaces the password and the secret parameters of one URL with `***`, however badly the URL is escaped.
 std::string MaskUrl(std::string_view url);
-/// The same for each URL in a message.
+/// Applies `MaskUrl` to each URL in a message.
 std::string MaskUrlsIn(std::string_view text);
 
 }  // namespace tieout
