@@ -14,7 +14,8 @@
 namespace tieout {
 namespace {
 
-/// An object that is a table by itself, so that no `FileSet` holds its storage and watches it.
+/// An S3 object that is a whole table. No `FileSet` keeps its storage alive or checks it for changes, so this does
+/// both.
 class LoneObject final : public File {
  public:
   LoneObject(const std::string& path, std::shared_ptr<Storage> storage)
@@ -29,7 +30,7 @@ class LoneObject final : public File {
   std::shared_ptr<File> object_;
 };
 
-/// Checks a location, and drops the slashes at its end.
+/// Validates a location, and returns it without trailing slashes.
 std::string PathOf(const std::string& location) {
   if (IsOnS3(location)) {
     CheckS3Location(location);
@@ -44,7 +45,7 @@ bool IsDeltaTable(const std::string& folder, Storage& storage) {
   return log && log->is_folder();
 }
 
-/// Null unless the path is a folder, an `@` and a version.
+/// Opens a path of the form `folder@version` as that version of a Delta table. Returns null for any other path.
 std::unique_ptr<Source> OpenVersion(const std::string& path, const std::shared_ptr<Storage>& storage,
                                     const ReadOptions& options, Context& context) {
   const size_t at = path.rfind('@');
@@ -80,7 +81,7 @@ bool DropEnding(std::string& name, std::initializer_list<std::string_view> endin
   return true;
 }
 
-/// Nothing for a file that is no table by its name.
+/// Returns the entry's name as a table, or nothing for a file whose extension is not that of a table format.
 std::optional<std::string> TableNameOf(const Entry& entry) {
   std::string name(entry.name());
   if (entry.is_folder()) return name;
@@ -100,7 +101,7 @@ std::unique_ptr<Source> OpenLake(const std::string& location, const ReadOptions&
   const std::string path = PathOf(location);
   const auto storage = std::make_shared<Storage>(context);
   std::optional<Entry> entry = storage->Find(path);
-  // On S3, an object and a prefix may have one name.
+  // On S3, an object and a prefix may have the same name. A trailing slash selects the prefix.
   if (entry && IsOnS3(path) && location.ends_with('/')) entry->kind = Entry::Kind::kFolder;
   if (entry && entry->is_folder()) {
     if (IsDeltaTable(path, *storage)) return OpenDeltaTable(path, std::nullopt, storage, options, context);

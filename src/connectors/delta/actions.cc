@@ -35,7 +35,8 @@ void VisitLines(const File& file, const Context& context, uint64_t& line, const 
   }
 }
 
-/// Without the statistics, which are most of a checkpoint and of no use here.
+/// Converts an action in a checkpoint to JSON. It leaves out the statistics, which are most of a checkpoint and are not
+/// used.
 json ActionOf(const Type& type, std::string_view cell) {
   json action = json::object();
   ForEachChild(type, cell, [&](size_t child, std::optional<std::string_view> bytes) {
@@ -75,7 +76,7 @@ void ForEachAction(const std::shared_ptr<File>& file, Context& context, const Ac
     file->name().ends_with(".json") ? VisitLines(*file, context, line, visit)
                                     : VisitRows(*OpenParquet(file, context), context, visit);
   } catch (const json::exception& error) {
-    // A parser's complaint quotes the text, whose statistics hold values that may be masked.
+    // A syntax error quotes the log's text, whose statistics may hold values of masked columns, so it is not shown.
     const std::string_view complaint = error.what();
     const bool is_syntax = dynamic_cast<const json::parse_error*>(&error) != nullptr;
     Fail("{}{}: the Delta log is damaged ({}); restore it, or name an earlier @VERSION", file->name(),

@@ -12,8 +12,9 @@ namespace tieout {
 
 using ActionVisitor = std::function<void(const std::string& kind, const nlohmann::json& action)>;
 
-/// Visits the actions of a commit, checkpoint or sidecar, be it JSON or Parquet; of a checkpoint, at least those that
-/// make the table. What the visitor throws on finding an action malformed becomes an error that names the file.
+/// Visits the actions of a commit, checkpoint or sidecar, in JSON or Parquet. In a Parquet file it visits only the
+/// kinds that define the table's state. A JSON exception that the visitor throws for a malformed action becomes an
+/// error that names the file.
 void ForEachAction(const std::shared_ptr<File>& file, Context& context, const ActionVisitor& visit);
 
 }  // namespace tieout

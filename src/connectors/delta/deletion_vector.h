@@ -9,9 +9,9 @@
 
 namespace tieout {
 
-/// Where to find the rows that were deleted from a data file, though it still holds them.
+/// Locates the bitmap of the rows that were deleted from a data file but are still stored in it.
 struct DeletionVector {
-  /// The bitmap in Z85, unless it is in the file at `path`.
+  /// Holds an inline bitmap, encoded in Z85. It is empty if the bitmap is in the file at `path`.
   std::string text = {};
   std::string path = {};
   uint64_t offset = 0;
@@ -19,10 +19,11 @@ struct DeletionVector {
   uint64_t rows = 0;
 };
 
-/// The path within the table for a folder's name and a UUID in Z85, as the log gives them.
+/// Returns the path of a deletion vector's file, relative to the table. `written` is what the log gives: an optional
+/// folder name, followed by a UUID in Z85.
 std::string DeletionVectorFileName(std::string_view written, const std::string& table);
 
-/// For each row of the data file, whether it is deleted.
+/// Returns a flag for each row of the data file, which is true if the row is deleted.
 std::vector<bool> ReadDeletedRows(const DeletionVector& vector, const std::string& data_file, uint64_t file_rows,
                                   Storage& storage);
 

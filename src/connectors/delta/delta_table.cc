@@ -30,7 +30,8 @@ std::unique_ptr<Source> OpenDataFile(const DeltaFile& data, const std::string& t
   return KeepLiveRows(std::move(source), std::move(deleted));
 }
 
-/// delta-rs writes each byte as the six characters `\u00XX`, and Spark writes the bytes themselves.
+/// Decodes a binary partition value. delta-rs writes each byte as the six characters `\u00XX`, and Spark writes the
+/// bytes themselves.
 std::string PartitionBytes(const std::string& written) {
   constexpr std::string_view kPrefix = "\\u00";
   constexpr size_t kEscapeSize = 6;
@@ -45,7 +46,7 @@ std::string PartitionBytes(const std::string& written) {
   return bytes;
 }
 
-/// Gives a partition column its cells. `stored` is the column as the files name it.
+/// Sets a partition column's value for each file. `stored` is the column under its physical name.
 void ReadPartition(const Snapshot& snapshot, size_t column, const Field& stored, const ReadOptions& options,
                    TableLayout& layout) {
   const Field& field = layout.fields[column];
@@ -56,7 +57,7 @@ void ReadPartition(const Snapshot& snapshot, size_t column, const Field& stored,
     const auto value = file.partition_values.find(stored.name);
     if (value == file.partition_values.end()) continue;
     cell = field.type.id == TypeId::kBytes ? PartitionBytes(value->second) : CellFromText(field.type, value->second);
-    // Older writers give an instant on their own clock, and do not say which that is.
+    // Older writers give a timestamp in their local time, without naming the time zone.
     if (cell && field.type.zoned && !ParseTimestamp(value->second)->has_zone) {
       ++zoneless;
       if (!StoreCell(field.type, *ParseAs(field.type, value->second, zone), cell->data())) cell.reset();
@@ -72,8 +73,8 @@ void ReadPartition(const Snapshot& snapshot, size_t column, const Field& stored,
                                       snapshot.name, field.name, Counted(zoneless, "file"), zone.name())});
 }
 
-/// Finds the table's columns in files of one schema. The log decides: a column that it lacks was dropped, and one that
-/// the file lacks was added later.
+/// Maps the table's columns to those of the files that share `file`'s schema. The log's schema is authoritative: a
+/// column that the log lacks was dropped, and one that the file lacks was added later.
 void PlaceColumns(const FileSet::Member& file, const std::vector<Field>& stored, const std::string& table,
                   TableLayout& layout) {
   std::vector<Field> own;
@@ -84,7 +85,7 @@ void PlaceColumns(const FileSet::Member& file, const std::vector<Field>& stored,
     const std::optional<int> place = FindColumn(own, stored[column].name);
     if (!place || !layout.columns[column].constants.empty()) continue;
     const Field* field = (*file.schema)[static_cast<size_t>(*place)];
-    // A name that is alike but for case or spaces may be that of another column.
+    // A name that differs only in case or spaces may belong to another column.
     const bool is_anothers =
         field->name != stored[column].name && std::ranges::count(stored, field->name, &Field::name) > 0;
     if (field->type.id == TypeId::kNull || is_anothers) continue;

@@ -11,7 +11,7 @@
 
 namespace tieout {
 
-/// Opens one version of a Delta table, or else the latest. The source's name says which.
+/// Opens the given version of a Delta table, or the latest if none is given. The source's name includes the version.
 std::unique_ptr<Source> OpenDeltaTable(const std::string& folder, std::optional<uint64_t> version,
                                        const std::shared_ptr<Storage>& storage, const ReadOptions& options,
                                        Context& context);

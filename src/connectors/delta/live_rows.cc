@@ -6,7 +6,7 @@
 namespace tieout {
 namespace {
 
-/// Reads the rows at `stored` positions, and gives them out under the `live` ones.
+/// Reads the rows at the `stored` positions of the file, and reports them at their positions among the live rows.
 class LiveReader final : public BatchReader {
  public:
   LiveReader(Source& file, ReadRequest request, RowList stored) : live_(request.positions), stored_(std::move(stored)) {
@@ -28,7 +28,7 @@ class LiveReader final : public BatchReader {
   uint32_t done_ = 0;
 };
 
-/// Its positions count the live rows of a split.
+/// Hides a file's deleted rows. A row's position counts only the live rows of its split.
 class LiveRows final : public SourceAdapter {
  public:
   LiveRows(std::unique_ptr<Source> file, std::vector<bool> deleted)

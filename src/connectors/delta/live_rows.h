@@ -7,7 +7,7 @@
 
 namespace tieout {
 
-/// A Parquet file without the rows that `deleted` marks. It has a mark for each row.
+/// Returns a view of a Parquet file without its deleted rows. `deleted` has one flag for each row of the file.
 std::unique_ptr<Source> KeepLiveRows(std::unique_ptr<Source> file, std::vector<bool> deleted);
 
 }  // namespace tieout

@@ -14,12 +14,13 @@ namespace {
 
 struct Log {
   std::map<uint64_t, std::string> commits;
-  /// Only those that have all their parts.
+  /// Holds only the checkpoints that have all their parts.
   std::map<uint64_t, std::vector<std::string>> checkpoints;
 };
 
-/// After the version come `.json`, `.checkpoint.parquet`, `.checkpoint.PART.PARTS.parquet`, or
-/// `.checkpoint.UUID.` and either ending. Checksums and compacted commits add nothing to those.
+/// Lists a log's commits and checkpoints. A file's name is its version followed by `.json`, `.checkpoint.parquet`,
+/// `.checkpoint.PART.PARTS.parquet`, or `.checkpoint.UUID.` and either extension. Checksum files and compacted commits
+/// add nothing to those, and are ignored.
 Log ListLog(const std::string& folder, Storage& storage) {
   std::vector<Entry> entries = storage.List(PathIn(folder, kDeltaLogFolder));
   std::ranges::sort(entries, {}, &Entry::path);
@@ -42,7 +43,7 @@ Log ListLog(const std::string& folder, Storage& storage) {
   return log;
 }
 
-/// "versions 0 to 3, 10 to 12".
+/// Describes the versions that can be read, as in "versions 0 to 3, 10 to 12".
 std::string DescribeReadable(const Log& log) {
   std::set<uint64_t> readable;
   for (const auto& [version, paths] : log.checkpoints) readable.insert(version);

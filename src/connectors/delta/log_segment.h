@@ -9,14 +9,15 @@
 
 namespace tieout {
 
-/// The files of a Delta log that make one version.
+/// The files of a Delta log that must be replayed to reach one version.
 struct LogSegment {
   uint64_t version = 0;
-  /// The parts of a checkpoint, if there is one, and then the commits after it in order.
+  /// Lists the parts of a checkpoint, if there is one, and then the later commits in order.
   std::vector<std::string> paths;
 };
 
-/// It goes by a listing of the log, since `_last_checkpoint` may be stale.
+/// Finds the log files for a version, or for the latest if none is given. It lists the log's folder, since
+/// `_last_checkpoint` may be stale.
 LogSegment FindLogSegment(const std::string& folder, std::optional<uint64_t> version, Storage& storage);
 
 }  // namespace tieout

@@ -9,7 +9,8 @@ namespace tieout {
 
 enum class DeltaNames : uint8_t { kOfTable, kInFiles };
 
-/// The columns of a Delta table. Only the names, at any depth, differ between the two kinds.
+/// Returns the columns of a Delta table, with their logical names (`kOfTable`) or their physical names (`kInFiles`).
+/// The choice also applies to nested fields, and changes nothing but names.
 std::vector<Field> FieldsOf(const Snapshot& snapshot, DeltaNames names);
 
 }  // namespace tieout

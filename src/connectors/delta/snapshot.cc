@@ -17,7 +17,8 @@ namespace {
 
 using nlohmann::json;
 
-/// The features of variants concern only columns of that type, which are refused.
+/// These are the reader features that a table may require. The variant features affect only columns of that type, which
+/// are refused separately.
 constexpr std::array<std::string_view, 11> kReaderFeatures = {"columnMapping",
                                                               "deletionVectors",
                                                               "timestampNtz",
@@ -30,7 +31,7 @@ constexpr std::array<std::string_view, 11> kReaderFeatures = {"columnMapping",
                                                               "variantShredding",
                                                               "variantShredding-preview"};
 
-/// For a member that may be missing or null.
+/// Returns a member of a JSON object, or `otherwise` if it is missing or null.
 template <typename T>
 T MemberOr(const json& object, const char* name, T otherwise) {
   return object.contains(name) && !object.at(name).is_null() ? object.at(name).get<T>() : std::move(otherwise);
@@ -44,7 +45,7 @@ class Replay {
     snapshot_.name = std::move(name);
   }
 
-  /// Returns the sidecars that the file names.
+  /// Applies the actions of one log file, and returns the paths of the sidecars that it names.
   std::vector<std::string> Read(const std::string& path) {
     const std::shared_ptr<File> file = storage_->TryOpen(path);
     if (!file) Fail("{}: its log needs {}, which is missing; restore it", snapshot_.name, path);
@@ -58,7 +59,7 @@ class Replay {
       if (kind == "sidecar")
         sidecars.push_back(Resolve(action.at("path"), PathIn(PathIn(folder_, kDeltaLogFolder), "_sidecars")));
     });
-    // The actions of one commit have no order.
+    // The actions of one commit are unordered, so additions are applied after all removals.
     for (auto& [key, data] : added) files_.insert_or_assign(std::move(key), std::move(data));
     return sidecars;
   }
@@ -89,7 +90,7 @@ class Replay {
   }
 
  private:
-  /// The path, and which deletion vector goes with it.
+  /// Identifies a logical file by its path and its deletion vector.
   using FileKey = std::pair<std::string, std::string>;
 
   [[noreturn]] void Refuse(const std::string& need) const {
@@ -97,7 +98,7 @@ class Replay {
          need);
   }
 
-  /// The log's paths are URIs, absolute or relative to `base`.
+  /// Converts a URI from the log to a path. The URI is absolute, or relative to `base`.
   std::string Resolve(std::string uri, const std::string& base) const {
     if (IsOnS3(uri)) {
       CheckS3Location(uri);

@@ -11,29 +11,31 @@
 
 namespace tieout {
 
+/// One data file of a Delta table, as the log describes it.
 struct DeltaFile {
   std::string path;
   uint64_t size = 0;
   int64_t written = 0;
-  /// By the columns' physical names. A NULL is left out.
+  /// Maps each partition column's physical name to its value. NULL values are left out.
   std::map<std::string, std::string> partition_values = {};
   std::optional<DeletionVector> deleted = std::nullopt;
 };
 
-/// What a Delta table's log says of one version.
+/// The state of a Delta table at one version, according to its log.
 struct Snapshot {
-  /// `folder@version`.
+  /// The name has the form `folder@version`.
   std::string name;
-  /// As JSON.
+  /// Holds the schema as JSON text.
   std::string schema;
   std::vector<std::string> partition_columns;
-  /// Whether the files name their columns otherwise than the table does.
+  /// Is true if column mapping is on, so that the files use physical names for their columns.
   bool maps_columns = false;
-  /// Oldest first, so that the files that two versions share mostly stand at the same places.
+  /// The files are sorted oldest first, so that those that two versions share mostly have the same positions in both.
   std::vector<DeltaFile> files;
 };
 
-/// Of the latest version, if none is given. A table that needs a reader feature which is not implemented is refused.
+/// Replays the log up to a version, or to the latest if none is given. Refuses a table that needs a reader feature
+/// which is not implemented.
 Snapshot ReadSnapshot(const std::string& folder, std::optional<uint64_t> version, Storage& storage, Context& context);
 
 }  // namespace tieout

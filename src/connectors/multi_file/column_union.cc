@@ -43,8 +43,8 @@ std::string ExtensionOfAll(const Variants& typed) {
   return first.field->extension;
 }
 
-/// The notation that a file is read by. One that leaves the order of day and month open, as the file of a single day
-/// well may, takes it from the others if those agree.
+/// Returns the notation in which to read a file's column. If the file leaves the order of day and month ambiguous, as
+/// the file of a single day may, it takes the order of the other files, provided that they agree.
 SharedNotation NotationOf(const Field& field, const Variants& variants) {
   if (!field.notation || !field.notation->is_open()) return field.notation;
   std::optional<DateOrder> shown;
@@ -59,15 +59,15 @@ SharedNotation NotationOf(const Field& field, const Variants& variants) {
   return std::make_shared<Notation>(std::move(resolved));
 }
 
-/// Whether a file's cells mean the same under `notation` as under its `own`.
+/// Returns whether a file's cells mean the same in `notation` as in the file's `own` notation.
 bool ReadsAlike(const Field& field, const SharedNotation& own, const Notation& notation) {
   if (own) return *own == notation;
   const bool has_points = field.inferred->is_numeric() && field.inferred->scale > 0;
   return !(has_points && notation.number && notation.number->decimal_mark != '.');
 }
 
-/// Gives the column the notation that its files share, or else has each file's cells rewritten the plain way.
-/// `must_be_plain` is for a column that is typed. Returns whether cells are rewritten.
+/// Gives the column the notation that its files share. If they share none, or if `must_be_plain` is set because the
+/// column is typed, each file's cells are converted to plain notation. Returns whether any cells are converted.
 bool UnifyNotation(const Variants& untyped, bool must_be_plain, Field& field, TableLayout::Column& column) {
   std::vector<SharedNotation> notations;
   for (const ColumnVariant& variant : untyped) notations.push_back(NotationOf(*variant.field, untyped));
@@ -78,7 +78,7 @@ bool UnifyNotation(const Variants& untyped, bool must_be_plain, Field& field, Ta
   for (size_t i = 0; i < untyped.size(); ++i) is_shared &= ReadsAlike(*untyped[i].field, notations[i], **first);
   if (is_shared) field.notation = *first;
   for (size_t i = 0; i < untyped.size() && !is_shared; ++i) {
-    // Dates in doubt stay as written, and the column says so.
+    // Ambiguous dates stay as they are written, and the column's notation records the ambiguity.
     if (notations[i] && notations[i]->is_open()) {
       field.notation = notations[i];
     } else if (notations[i]) {
@@ -88,7 +88,7 @@ bool UnifyNotation(const Variants& untyped, bool must_be_plain, Field& field, Ta
   return !column.conversions.empty();
 }
 
-/// What the files that have cells look like. False if they disagree.
+/// Infers the column's type from the files that have values in it. Returns false if they disagree.
 bool InferFromFiles(const Variants& untyped, Field& field) {
   field.type = Type::Of(TypeId::kText);
   Type& inferred = field.inferred.emplace();
@@ -103,7 +103,7 @@ bool InferFromFiles(const Variants& untyped, Field& field) {
   return agree;
 }
 
-/// The column has the type of its typed files, as which the text of the others is read.
+/// Gives the column the common type of its typed files. The text of the untyped files is read as that type.
 void StoreTyped(const Variants& typed, const Variants& untyped, Field& field, TableLayout::Column& column) {
   const Type type = TypeOfAll(typed);
   const auto is_text = [](const ColumnVariant& variant) { return variant.field->is_declared; };

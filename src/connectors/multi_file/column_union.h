@@ -7,14 +7,15 @@
 
 namespace tieout {
 
-/// One way in which files hold a column, and the first file that does.
+/// One definition that a column has among the files, and the first file that has it.
 struct ColumnVariant {
   const Field* field;
   const std::string* path;
 };
 
-/// Adds to `layout` the column that loses nothing of any variant, or fails. It is named as the first is.
-/// False if the variants are untyped and look unlike, so that its `inferred` is only a fallback.
+/// Adds to `layout` a column that can hold every variant without loss, or throws if there is none. The column takes the
+/// first variant's name. Returns false if the variants are untyped and their inferred types disagree, in which case the
+/// column's `inferred` is only a fallback.
 bool AddColumnUnion(const std::vector<ColumnVariant>& variants, const std::string& table, TableLayout& layout);
 
 }  // namespace tieout

@@ -18,7 +18,7 @@ bool IsInstant(const Type& type) { return type.id == TypeId::kDate || type.id ==
 bool IsString(const Type& type) { return type.id >= TypeId::kText && type.id <= TypeId::kJson; }
 bool IsWhole(const Type& type) { return type.id == TypeId::kInteger || type.id == TypeId::kUnsigned; }
 
-/// Before the point.
+/// Returns how many digits the type can hold before the decimal point.
 int DigitsOf(const Type& type) {
   if (!IsWhole(type)) return type.precision - type.scale;
   const UInt128 greatest = (UInt128{1} << (type.precision - (type.id == TypeId::kInteger ? 1 : 0))) - 1;
@@ -48,14 +48,14 @@ Type CommonNumber(const Type& a, const Type& b) {
 }
 
 Type CommonInstant(const Type& a, const Type& b) {
-  // Only text can say of each cell whether it is an instant or a reading of some clock.
+  // Only text can record, for each cell, whether it is an instant or a local time without a zone.
   if (a.zoned != b.zoned || NeedsText(a) || NeedsText(b)) {
     Type any = Type::ForText("timestamp");
     any.zoned = a.zoned || b.zoned;
     return any;
   }
   Type common = Type::Temporal(TypeId::kTimestamp, std::max(a.scale, b.scale), a.zoned);
-  // Eight bytes of nanoseconds end in 2262.
+  // A 64-bit count of nanoseconds overflows in the year 2262.
   if (common.scale > 6) common.width = sizeof(Int128);
   return common;
 }
@@ -82,12 +82,12 @@ bool Copy(std::string_view cell, std::string& to) {
 }
 
 std::optional<Conversion> ConvertNested(const Type& from, const Type& to, FloatWidening floats) {
-  // For each child of `to`: which of `from` it is, if any, and how.
+  // For each child of `to`, this holds its position in `from` and its conversion, which is empty if `from` lacks it.
   std::vector<std::pair<size_t, Conversion>> feeds;
   for (const Field& child : to.children) {
     const size_t place =
         to.id != TypeId::kStruct ? feeds.size() : FindColumn(from.children, child.name).value_or(from.children.size());
-    // A member that differs only in case is the same, unless it has a place of its own.
+    // A member whose name differs only in case is the same member, unless `to` also has one of exactly that name.
     const bool is_missing = place == from.children.size() || from.children[place].type.id == TypeId::kNull ||
                             (to.id == TypeId::kStruct && from.children[place].name != child.name &&
                              std::ranges::count(to.children, from.children[place].name, &Field::name) > 0);
@@ -150,7 +150,7 @@ std::optional<Conversion> ConvertBetween(const Type& from, const Type& to, Float
 
 Conversion ConvertToText(const Type& from) {
   return [from](std::string_view cell, std::string& text) {
-    // A whole float stands for all its digits, which its shortest form leaves out.
+    // A float that is a whole number stands for all its digits, which its shortest form leaves out.
     text = from.id == TypeId::kFloat ? Float::FromBytes(cell).Meaning().ToString() : PrintCell(from, cell);
     return true;
   };

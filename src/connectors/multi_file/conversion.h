@@ -11,24 +11,29 @@
 
 namespace tieout {
 
-/// Writes a file's cell to the empty `to` as its table stores it. False if it does not fit exactly.
+/// Converts a file's cell to the form in which its table stores it, and writes that to `to`, which must be empty.
+/// Returns false if the value does not fit exactly.
 using Conversion = std::function<bool(std::string_view cell, std::string& to)>;
 
-/// What a float becomes in a wider one: 0.1f is the double 0.1 by its meaning, and 0.10000000149011612 by a cast.
+/// Says how a float is widened. By its meaning, 0.1f becomes the double 0.1. By a cast, it becomes 0.10000000149011612.
 enum class FloatWidening : uint8_t { kByMeaning, kByCast };
 
-/// The narrowest type that holds every value of both, if they are of one kind. Where no fixed storage does,
-/// it is one that `NeedsText`.
+/// Returns the narrowest type that holds every value of both types, or nothing if they are of different kinds. If no
+/// fixed-width type is enough, the result is one for which `NeedsText` is true.
 std::optional<Type> CommonType(const Type& a, const Type& b);
+/// Returns whether a type's values fit no fixed-width storage, and so must be stored as text.
 bool NeedsText(const Type& type);
 
-/// Nothing between types of different kinds. Members of structs pair by name, and those that `from` lacks are NULL.
+/// Returns the conversion between two types, or nothing if they are of different kinds. Members of structs are paired
+/// by name, and those that `from` lacks become NULL.
 std::optional<Conversion> ConvertBetween(const Type& from, const Type& to, FloatWidening floats);
-/// To text that `ParseAs` reads as the same value. Not for bytes or nested types.
+/// Returns a conversion to text that `ParseAs` reads as the same value. `from` must not be bytes or a nested type.
 Conversion ConvertToText(const Type& from);
+/// Returns a conversion from a local notation to the plain one. A cell that is not in `notation` is copied unchanged.
 Conversion ConvertToPlain(std::shared_ptr<const Notation> notation);
 
-/// A partition's value, which is text, as a cell of that type. Timestamps without a zone are in UTC.
+/// Parses a partition's value as a cell of `type`, or returns nothing if it is not one. Timestamps without a zone are
+/// taken to be in UTC.
 std::optional<std::string> CellFromText(const Type& type, std::string_view text);
 
 }  // namespace tieout

@@ -19,7 +19,7 @@ bool IsSame(const Field& a, const Field& b) {
          SameNotation(a.notation.get(), b.notation.get());
 }
 
-/// The first file that has a code speaks for all.
+/// Merges the files' notes. For each code it keeps those of the first file that has it, and counts the other files.
 std::vector<Note> MergeByCode(const std::vector<std::vector<Note>>& notes_of_files) {
   std::vector<Note> merged;
   std::map<std::string, uint64_t> files_with;

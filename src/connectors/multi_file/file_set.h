@@ -17,31 +17,31 @@
 
 namespace tieout {
 
-/// The columns of a file. Files share equal fields and equal schemas, so that addresses can stand for them.
+/// The columns of a file. Equal fields and equal schemas are interned, so that they can be compared by address.
 using FileSchema = std::vector<const Field*>;
 
-/// The files of one table, and what must be known of each while it is closed.
+/// Holds the files of one table, and the facts about each that are needed while it is closed.
 class FileSet {
  public:
   struct Member {
     std::string path;
     const FileSchema* schema = nullptr;
-    /// `Source::RowsIn`, for each split.
+    /// Holds the result of `Source::RowsIn` for each split.
     std::vector<std::optional<uint32_t>> splits = {};
     uint64_t estimated_rows = 0;
     bool is_columnar = false;
     std::string raw_dialect = {};
   };
 
-  /// Opens each file once, side by side. `opener` gets its bytes from `storage`.
+  /// Opens each file once, in parallel. `opener` must read the files through `storage`.
   FileSet(std::vector<std::string> paths, std::shared_ptr<Storage> storage, OpenFiles::Opener opener, Context& context);
 
   const std::vector<Member>& members() const { return members_; }
-  /// The first member with each schema, in order.
+  /// Returns the first member that has each distinct schema, in order.
   std::vector<const Member*> MembersWithNewSchemas() const;
   OpenFiles& open_files() { return open_files_; }
 
-  /// Throws if a file changed. The files' notes come as one for each code.
+  /// Closes the files, and returns their notes merged by code. Throws if a file has changed.
   std::vector<Note> Finish();
 
  private:

@@ -116,7 +116,7 @@ std::optional<uint32_t> FileTable::RowsIn(size_t split) const {
   return files_->members()[file].splits[inner];
 }
 
-/// A record stands for its row only if every file has the table's columns and no others, in order and as written.
+/// A raw record stands for its row only if every file has exactly the table's columns, in order and unconverted.
 std::string FileTable::RawDialect() const {
   if (std::ranges::any_of(layout_.columns, [](const auto& column) { return !column.conversions.empty(); })) return {};
   const std::vector<int> in_order = AllColumns(*this);

@@ -14,33 +14,34 @@
 
 namespace tieout {
 
-/// How the files of a set make one table.
+/// Describes how the columns of a set of files map to those of one table.
 struct TableLayout {
   static constexpr int kAbsent = -1;
 
   struct Column {
-    /// For each field of a file that the table stores otherwise.
+    /// Holds a conversion for each field of a file that the table stores in another form.
     std::map<const Field*, Conversion> conversions;
-    /// Of a partition column, by file: the cell in the rows of a file that lacks the column. Else those are NULL.
+    /// For a partition column, this holds each file's value, which fills the rows of a file that lacks the column. For
+    /// other columns it is empty, and such rows are NULL.
     std::vector<std::optional<std::string>> constants;
   };
 
   std::vector<Field> fields;
-  /// One for each of `fields`.
+  /// There is one of these for each of `fields`.
   std::vector<Column> columns;
-  /// Where a file of that schema has each of `fields`, or `kAbsent`.
+  /// For each schema, this holds the position of each of `fields` in a file of that schema, or `kAbsent`.
   std::map<const FileSchema*, std::vector<int>> places;
   std::vector<Note> notes;
 };
 
-/// Many files as one table, whose splits are theirs in turn.
+/// Reads many files as one table. Its splits are those of the files, in order.
 class FileTable final : public Source {
  public:
   FileTable(std::string name, std::unique_ptr<FileSet> files, TableLayout layout);
 
   const std::string& name() const override { return name_; }
   const std::vector<Field>& fields() const override { return layout_.fields; }
-  /// To say what is inferred, which takes reading the table.
+  /// Lets the caller set the inferred types, which can only be found by reading the table.
   std::vector<Field>& mutable_fields() { return layout_.fields; }
   size_t split_count() const override { return first_splits_.back(); }
   uint64_t EstimateRows() const override { return rows_; }
@@ -55,18 +56,18 @@ class FileTable final : public Source {
   ColumnBounds BoundsOf(ColumnOfSplit column) const override;
 
  private:
-  /// Where the cells of a column in a split come from.
+  /// Says where the cells of one column in one split come from.
   struct Origin {
     size_t file = 0;
-    /// In the file, if it has the column.
+    /// Locates the cells in the file, if the file has the column.
     std::optional<ColumnOfSplit> stored = std::nullopt;
-    /// Null if the cells are right as they are stored.
+    /// This is null if the stored cells need no conversion.
     const Conversion* conversion = nullptr;
-    /// Of every row, if the file lacks the column.
+    /// Holds the value of every row, if the file lacks the column.
     std::optional<std::string_view> constant = std::nullopt;
   };
 
-  /// The file, and the split in it.
+  /// Returns the file that holds one of the table's splits, and the split's index within that file.
   std::pair<size_t, size_t> Locate(size_t split) const;
   Origin OriginOf(ColumnOfSplit column) const;
   Column Convert(const Column& cells, const Origin& origin, const Field& field) const;
@@ -74,7 +75,7 @@ class FileTable final : public Source {
   std::string name_;
   std::unique_ptr<FileSet> files_;
   TableLayout layout_;
-  /// Of each file, and then the count.
+  /// Holds the index of each file's first split, followed by the total number of splits.
   std::vector<size_t> first_splits_ = {0};
   uint64_t rows_ = 0;
   bool is_columnar_ = true;

@@ -20,7 +20,7 @@ namespace {
 
 constexpr int kAbsent = TableLayout::kAbsent;
 
-/// As `FindColumn` takes it, which is too slow to call for each of many columns.
+/// Normalises a name as `FindColumn` does. That function is too slow to call for each of many columns.
 std::string LooseName(std::string_view name) { return FoldCase(Trim(name)); }
 
 /// Works out a folder's columns from those of its files.
@@ -38,7 +38,7 @@ class Planner {
     }
   }
 
-  /// The untyped columns on whose type the files disagree.
+  /// Returns the untyped columns on whose type the files disagree.
   const std::vector<int>& undecided() const { return undecided_; }
 
   void AddPartition(Partition partition) {
@@ -93,7 +93,8 @@ class Planner {
     return column < places.size() && HoldsCells(*schema, places[column]);
   }
 
-  /// By their exact names first, so that a loose match cannot take the place of an exact one.
+  /// Pairs a file's columns with the table's, and adds those that are new. Exact names are paired first, so that a
+  /// loose match cannot take the place of an exact one.
   void PairColumns(const FileSet::Member& file) {
     const FileSchema& schema = *file.schema;
     std::vector<int>& places = layout_.places[file.schema];
@@ -161,14 +162,14 @@ class Planner {
   std::string name_;
   const std::vector<FileSet::Member>* files_;
   TableLayout layout_;
-  /// The columns that are in files, without their types.
+  /// Holds the columns that are stored in the files, without their types.
   std::vector<Field> names_;
   std::unordered_map<std::string, size_t> columns_by_name_;
   std::unordered_map<std::string, std::vector<size_t>> columns_by_loose_name_;
   std::vector<std::vector<ColumnVariant>> variants_;
   std::set<std::string> respelled_;
   std::vector<int> undecided_;
-  /// `Partition::is_named`, by column.
+  /// Holds `Partition::is_named` for each partition column.
   std::map<size_t, std::vector<bool>> named_in_folders_;
 };
 

@@ -9,7 +9,8 @@
 
 namespace tieout {
 
-/// The files of a folder or glob as one table. It has every column of any file, and then the partitions.
+/// Opens the files of a folder or glob as one table. It has every column of any file, followed by the partition
+/// columns.
 std::unique_ptr<Source> OpenFolderTable(const std::string& name, FoundFiles found,
                                         const std::shared_ptr<Storage>& storage, const ReadOptions& options,
                                         Context& context);

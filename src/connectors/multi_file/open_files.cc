@@ -10,13 +10,14 @@
 namespace tieout {
 namespace {
 
-/// There are two sides, and a file that was unpacked or spooled takes several descriptors.
+/// Returns how many files one table may keep open. It is a small share of the descriptor limit, since there are two
+/// tables, and a file that was decompressed or spooled takes several descriptors.
 size_t FilesToKeep() {
   rlimit limit{};
   return getrlimit(RLIMIT_NOFILE, &limit) == 0 ? static_cast<size_t>(limit.rlim_cur / 16) : 0;
 }
 
-/// Roughly what an open source holds: a description of each column, or of each of its chunks, and some spooled rows.
+/// Estimates the memory of an open source: the metadata of each column and column chunk, and some spooled rows.
 uint64_t BytesHeldBy(const Source& source) {
   const uint64_t columns = source.fields().size();
   const uint64_t chunks = source.IsColumnar() ? columns * source.split_count() : 0;
@@ -77,7 +78,7 @@ void OpenFiles::Open(size_t file) {
     --files_to_keep_;
     bytes_to_keep_ -= bytes;
   } else {
-    passing_.push_back(file);
+    evictable_.push_back(file);
   }
 }
 
@@ -85,14 +86,15 @@ void OpenFiles::CloseIdle() {
   while (true) {
     std::unique_lock lock(mutex_);
     const auto is_idle = [&](size_t file) { return slots_[file].users == 0 && !slots_[file].is_half_scanned(); };
-    // A worker lets go of its file between one column and the next.
-    if (std::cmp_less_equal(std::ranges::count_if(passing_, is_idle), context_->threads())) return;
-    const auto oldest = std::ranges::find_if(passing_, is_idle);
+    // A worker releases its file between one column and the next, so one idle file for each thread stays open.
+    if (std::cmp_less_equal(std::ranges::count_if(evictable_, is_idle), context_->threads())) return;
+    const auto oldest = std::ranges::find_if(evictable_, is_idle);
     Slot& slot = slots_[*oldest];
-    // Only users and closers take this lock, so it is free. Whoever comes now waits, and opens the file again.
+    // Only threads that use or close a file take this lock, so it should be free. A thread that wants the file from
+    // here on waits, and then opens it again.
     const std::unique_lock closing(slot.changing, std::try_to_lock);
     if (!closing) return;
-    passing_.erase(oldest);
+    evictable_.erase(oldest);
     lock.unlock();
     Close(slot);
   }
@@ -106,7 +108,7 @@ void OpenFiles::Close(Slot& slot) {
 }
 
 std::vector<std::vector<Note>> OpenFiles::Finish() {
-  passing_.clear();
+  evictable_.clear();
   std::vector<std::vector<Note>> notes;
   notes.reserve(slots_.size());
   for (Slot& slot : slots_) {

@@ -13,7 +13,8 @@
 namespace tieout {
 namespace {
 
-/// The distinct values of a partition as a table. The first rows of the files would show just one.
+/// Presents a partition's distinct values as a table, for type inference. The first rows of the files would show only
+/// one value.
 class DistinctValues final : public SpooledSource {
  public:
   DistinctValues(const Partition& partition, Context& context)
@@ -65,7 +66,7 @@ std::vector<Partition> FindPartitions(const std::vector<FoundFile>& files, const
       auto partition =
           std::ranges::find_if(partitions, [&](const Partition& known) { return known.field.name == key; });
       if (partition == partitions.end()) {
-        // Hive writes empty text as it does NULL.
+        // Hive writes empty text and NULL the same way.
         partition = partitions.insert(partition,
                                       {.field = {.name = key, .type = Type::Of(TypeId::kText), .empty_is_null = true},
                                        .values = std::vector<std::optional<std::string>>(files.size()),

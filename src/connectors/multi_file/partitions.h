@@ -11,17 +11,17 @@
 
 namespace tieout {
 
-/// A column that is named in folders, as Hive does it: `region=eu/`.
+/// A column whose values are in the names of folders, in Hive's style: `region=eu/`.
 struct Partition {
-  /// Untyped.
+  /// The field is untyped text, with an inferred type.
   Field field;
-  /// By file.
+  /// Holds the value for each file.
   std::vector<std::optional<std::string>> values;
-  /// By file: whether any of its folders has the key.
+  /// Says for each file whether any of its folders has this key.
   std::vector<bool> is_named;
 };
 
-/// In the order in which their keys first come.
+/// Finds the partition columns in the files' paths, in the order in which their keys first appear.
 std::vector<Partition> FindPartitions(const std::vector<FoundFile>& files, const ReadOptions& options,
                                       Context& context);
 

@@ -6,7 +6,8 @@
 
 namespace tieout {
 
-/// Thrift and zlib tell of a lack of memory only in the text of an error, which would read as damage to the file.
+/// Throws `std::bad_alloc` if `error` reports a lack of memory. Thrift and zlib report that only in the text of an
+/// error, which would otherwise be taken for damage to the file.
 inline void RethrowIfOutOfMemory(const std::exception& error) {
   const std::string_view message = error.what();
   for (const std::string_view sign : {"std::bad_alloc", "flateInit failed"}) {

@@ -10,6 +10,7 @@
 
 namespace tieout {
 
+/// Wraps a file so that Arrow's readers can read it.
 std::shared_ptr<arrow::io::RandomAccessFile> AsArrowFile(std::shared_ptr<const File> file);
 
 /// Runs `read`, and turns an `ArrowFailure` into an error that names the file.

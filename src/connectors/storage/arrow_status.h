@@ -9,7 +9,7 @@
 
 namespace tieout {
 
-/// A library's complaint, which the source that called it turns into an `Error` with the place.
+/// A failure to decode data. The source that is reading catches it, and throws an `Error` that says where it happened.
 class ArrowFailure : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

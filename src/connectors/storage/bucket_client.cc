@@ -19,7 +19,7 @@
 namespace tieout {
 namespace {
 
-/// Patient with a server that asks for it, and quick to give up on one that does not answer.
+/// Retries up to six times when a server reports a passing error, but only twice when it cannot be reached.
 class Retries final : public arrow::fs::S3RetryStrategy {
  public:
   bool ShouldRetry(const AWSErrorDetail& error, int64_t retries) override {
@@ -41,7 +41,7 @@ std::string FirstVariable(std::initializer_list<const char*> names) {
 arrow::fs::S3Options OptionsFor(const std::string& bucket, std::string endpoint) {
   arrow::fs::S3Options options = arrow::fs::S3Options::Defaults();
   options.connect_timeout = 4;
-  // Of silence, however long the whole request takes.
+  // This limits the seconds without any data, not the duration of the whole request.
   options.request_timeout = 10;
   options.retry_strategy = std::make_shared<Retries>();
   options.tls_ca_file_path = FirstVariable({"AWS_CA_BUNDLE"});
@@ -60,7 +60,7 @@ arrow::fs::S3Options OptionsFor(const std::string& bucket, std::string endpoint)
   return options;
 }
 
-/// `bucket/key`, as Arrow has it.
+/// Returns `bucket/key`, which is the form of path that Arrow takes.
 std::string WithoutScheme(const std::string& path) { return path.substr(path.find("://") + 3); }
 
 Entry EntryOf(std::string path, const arrow::fs::FileInfo& info) {
@@ -85,8 +85,8 @@ BucketClient::BucketClient(std::string bucket)
       is_first ? arrow::fs::InitializeS3({.log_level = arrow::fs::S3LogLevel::Off}) : arrow::Status::OK();
   if (!started.ok()) Fail("s3://{}: cannot start the S3 library: {}", bucket_, started.message());
   auto system = arrow::fs::S3FileSystem::Make(OptionsFor(bucket_, endpoint_));
-  // It cannot be started twice, so it stays up. Registered this late, the handler runs before the destructors of
-  // the statics that a client needs.
+  // The library cannot be started twice, so it stays up until exit. Because the handler is registered this late, it
+  // runs before the destructors of the statics that a client needs.
   if (is_first) std::atexit([] { static_cast<void>(arrow::fs::EnsureS3Finalized()); });
   if (!system.ok()) Explain("s3://" + bucket_, system.status().message());
   system_ = std::move(system).ValueUnsafe();
@@ -116,7 +116,7 @@ std::optional<Entry> BucketClient::Find(const std::string& path) const {
   const arrow::Result<arrow::fs::FileInfo> info = system_->GetFileInfo(WithoutScheme(path));
   if (!info.ok()) Explain(path, info.status().message());
   if (info->type() != arrow::fs::FileType::NotFound) return EntryOf(path, *info);
-  // Some may read a prefix and not ask about its bucket, so only a plain no counts.
+  // A user may be allowed to read a prefix but not to query its bucket, so only a definite "not found" counts.
   const arrow::Result<arrow::fs::FileInfo> bucket = system_->GetFileInfo(bucket_);
   if (bucket.ok() && bucket->type() == arrow::fs::FileType::NotFound) Explain(path, "NO_SUCH_BUCKET");
   return std::nullopt;
@@ -147,9 +147,9 @@ std::optional<BucketClient::Version> BucketClient::VersionOf(const std::string& 
 }
 
 std::string BucketClient::Get(const std::string& path, uint64_t offset, size_t size) const {
-  // The text of an error lands in the same buffer, and a request is not tried again if that does not fit.
+  // The body of an error response goes into the same buffer, and the request is not retried if that body does not fit.
   const size_t room = std::max<size_t>(size, 4096);
-  // Told a size, Arrow spares the request that asks for it.
+  // Giving Arrow a size saves the request that it would make to find the size out.
   arrow::fs::FileInfo info(WithoutScheme(path), arrow::fs::FileType::File);
   info.set_size(static_cast<int64_t>(offset + room));
   const auto object = system_->OpenInputFile(info);

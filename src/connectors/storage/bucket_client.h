@@ -15,8 +15,9 @@ class S3FileSystem;
 
 namespace tieout {
 
-/// Requests to one bucket, set up by the usual AWS variables. Any thread may call it. Paths are whole locations:
-/// `s3://bucket/key`. The first client starts the AWS library, which is shut down when the process exits.
+/// Makes requests to one bucket, configured by the usual AWS environment variables. Any thread may call it. Paths are
+/// whole locations, such as `s3://bucket/key`. The first client starts the AWS library, which is shut down when the
+/// process exits.
 class BucketClient {
  public:
   struct Version {
@@ -28,10 +29,10 @@ class BucketClient {
 
   explicit BucketClient(std::string bucket);
 
-  /// A missing bucket is an error.
+  /// Returns the object or prefix at `path`, or nothing if there is none. Throws if the bucket does not exist.
   std::optional<Entry> Find(const std::string& path) const;
   std::vector<Entry> List(const std::string& folder, bool is_recursive) const;
-  /// Nothing if there is no such object.
+  /// Returns the object's current version, or nothing if there is no such object.
   std::optional<Version> VersionOf(const std::string& path) const;
   std::string Get(const std::string& path, uint64_t offset, size_t size) const;
 
@@ -39,7 +40,7 @@ class BucketClient {
   [[noreturn]] void Explain(const std::string& path, const std::string& complaint) const;
 
   std::string bucket_;
-  /// Empty for AWS itself.
+  /// This is empty when the server is AWS itself.
   std::string endpoint_;
   std::shared_ptr<arrow::fs::S3FileSystem> system_;
 };

@@ -11,7 +11,8 @@ namespace {
 
 /// The first and the last block are small, since they are all that is read of a file that a filter rules out.
 constexpr uint64_t kOuterBlockBytes = 256 << 10;
-/// One request at a time would leave most of the line idle.
+/// A sequential read fetches this many blocks ahead, since one request at a time would leave most of the bandwidth
+/// idle.
 constexpr size_t kBlocksAhead = 2;
 
 std::vector<uint64_t> CutIntoBlocks(uint64_t size, const Context& context) {
@@ -75,7 +76,7 @@ uint64_t CachedObject::Fetch(size_t block) const {
     CheckWithServer();
     throw;
   }
-  // Arrow cannot ask for one version, and blocks of two would look like a damaged file.
+  // Arrow cannot request a given version of an object, and blocks from two versions would look like a damaged file.
   if (blocks_.size() > 1) CheckWithServer();
   return cache_->Add(bytes);
 }

@@ -15,12 +15,12 @@
 
 namespace tieout {
 
-/// One temporary file for the blocks of many objects. Any thread may call it.
+/// Stores the blocks of many objects in one temporary file. Any thread may call it.
 class BlockCache {
  public:
   explicit BlockCache(Context& context) : context_(&context) {}
 
-  /// Returns the block's offset.
+  /// Appends a block, and returns its offset in the cache.
   uint64_t Add(std::string_view block);
   void ReadAt(uint64_t offset, size_t size, char* into) const { file_->ReadAt(offset, size, into); }
 
@@ -30,8 +30,8 @@ class BlockCache {
   std::optional<TempFile> file_;
 };
 
-/// One version of an object. Readers ask for a few bytes at a time and more than once, so it is fetched in large
-/// blocks, each once and only if it is wanted.
+/// One version of an S3 object, read as a file. Readers ask for a few bytes at a time and ask repeatedly, so the object
+/// is fetched in large blocks. Each block is fetched on demand, and only once.
 class CachedObject final : public File {
  public:
   CachedObject(std::string path, BucketClient::Version version, const BucketClient& client, BlockCache& cache,
@@ -39,11 +39,12 @@ class CachedObject final : public File {
 
   uint64_t size() const override { return version_.size; }
   void ReadAt(uint64_t offset, size_t size, char* into) const override;
-  /// `CheckUnchanged`, which readers call too freely for it to cost a request.
+  /// Throws if the object was replaced or deleted. This is separate from `CheckUnchanged`, which readers call too often
+  /// for each call to cost a request.
   void CheckWithServer() const;
 
  private:
-  /// Where the block is in the cache, once it is.
+  /// Waits until the block has been fetched, and returns its offset in the cache.
   uint64_t Await(size_t block) const;
   uint64_t Fetch(size_t block) const;
 
@@ -51,10 +52,10 @@ class CachedObject final : public File {
   const BucketClient* client_;
   BlockCache* cache_;
   const Context* context_;
-  /// Where each block begins, and then the size.
+  /// Holds the offset at which each block begins, followed by the object's size.
   std::vector<uint64_t> edges_;
   mutable std::mutex mutex_;
-  /// Last, since its destructor waits for fetches that use the rest.
+  /// This member must come last, since its destructor waits for fetches that use the other members.
   mutable std::vector<std::shared_future<uint64_t>> blocks_;
 };
 

@@ -34,14 +34,14 @@ constexpr std::array<Compression, 4> kCompressions = {{
 const Compression* Detect(const File& file) {
   const Buffer bytes = file.Read(0, 10);
   const std::string_view head = bytes.view();
-  // Cut within its first bytes, a stream could pass for a header without rows.
+  // A stream that is cut off within its first bytes could pass for a text header without rows, so the name decides.
   for (const Compression& compression : kCompressions) {
     const bool is_stub = !head.empty() && head.size() < 10 && compression.signature.starts_with(head.substr(0, 2));
     if (is_stub && AsciiLower(file.name()).ends_with(compression.ending)) return &compression;
   }
-  // A header could begin with BZh too, but not go on as a first block or an empty stream does.
+  // A text header could also begin with BZh, but would not go on with the magic of a first block or an empty stream.
   if (head.starts_with("BZh") && !head.ends_with("1AY&SY") && !head.ends_with("\x17rE8P\x90")) return nullptr;
-  // Parallel zstd begins with a frame that is to be skipped.
+  // Parallel zstd begins its output with a skippable frame.
   if (head.size() > 4 && (head[0] & 0xF0) == 0x50 && head.substr(1).starts_with("\x2a\x4d\x18"))
     return &kCompressions[1];
   const auto* const found = std::ranges::find_if(

@@ -7,8 +7,8 @@
 
 namespace tieout {
 
-/// A temporary copy under the same name, or the file itself if it is not compressed. A stream that is damaged or cut
-/// short is an error.
+/// Returns a decompressed temporary copy with the same name, or the file itself if it is not compressed. Throws if the
+/// stream is damaged or truncated.
 std::shared_ptr<File> Decompress(const std::shared_ptr<File>& file, Context& context);
 
 }  // namespace tieout

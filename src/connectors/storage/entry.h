@@ -14,14 +14,14 @@ struct Entry {
   std::string path;
   Kind kind = Kind::kFile;
   uint64_t size = 0;
-  /// Device and inode. Zeros on S3, which has no links.
+  /// Holds the device and inode numbers. Both are zero on S3, which has no links.
   std::pair<uint64_t, uint64_t> identity = {};
 
   bool is_folder() const { return kind == Kind::kFolder; }
   std::string_view name() const { return std::string_view(path).substr(path.rfind('/') + 1); }
 };
 
-/// An empty `folder` is the working directory.
+/// Joins a folder and a name. An empty `folder` stands for the working directory.
 inline std::string PathIn(std::string_view folder, std::string_view name) {
   return std::string(folder).append(folder.empty() || folder.ends_with('/') ? "" : "/").append(name);
 }

@@ -20,7 +20,8 @@
 namespace tieout {
 namespace {
 
-/// Of Delta, Hudi and Spark's streams, whose folders also hold files that are no part of the table.
+/// These are the log folders of Delta, Hudi and Spark streaming. A folder that has one may also hold data files that
+/// are not part of the table.
 constexpr std::array<std::string_view, 3> kLogFolders = {kDeltaLogFolder, ".hoodie", "_spark_metadata"};
 
 bool Matches(const std::string& pattern, std::string_view name) {
@@ -35,8 +36,8 @@ bool Matches(const std::string& pattern, std::string_view name) {
   return status == 0;
 }
 
-/// Spark writes these for a task without rows, and Hadoop to mark a folder on S3. The sizes are what gzip and bzip2
-/// make of no bytes.
+/// Returns whether a file is an empty placeholder. Spark writes one for a task without rows, and Hadoop writes one to
+/// mark a folder on S3. Empty input takes 20 bytes in gzip and 14 in bzip2.
 bool IsEmptyPart(const Entry& file) {
   const std::string_view name = file.name();
   return (name.starts_with("part-") || name.ends_with("_$folder$")) &&
@@ -51,7 +52,7 @@ class Search {
  public:
   explicit Search(Storage& storage) : storage_(&storage) {}
 
-  /// A file, or all below a folder.
+  /// Adds a file to the result, or every file below a folder.
   void Take(const Entry& entry, size_t root_size) {
     if (entry.kind == Entry::Kind::kOther)
       Fail("{} is a broken link, a loop of links, or no regular file; remove it, or name the files by a glob",
@@ -64,7 +65,8 @@ class Search {
     }
   }
 
-  /// What `steps` match from `entry` on. There is no `root_size` until one has had a wildcard.
+  /// Adds what the glob's remaining components, `steps`, match below `entry`. `root_size` is unset until a component
+  /// has had a wildcard.
   void Match(const Entry& entry, std::span<const std::string> steps, std::optional<size_t> root_size) {
     if (steps.empty()) return Take(entry, root_size.value_or(entry.path.size()));
     if (!entry.is_folder()) return;
@@ -86,7 +88,7 @@ class Search {
     }
   }
 
-  /// For a search that starts in a partition's folder.
+  /// Looks for table logs in the parent folders, when the search starts in a partition's folder.
   void LookAbove(std::string folder) {
     while (Entry{.path = folder}.name().find('=') != std::string_view::npos) {
       const size_t slash = folder.rfind('/');
@@ -137,7 +139,7 @@ class Search {
   }
 
   bool Skips(const Entry& entry) {
-    // The folder of a partition column whose own name starts with an underscore.
+    // A partition column's name may start with an underscore, and its folders are not hidden.
     const bool is_partition =
         entry.is_folder() && entry.name().starts_with('_') && entry.name().find('=') != std::string_view::npos;
     if (!IsHiddenName(entry.name()) || is_partition) return false;
@@ -151,7 +153,7 @@ class Search {
     ancestors_.push_back(folder.identity);
     storage_->ExpectWalk(folder.path);
     for (const Entry& child : ListInOrder(folder)) {
-      // Its files are those of all its versions, and so no table.
+      // A Delta table's folder holds the files of all its versions, which do not form one table.
       if (child.name() == kDeltaLogFolder)
         Fail("{} is a Delta table, and cannot be read as part of a folder or glob; name it by itself", folder.path);
       if (!Skips(child)) visit(child);

@@ -12,12 +12,12 @@ namespace tieout {
 
 struct FoundFile {
   std::string path;
-  /// How much of the path the user spelt out. Only the folders after that can be partitions.
+  /// This is the length of the path's prefix that the user spelt out. Only the folders after it can be partitions.
   size_t root_size = 0;
 };
 
 struct FoundFiles {
-  /// Never empty. In the order of their paths, where a run of digits counts as a number.
+  /// There is at least one file. They are sorted by path, with each run of digits compared as a number.
   std::vector<FoundFile> files;
   std::vector<Note> notes;
 };
@@ -25,12 +25,12 @@ struct FoundFiles {
 inline constexpr std::string_view kDeltaLogFolder = "_delta_log";
 
 bool HasWildcards(std::string_view text);
-/// Whether it starts with `_` or `.`, as the files do that writers leave beside the data.
+/// Returns whether a name starts with `_` or `.`, like the auxiliary files that writers leave beside the data.
 bool IsHiddenName(std::string_view name);
 
-/// The files below a folder, at any depth. `name` is the table's, for messages.
+/// Finds the files below a folder, at any depth. `name` is what messages call the table.
 FoundFiles FindInFolder(const Entry& folder, const std::string& name, Storage& storage);
-/// The files that a glob matches, and those below the folders that it matches.
+/// Finds the files that a glob matches, and those below the folders that it matches.
 FoundFiles FindByGlob(const std::string& glob, Storage& storage);
 
 }  // namespace tieout

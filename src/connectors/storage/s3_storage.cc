@@ -22,7 +22,7 @@ bool IsOnS3(std::string_view path) {
 
 void CheckS3Location(const std::string& location) {
   const std::string bucket = BucketOf(location);
-  // A question mark is also a wildcard, which a folder such as key=1 may follow.
+  // A question mark may be a wildcard rather than the start of a query, and a folder such as key=1 may follow it.
   const size_t query = std::min(location.find('?'), location.size());
   const bool has_secrets = MaskUrl(location) != location && location.find('=', query) < location.find('/', query);
   if (has_secrets || bucket.find_first_of(":@") != std::string::npos) {

@@ -14,19 +14,19 @@
 
 namespace tieout {
 
-/// `s3://`, or Hadoop's `s3a://` and `s3n://`.
+/// Returns whether a path begins with `s3://`, or with Hadoop's `s3a://` or `s3n://`.
 bool IsOnS3(std::string_view path);
-/// Refuses a location that names no single bucket, or that holds keys, which every message would repeat.
+/// Refuses a location that names no single bucket, or that contains credentials, which every message would repeat.
 void CheckS3Location(const std::string& location);
 
-/// The part of `Storage` that is on S3. It starts nothing until it is first called.
+/// Implements `Storage` for S3 locations. It creates no client until it is first used.
 class S3Storage {
  public:
   explicit S3Storage(Context& context) : context_(&context), cache_(context) {}
 
   std::optional<Entry> Find(const std::string& path);
   std::vector<Entry> List(const std::string& folder);
-  /// Lists all below a folder, for `List` to hand out.
+  /// Lists everything below a folder at once, and caches the result for `List`.
   void ListTree(const std::string& folder);
   std::shared_ptr<File> TryOpen(const std::string& path);
   void CheckUnchanged(const std::string& path);
@@ -40,7 +40,7 @@ class S3Storage {
   std::map<std::string, BucketClient> clients_;
   BlockCache cache_;
   std::map<std::string, std::vector<Entry>> listings_;
-  /// Kept, so that a file that is opened again finds its blocks.
+  /// Opened objects are kept, so that a file that is opened again reuses its cached blocks.
   std::map<std::string, std::shared_ptr<CachedObject>> objects_;
 };
 

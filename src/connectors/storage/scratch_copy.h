@@ -9,15 +9,15 @@
 
 namespace tieout {
 
-/// Writes a file again in another form, under its own name. A small one stays in memory, so that a folder of thousands
-/// takes no descriptors.
+/// Builds a temporary, transformed copy of a file, with the same name. A small copy stays in memory, so that a folder
+/// of thousands of files uses no file descriptors.
 class ScratchCopy {
  public:
   ScratchCopy(const File& original, Context& context) : original_(&original), context_(&context) {}
 
-  /// Minds the stop signal.
+  /// Appends to the copy. Throws if the run has been interrupted.
   void Append(std::string_view bytes);
-  /// Throws if the original changed meanwhile.
+  /// Returns the copy. Throws if the original changed while it was copied.
   std::shared_ptr<File> Finish();
 
  private:

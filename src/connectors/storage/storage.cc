@@ -11,7 +11,8 @@
 namespace tieout {
 namespace {
 
-/// After a failed `stat`. To take any other failure for absence would drop a file unnoticed.
+/// Throws unless `errno`, after a failed `stat`, says that the file does not exist. Treating any other failure as
+/// absence would drop a file unnoticed.
 void RefuseUnlessAbsent(const std::string& path) {
   if (errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == ENAMETOOLONG) return;
   Fail("{}: {}; check its disk and the permissions of its folders", path, SystemReason());
@@ -22,7 +23,7 @@ std::optional<Entry> FindOnDisk(const std::string& path) {
   struct stat status{};
   if (stat(name, &status) != 0) {
     RefuseUnlessAbsent(path);
-    // A link that leads nowhere, or to itself.
+    // If only `lstat` succeeds, the path is a broken link or a loop of links.
     if (lstat(name, &status) == 0) return Entry{.path = path, .kind = Entry::Kind::kOther};
     RefuseUnlessAbsent(path);
     return std::nullopt;
@@ -50,7 +51,7 @@ std::vector<Entry> Storage::List(const std::string& folder) {
   for (const std::string& name : *names) {
     context_->CheckInterrupt();
     const std::string path = PathIn(folder, name);
-    // One that is gone already fails when it is opened, unless it is skipped.
+    // A file that has already vanished is listed anyway. It fails when it is opened, unless it is skipped.
     entries.push_back(FindOnDisk(path).value_or(Entry{.path = path, .size = UINT64_MAX}));
   }
   return entries;

@@ -16,29 +16,32 @@
 
 namespace tieout {
 
-/// Local paths and `s3://` locations behind one interface. Any thread may call it, and it must outlive its files.
+/// Gives access to local paths and `s3://` locations through one interface. Any thread may call it. It must outlive the
+/// files that it opens.
 class Storage {
  public:
   explicit Storage(Context& context) : context_(&context), s3_(context) {}
 
-  /// Follows symbolic links.
+  /// Returns the entry at a path, or nothing if there is none. It follows symbolic links.
   std::optional<Entry> Find(const std::string& path);
-  /// What is right in a folder, in no order.
+  /// Lists the direct children of a folder, in no particular order.
   std::vector<Entry> List(const std::string& folder);
-  /// Announces that all below a folder will be listed, which S3 does at once in far fewer requests.
+  /// Announces that everything below a folder will be listed, so that S3 can list it at once in far fewer requests.
   void ExpectWalk(const std::string& folder);
 
-  /// Null if there is no such file and never was. Opened again, a file must be as it first was.
+  /// Opens a file, or returns null if it does not exist and was never opened. Throws if a local file has changed or
+  /// vanished since it was first opened.
   std::shared_ptr<File> TryOpen(const std::string& path);
   std::shared_ptr<File> Open(const std::string& path);
-  /// Of a file that was opened, and need not be open any more.
+  /// Throws if a file has changed since it was first opened. The file need not still be open.
   void CheckUnchanged(const std::string& path);
 
  private:
-  /// Inode, size, and seconds and nanoseconds of the last write.
+  /// Holds a file's inode, its size, and the seconds and nanoseconds of its modification time.
   using Version = std::array<int64_t, 4>;
 
-  /// Remembers a local file's version, or fails if that is not the one remembered. False if there never was a file.
+  /// Records a local file's version, and throws if it differs from the one recorded before. Returns false if the file
+  /// does not exist and was never seen.
   bool Watch(const std::string& path);
 
   Context* context_;

@@ -12,13 +12,13 @@
 namespace tieout {
 namespace {
 
-/// The cells of one column, in order.
+/// Reads the cells of one column through Arrow's reader, in row order.
 class ArrowCells {
  public:
   ArrowCells(parquet::arrow::FileReader& reader, int row_group, const std::vector<int>& leaves)
       : batches_(Unwrap(reader.GetRecordBatchReader({row_group}, leaves))) {}
 
-  /// False for NULL.
+  /// Writes a row's value to `cell`. Returns false if it is NULL.
   bool Read(uint64_t row, const Type& type, std::string& cell) {
     while (row >= end_) {
       const std::shared_ptr<arrow::RecordBatch> batch = Unwrap(batches_->Next());
@@ -38,12 +38,13 @@ class ArrowCells {
   uint64_t end_ = 0;
 };
 
-/// Arrow gives an INT96 either with its nanoseconds but wrapped around, or with its year but in milliseconds.
-/// Together they are exact. `part` lies within `fine`, and `coarse` has the same layout.
-void MendInt96(const Type& type, std::string_view part, std::string& fine, const std::string& coarse) {
+/// Restores the exact INT96 timestamps in `fine`. Arrow gives an INT96 either in nanoseconds, which may wrap around, or
+/// in milliseconds, which lose precision. The two together determine the value. `part` lies within `fine`, the cell in
+/// nanoseconds, and `coarse` is the same cell in milliseconds.
+void RestoreInt96(const Type& type, std::string_view part, std::string& fine, const std::string& coarse) {
   if (type.is_nested()) {
     ForEachChild(type, part, [&](size_t child, std::optional<std::string_view> cell) {
-      if (cell) MendInt96(type.children[child].type, *cell, fine, coarse);
+      if (cell) RestoreInt96(type.children[child].type, *cell, fine, coarse);
     });
   } else if (type.id == TypeId::kTimestamp && type.width == sizeof(Int128)) {
     const auto offset = static_cast<size_t>(part.data() - fine.data());
@@ -76,7 +77,8 @@ class ArrowColumnReader final : public ColumnReader {
  private:
   void Append(uint64_t row, ColumnBuilder& builder) {
     if (!cells_.Read(row, *type_, cell_)) return builder.AppendNull();
-    if (coarse_cells_ && coarse_cells_->Read(row, *type_, coarse_cell_)) MendInt96(*type_, cell_, cell_, coarse_cell_);
+    if (coarse_cells_ && coarse_cells_->Read(row, *type_, coarse_cell_))
+      RestoreInt96(*type_, cell_, cell_, coarse_cell_);
     builder.Append(cell_);
   }
 

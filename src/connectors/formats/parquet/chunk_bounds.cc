@@ -13,7 +13,7 @@
 namespace tieout {
 namespace {
 
-/// A statistic is a PLAIN value without the length that a byte array would have.
+/// Decodes a minimum or maximum. It is stored as a PLAIN value, but without a byte array's length prefix.
 std::string DecodeBound(const parquet::ColumnDescriptor& leaf, const Type& type, const std::string& encoded) {
   if (type.width == 0) return encoded;
   std::string plain;
@@ -26,7 +26,8 @@ bool HoldsBytes(const parquet::ColumnDescriptor& leaf) {
          leaf.physical_type() == parquet::Type::FIXED_LEN_BYTE_ARRAY;
 }
 
-/// Given dictionary arrays of text, Arrow before 11 took the bounds from the first alone, and before 6 counted no NULL.
+/// Returns whether the writer is an Arrow release with unreliable statistics for text. Given dictionary arrays, Arrow
+/// before 11 took the bounds from the first array alone, and before 6 it counted no NULLs.
 bool IsEarlyArrow(const parquet::ApplicationVersion& writer) {
   return writer.application_.starts_with("parquet-cpp") && writer.version.major < 11;
 }
@@ -55,7 +56,7 @@ ColumnBounds BoundsOfChunk(const ParquetFile& file, int row_group, int column) {
   // Releases of parquet-mr, Arrow, Polars and ClickHouse have all ordered these by their bytes, and not by value.
   if (type.id == TypeId::kDecimal && HoldsBytes(leaf)) return bounds;
   std::string least = DecodeBound(leaf, type, statistics->EncodeMin());
-  if (file.calendar().Governs(type) && IsBeforeGregorian(type, least)) return bounds;
+  if (file.calendar().MayHoldJulian(type) && IsBeforeGregorian(type, least)) return bounds;
   // Statistics leave NaN out, or are spoiled by it.
   if (type.id != TypeId::kFloat) bounds.greatest = DecodeBound(leaf, type, statistics->EncodeMax());
   if (type.id != TypeId::kFloat || !std::isnan(Float::FromBytes(least).value)) bounds.least = std::move(least);

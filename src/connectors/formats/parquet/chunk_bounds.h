@@ -5,7 +5,8 @@
 
 namespace tieout {
 
-/// From the footer's statistics, where the program that wrote them is not known to get them wrong.
+/// Returns a column chunk's bounds from the statistics in the footer. It leaves out any that writers are known to get
+/// wrong.
 ColumnBounds BoundsOfChunk(const ParquetFile& file, int row_group, int column);
 
 }  // namespace tieout

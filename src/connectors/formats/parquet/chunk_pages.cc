@@ -15,12 +15,12 @@
 
 namespace tieout {
 
-/// A chunk's bytes through one window that is reused, so that a chunk of any size takes about a page of memory.
+/// Streams a column chunk through one reused buffer, so that a chunk of any size takes about a page of memory.
 class ChunkStream final : public arrow::io::InputStream {
  public:
   ChunkStream(const File& file, uint64_t begin, uint64_t end) : file_(&file), position_(begin), end_(end) {}
 
-  /// The library passes over a page by reading it.
+  /// Makes the next read advance without any I/O. The library skips a page by reading it.
   void DiscardNextRead() { discard_next_read_ = true; }
 
   arrow::Status Close() override { return arrow::Status::OK(); }
@@ -30,7 +30,7 @@ class ChunkStream final : public arrow::io::InputStream {
   arrow::Result<std::string_view> Peek(int64_t size) override {
     const uint64_t wanted = std::min(static_cast<uint64_t>(size), end_ - position_);
     if (position_ + wanted > window_end_) {
-      // With the next page's header, for which the library peeks at 16 KiB.
+      // Reading ahead also fetches the next page's header, for which the library peeks at 16 KiB.
       constexpr uint64_t kReadAhead = 17 << 10;
       const uint64_t length = std::min(wanted + kReadAhead, end_ - position_);
       if (window_.size() < length) window_ = Buffer(length);
@@ -86,7 +86,7 @@ std::shared_ptr<ChunkStream> OpenStream(const ParquetFile& file, const parquet::
       file.file(), begin, std::min(begin + chunk.total_compressed_size() + kLongestDictionaryHeader, file_size));
 }
 
-Buffer Unsnap(const parquet::Page& page, std::string_view stored) {
+Buffer DecompressSnappyPage(const parquet::Page& page, std::string_view stored) {
   // In a page of version 2, the levels stand uncompressed before the values.
   size_t levels = 0;
   if (page.type() == parquet::PageType::DATA_PAGE_V2) {
@@ -139,8 +139,8 @@ std::optional<ChunkPages::Page> ChunkPages::Next(uint64_t& values_to_skip) {
   if (!page.header) return std::nullopt;
   page.bytes = {reinterpret_cast<const char*>(page.header->data()), static_cast<size_t>(page.header->size())};
   if (form_ == Form::kDecompressed) {
-    // The library's buffer is reused for the next page, and text will view this one for longer.
-    page.buffer = own_snappy_ ? Unsnap(*page.header, page.bytes) : Buffer::CopyOf(page.bytes);
+    // The library reuses its buffer for the next page, but views of text must stay valid for longer.
+    page.buffer = own_snappy_ ? DecompressSnappyPage(*page.header, page.bytes) : Buffer::CopyOf(page.bytes);
     page.bytes = page.buffer.view();
   }
   return page;

@@ -17,14 +17,15 @@ namespace tieout {
 
 class ChunkStream;
 
-/// The pages of one column chunk, through the library's page reader, which checks their checksums.
+/// Reads the pages of one column chunk through the library's page reader, which verifies their checksums.
 class ChunkPages {
  public:
   enum class Form : uint8_t { kAsStored, kDecompressed };
 
   struct Page {
     std::shared_ptr<parquet::Page> header;
-    /// As stored: valid until the next page is asked for. Decompressed: all of `buffer`.
+    /// With `kAsStored`, these bytes are valid until the next page is read. With `kDecompressed`, they are all of
+    /// `buffer`.
     std::string_view bytes;
     Buffer buffer;
   };
@@ -34,11 +35,11 @@ class ChunkPages {
   ChunkPages& operator=(const ChunkPages&) = delete;
   ~ChunkPages();
 
-  /// The next dictionary or data page. Data pages that lie wholly within the first `values_to_skip` values
-  /// are passed over unread, and taken off that count.
+  /// Returns the next dictionary or data page, or nothing at the end. Data pages that lie wholly within the first
+  /// `values_to_skip` values are skipped unread, and their values are subtracted from that count.
   std::optional<Page> Next(uint64_t& values_to_skip);
 
-  /// Equal for two chunks if their pages, as stored, are read the same way.
+  /// Returns a number that is equal for two chunks if their stored pages are decompressed the same way.
   int storage_tag() const { return storage_tag_; }
 
  private:

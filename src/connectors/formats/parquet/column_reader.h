@@ -18,13 +18,13 @@ class ColumnReader {
   virtual ~ColumnReader() = default;
 
   virtual Column ReadRange(uint64_t first, size_t count) = 0;
-  /// Rows `base + positions[i]`, holding on to no page.
+  /// Reads the rows `base + positions[i]`. The result holds copies, so it keeps no page in memory.
   virtual Column Pick(uint64_t base, std::span<const uint32_t> positions) = 0;
 };
 
-/// On the pages, for a column whose layout is flat.
+/// Opens a reader that decodes the pages directly. The column's layout must be flat.
 std::unique_ptr<ColumnReader> OpenFlatColumn(const ParquetFile& file, int row_group, int column);
-/// Through Arrow's reader, for any column.
+/// Opens a reader that goes through Arrow's reader, which handles any column.
 std::unique_ptr<ColumnReader> OpenArrowColumn(const ParquetFile& file, int row_group, int column);
 
 }  // namespace tieout

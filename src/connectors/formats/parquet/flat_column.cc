@@ -97,14 +97,14 @@ class FlatColumnReader final : public ColumnReader {
   }
 
  private:
-  /// Null if the page has no NULL.
+  /// Returns the validity flags from the current row on, or null if the page has no NULLs.
   const uint8_t* ValidFromHere() const { return valid_ ? valid_.as<uint8_t>() + (row_ - page_begin_) : nullptr; }
 
   void ReadValues(size_t count, char* slots, uint32_t* codes) {
     if (!coded_) return plain_.Read(count, slots);
     codes_.Read(count, codes);
     const Column& entries = dictionary_->entries;
-    // A sum of tests, unlike a search, compiles to vector code.
+    // Combining all the comparisons compiles to vector code, which a search that stops early would not.
     const auto limit = static_cast<uint32_t>(entries.rows);
     uint32_t out_of_range = 0;
     for (size_t i = 0; i < count; ++i) out_of_range |= static_cast<uint32_t>(codes[i] >= limit);
@@ -112,7 +112,7 @@ class FlatColumnReader final : public ColumnReader {
     GatherSlots(entries.values.data(), entries.slot_size(), {codes, count}, slots);
   }
 
-  /// Leaves `row` as the next of the current page.
+  /// Advances so that `row` is the next row to be read, loading its page if necessary.
   void SeekTo(uint64_t row) {
     while (row >= page_end_) {
       uint64_t to_skip = row - page_end_;
@@ -140,7 +140,8 @@ class FlatColumnReader final : public ColumnReader {
     if (dictionary_ || count > 8 * page.bytes.size()) throw ArrowFailure("a dictionary page is malformed");
     dictionary_ = std::make_shared<Dictionary>();
     dictionary_->entries = plain_.ReadAll(page.buffer, count);
-    // Looking a hash up beats working it out only if entries repeat, and for numbers only from the nearest cache.
+    // Looking up an entry's hash is faster than computing it only if entries repeat. For numbers, the hashes must also
+    // fit in the L1 cache.
     shares_dictionary_ = count <= std::min<uint64_t>(group_rows_ / 4, type_->width == 0 ? 1 << 15 : 1 << 11);
   }
 
@@ -186,7 +187,7 @@ class FlatColumnReader final : public ColumnReader {
   std::shared_ptr<Dictionary> dictionary_;
   bool shares_dictionary_ = false;
 
-  // The current page.
+  // The members below describe the current page.
   Buffer page_;
   uint64_t page_begin_ = 0;
   uint64_t page_end_ = 0;

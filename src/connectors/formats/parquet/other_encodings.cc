@@ -15,7 +15,7 @@ namespace {
 template <typename Physical>
 Buffer Decode(const parquet::ColumnDescriptor& leaf, int encoding, std::string_view bytes, size_t count) {
   using Stored = typename Physical::c_type;
-  // A value has a length, and by repeating those before it can be as long as the page.
+  // Each value has a length prefix, and can be as long as the page by repeating parts of earlier values.
   PagePool pool([&] { return static_cast<int64_t>(count * (sizeof(int32_t) + bytes.size())); });
   const auto decoder =
       parquet::MakeTypedDecoder<Physical>(static_cast<parquet::Encoding::type>(encoding), &leaf, &pool);

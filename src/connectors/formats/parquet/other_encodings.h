@@ -11,7 +11,7 @@ class ColumnDescriptor;
 
 namespace tieout {
 
-/// Has the library decode `count` values, and lays them out as PLAIN does, but with a byte for each boolean.
+/// Decodes `count` values with the library, and returns them in the PLAIN layout, except that a boolean takes a byte.
 Buffer DecodeToPlain(const parquet::ColumnDescriptor& leaf, int encoding, std::string_view bytes, size_t count);
 
 }  // namespace tieout

@@ -8,12 +8,12 @@
 
 namespace tieout {
 
-/// The library allocates whatever size a page claims, so that a damaged one would read as a lack of memory.
-/// This pool refuses a size far beyond what a sound page could need. It draws on the system's allocator, because
-/// Arrow's own keeps freed memory past the memory limit.
+/// A memory pool that refuses sizes far beyond what a valid page could need. The library allocates whatever size a page
+/// claims, so a damaged page would otherwise be reported as a lack of memory. The pool uses the system's allocator,
+/// because Arrow's own keeps freed memory past the memory limit.
 class PagePool final : public arrow::ProxyMemoryPool {
  public:
-  /// `most_bytes` is asked only about very large sizes, so it may be slow.
+  /// `most_bytes` returns the largest valid size. It is called only for very large allocations, so it may be slow.
   explicit PagePool(std::function<int64_t()> most_bytes)
       : ProxyMemoryPool(arrow::system_memory_pool()), most_bytes_(std::move(most_bytes)) {}
 

@@ -46,14 +46,15 @@ int64_t MostInPage(const parquet::ColumnChunkMetaData& chunk, const parquet::Col
   return std::max(chunk.total_compressed_size(), chunk.total_uncompressed_size());
 }
 
-/// Any value may repeat the longest, a NULL takes its type's width, and arrays grow by doubling.
+/// Returns an upper bound on the bytes of an array decoded from a chunk. Every value may be as long as the longest, a
+/// NULL takes its type's width, and arrays grow by doubling.
 int64_t MostInArray(const parquet::ColumnChunkMetaData& chunk, const parquet::ColumnDescriptor& leaf) {
   constexpr int64_t kWidestNumber = 32;
   const Int128 longest = Int128{MostInPage(chunk, leaf)} + leaf.type_length() + kWidestNumber;
   return static_cast<int64_t>(std::clamp<Int128>(longest * chunk.num_values(), 0, INT64_MAX / 2)) * 2;
 }
 
-/// Bounded by the largest chunk of `footer`, once that has been read.
+/// Returns a pool that is limited by the largest chunk in `footer`. It has no limit until the footer has been read.
 std::shared_ptr<PagePool> PoolFor(const std::shared_ptr<parquet::FileMetaData>& footer, decltype(&MostInPage) most) {
   return std::make_shared<PagePool>([&footer, most] {
     int64_t bytes = footer ? 0 : INT64_MAX;
@@ -71,7 +72,8 @@ void CollectLeaves(const parquet::arrow::SchemaField& field, std::vector<int>& l
   for (const parquet::arrow::SchemaField& child : field.children) CollectLeaves(child, leaves);
 }
 
-/// Gives INT96 timestamps the 16 bytes that they need. `leaves` are those of `type` and of what follows it.
+/// Widens the INT96 timestamps in `type` to the 16 bytes that they need, and returns whether there are any. It takes
+/// the leaves of `type` off the front of `leaves`.
 bool WidenInt96(Type& type, const parquet::SchemaDescriptor& schema, std::span<const int>& leaves) {
   bool found = false;
   for (Field& child : type.children) found |= WidenInt96(child.type, schema, leaves);
@@ -94,7 +96,7 @@ ParquetFile::ParquetFile(std::shared_ptr<const File> file, size_t batch_rows)
         "its format with --format",
         file_->name());
   }
-  // A list or a map takes two groups.
+  // A list or a map takes two levels of groups in the schema.
   if (SchemaDepth(*file_) > 2 * kDeepestType + 1) FailTooDeep(file_->name());
   Explaining([] { return "the footer"; },
              [&] {

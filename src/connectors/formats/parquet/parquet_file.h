@@ -21,23 +21,23 @@ namespace tieout {
 
 class PagePool;
 
-/// Some rows of one row group.
+/// A range of consecutive rows in one row group.
 struct RowGroupSlice {
   int row_group = 0;
   uint64_t first = 0;
   uint32_t rows = 0;
 };
 
-/// A Parquet file's footer, and what its columns are to us. Any thread may use it.
+/// Holds a Parquet file's footer, and the type and layout of each of its columns. Any thread may use it.
 class ParquetFile {
  public:
-  /// One top-level column.
+  /// Describes how one top-level column is stored.
   struct Layout {
-    /// Parquet's own columns, which are the leaves of the schema.
+    /// Holds the indexes of its physical columns, which are the leaves of the schema.
     std::vector<int> leaves;
-    /// One value or NULL a row, in a type that `FlatColumnReader` decodes.
+    /// Is true if each row has one value or NULL, of a type that `FlatColumnReader` decodes.
     bool is_flat = false;
-    /// INT96 or INTERVAL, which Arrow's reader does not give exactly.
+    /// Is true if the column holds INT96 or INTERVAL values, which Arrow's reader does not return exactly.
     bool has_legacy_time = false;
   };
 
@@ -53,12 +53,12 @@ class ParquetFile {
   const SparkCalendar& calendar() const { return calendar_; }
   const Layout& layout(int column) const { return layouts_[static_cast<size_t>(column)]; }
 
-  /// Gives INT96 in nanoseconds, which wrap around outside the years 1677 to 2262.
+  /// Returns the reader that gives INT96 in nanoseconds, which wrap around outside the years 1677 to 2262.
   parquet::arrow::FileReader& arrow_reader() const { return *arrow_reader_; }
-  /// Gives INT96 in milliseconds. Only there if a nested column holds some.
+  /// Returns the reader that gives INT96 in milliseconds. It exists only if a column that is not flat has legacy times.
   parquet::arrow::FileReader& coarse_arrow_reader() const { return *coarse_arrow_reader_; }
 
-  /// Runs `read`, and turns the libraries' complaints into errors that name the file and `place()`.
+  /// Runs `read`, and turns the libraries' exceptions into errors that name the file and `place()`.
   void Explaining(const std::function<std::string()>& place, const std::function<void()>& read) const;
 
  private:

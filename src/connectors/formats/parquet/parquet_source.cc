@@ -17,7 +17,8 @@
 namespace tieout {
 namespace {
 
-/// Too low a count would leave whole pages unread. A column without lists has one value or NULL for each row.
+/// Checks a row group's row count, since too low a count would leave whole pages unread. It uses the first column
+/// without lists, which must have one value or NULL for each row.
 void CheckRowCount(const parquet::RowGroupMetaData& group) {
   for (int leaf = 0; leaf < group.schema()->num_columns(); ++leaf) {
     if (group.schema()->Column(leaf)->max_repetition_level() > 0) continue;
@@ -26,7 +27,7 @@ void CheckRowCount(const parquet::RowGroupMetaData& group) {
   }
 }
 
-/// A split is a row group, or a slice of a large one.
+/// Reads a Parquet file. Each split is a row group, or a slice of a large one.
 class ParquetSource final : public Source {
  public:
   ParquetSource(std::shared_ptr<File> file, const Context& context)
@@ -100,8 +101,9 @@ class ParquetSource final : public Source {
     }
   }
 
-  /// Each slice decodes its chunk's dictionary again, so row groups are cut only as far as cores and memory ask.
-  /// Arrow's reader cannot start in the middle of one at all.
+  /// Returns the most rows that a slice may have. Each slice decodes its chunk's dictionary again, so row groups are
+  /// cut only as far as parallelism and memory require. Arrow's reader cannot seek within a row group, so only memory
+  /// counts if a column needs that reader.
   uint64_t MostRowsInSlice() const {
     const Tuning& tuning = context_->tuning();
     if (tuning.split_size != 0) return tuning.split_size;

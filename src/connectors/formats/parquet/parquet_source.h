@@ -8,6 +8,7 @@
 
 namespace tieout {
 
+/// Opens a Parquet file as a table. It reads only the footer until rows are requested.
 std::unique_ptr<Source> OpenParquet(std::shared_ptr<File> file, Context& context);
 
 }  // namespace tieout

@@ -42,7 +42,7 @@ void ConvertInt32(const Type& type, const char* in, size_t count, char* slots) {
   std::memcpy(slots, in, 4 * count);
 }
 
-/// From big-endian bytes of any length.
+/// Converts a decimal from big-endian bytes of any length to a little-endian slot of `width` bytes.
 void ConvertDecimal(std::string_view stored, size_t width, char* slot) {
   if (stored.empty()) throw ArrowFailure("a decimal has no bytes");
   if (width == 8 && stored.size() <= 8) {
@@ -57,7 +57,7 @@ void ConvertDecimal(std::string_view stored, size_t width, char* slot) {
   std::fill(std::copy_n(stored.rbegin(), kept, slot), slot + width, sign);
 }
 
-/// Nanoseconds of the day, then the Julian day.
+/// Converts an INT96 to nanoseconds since the epoch. It is stored as the nanoseconds of the day, then the Julian day.
 Int128 ConvertInt96(const char* in) {
   constexpr int64_t kJulianDayOfEpoch = 2'440'588;
   const auto nanoseconds = Load<int64_t>(in);
@@ -67,7 +67,7 @@ Int128 ConvertInt96(const char* in) {
   return (day < 0 ? static_cast<int64_t>(microseconds) : microseconds) * 1000 + nanoseconds % 1000;
 }
 
-/// Months, days and milliseconds.
+/// Converts an INTERVAL, which is stored as months, days and milliseconds, to months, days and nanoseconds.
 void ConvertInterval(const char* in, char* slot) {
   std::memcpy(slot, in, 8);
   Store(slot + 8, int64_t{Load<uint32_t>(in + 8)} * 1'000'000);

@@ -14,21 +14,21 @@ class ColumnDescriptor;
 
 namespace tieout {
 
-/// Reads values in Parquet's PLAIN encoding into the slots of a column. Text is viewed where it lies.
+/// Reads values in Parquet's PLAIN encoding into the slots of a column. Text is not copied: its slots view the page.
 class PlainValues {
  public:
   static bool Handles(const parquet::ColumnDescriptor& leaf, const Type& type);
 
   PlainValues(const parquet::ColumnDescriptor& leaf, const Type& type);
 
-  /// Starts on `count` values in any encoding but a dictionary's, which `bytes`, a part of `page`, holds.
-  /// The library decodes those that are not PLAIN.
+  /// Starts reading `count` values from `bytes`, which is a part of `page`. They may be in any encoding except a
+  /// dictionary encoding. The library decodes those that are not PLAIN.
   void Start(int encoding, Buffer page, std::string_view bytes, size_t count);
-  /// What the views point into.
+  /// Returns the buffer that views of text point into.
   const Buffer& page() const { return page_; }
 
   void Read(size_t count, char* slots);
-  /// All `count` values of a page that holds nothing else. They stay where they lie if they need no conversion.
+  /// Reads all `count` values of a page that holds nothing else. 64-bit integers and doubles are not copied.
   Column ReadAll(Buffer page, size_t count);
   void Skip(size_t count);
 
@@ -38,7 +38,7 @@ class PlainValues {
 
   const parquet::ColumnDescriptor* leaf_;
   const Type* type_;
-  /// Bytes a value; 0 where each has its length before it.
+  /// This is the size of a value in bytes, or 0 if each value has a length prefix.
   size_t stride_;
   Buffer page_;
   std::string_view bytes_;

@@ -13,7 +13,7 @@
 namespace tieout {
 namespace {
 
-/// All that a page's header says about how to read its bytes.
+/// Returns every field of a page's header that affects how its bytes are decoded.
 std::array<int64_t, 6> ShapeOf(const parquet::Page& page) {
   if (page.type() == parquet::PageType::DICTIONARY_PAGE) {
     const auto& dictionary = static_cast<const parquet::DictionaryPage&>(page);
@@ -37,7 +37,8 @@ bool IsSame(const ChunkPages::Page& left, const ChunkPages::Page& right) {
   return ShapeOf(*left.header) == ShapeOf(*right.header) && left.bytes == right.bytes;
 }
 
-/// Whether levels and values mean the same under both: the same types, and the same nodes optional or repeated.
+/// Returns whether levels and values mean the same in both columns, which must have the same types and the same
+/// optional or repeated nodes.
 bool IsSameLeaf(const parquet::ColumnDescriptor& left, const parquet::ColumnDescriptor& right) {
   if (left.physical_type() != right.physical_type() || left.type_length() != right.type_length() ||
       !left.logical_type()->Equals(*right.logical_type())) {
@@ -52,7 +53,7 @@ bool IsSameLeaf(const parquet::ColumnDescriptor& left, const parquet::ColumnDesc
 }
 
 bool MayBeJulian(const ColumnSlice& slice) {
-  return slice.file->calendar().Governs(slice.file->fields()[static_cast<size_t>(slice.column)].type);
+  return slice.file->calendar().MayHoldJulian(slice.file->fields()[static_cast<size_t>(slice.column)].type);
 }
 
 bool AreAllPagesSame(ChunkPages& left, ChunkPages& right) {
@@ -64,10 +65,10 @@ bool AreAllPagesSame(ChunkPages& left, ChunkPages& right) {
   }
 }
 
-/// In a flat column a value is a row, so that each page stands for itself.
+/// Compares two flat columns page by page, which is possible because each value is one row.
 std::optional<RowList> CompareFlatPages(ChunkPages& left, ChunkPages& right, const RowGroupSlice& slice) {
-  // After this many unlike pages and no like one, reading on is unlikely to pay.
-  constexpr int kPatience = 2;
+  // If this many pages differ before any is found equal, reading further is unlikely to pay off.
+  constexpr int kMostLeadingMismatches = 2;
   const uint64_t end = slice.first + slice.rows;
   RowList unlike;
   bool same_dictionary = true;
@@ -94,7 +95,7 @@ std::optional<RowList> CompareFlatPages(ChunkPages& left, ChunkPages& right, con
     if (IsSame(*a, *b) && (same_dictionary || !coded)) {
       any_same = true;
     } else {
-      if (!any_same && ++unlike_pages >= kPatience) return std::nullopt;
+      if (!any_same && ++unlike_pages >= kMostLeadingMismatches) return std::nullopt;
       for (uint64_t at = std::max(row, slice.first); at < std::min(page_end, end); ++at) {
         unlike.push_back(static_cast<uint32_t>(at - slice.first));
       }

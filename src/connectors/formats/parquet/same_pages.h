@@ -14,8 +14,8 @@ struct ColumnSlice {
   RowGroupSlice slice;
 };
 
-/// Compares pages as they are stored, and gives the rows, from the start of the slices, of those that differ.
-/// Nothing where that is all or most of them.
+/// Compares the stored bytes of two slices' pages, and returns the rows of the pages that differ, counted from the
+/// start of the slices. Returns nothing if the pages cannot be compared, or if all or most of them seem to differ.
 std::optional<RowList> RowsOfUnlikePages(const ColumnSlice& left, const ColumnSlice& right);
 
 }  // namespace tieout

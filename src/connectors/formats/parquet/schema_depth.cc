@@ -9,7 +9,11 @@
 namespace tieout {
 namespace {
 
-/// Reads Thrift's compact protocol. Past the end or any damage it gives zeros, which end every struct.
+/// Reads Thrift's compact protocol. After the end of the input or any damage, it returns zeros, which end every struct.
+///
+/// The Parquet library cannot be asked for the depth, because it builds the schema's tree recursively as it reads the
+/// footer, and overflows the stack on a deep one. The Thrift library's headers need Boost, which nothing else here
+/// does.
 class ThriftReader {
  public:
   enum Wire : uint8_t {
@@ -39,19 +43,19 @@ class ThriftReader {
     return static_cast<int32_t>((zigzag >> 1) ^ -(zigzag & 1));
   }
 
-  /// The number of items, and their type.
+  /// Reads a list's header, and returns the number of items and their wire type.
   std::pair<uint64_t, int> ListHeader() {
     const int header = Byte();
     return {header >> 4 == 15 ? Varint() : header >> 4, header & 15};
   }
 
-  /// `take(id, wire)` reads a member and returns true, or leaves it to be skipped.
+  /// Reads a struct. For each field, `take(id, wire)` either reads it and returns true, or returns false to skip it.
   template <typename Take>
   void Struct(const Take& take, int depth = 0) {
     int16_t id = 0;
     for (int header = Byte(); (header & 15) != kStop; header = Byte()) {
       id = static_cast<int16_t>(header >> 4 != 0 ? id + (header >> 4) : Integer());
-      // A truth is all in its header.
+      // A boolean field's value is in its header, so there is nothing more to read.
       if ((header & 15) > kFalse && !take(id, header & 15)) Skip(header & 15, depth + 1);
     }
   }
@@ -107,7 +111,7 @@ class ThriftReader {
   std::string_view rest_;
 };
 
-/// The elements are a tree, listed depth first, each with the number of its children.
+/// Returns the depth of the schema's tree. Its elements are listed depth first, each with its number of children.
 size_t DepthOfElements(ThriftReader& reader) {
   constexpr int kNumChildren = 5;
   std::vector<int32_t> children_to_come;
@@ -130,7 +134,7 @@ size_t DepthOfElements(ThriftReader& reader) {
 }  // namespace
 
 size_t SchemaDepth(const File& file) {
-  // The footer's length, and the magic.
+  // A file ends with the footer's length and the magic bytes.
   constexpr uint64_t kTailBytes = 8;
   constexpr int kSchema = 2;
   if (file.size() < kTailBytes) return 0;

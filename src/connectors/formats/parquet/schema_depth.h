@@ -6,8 +6,9 @@
 
 namespace tieout {
 
-/// How many groups of a Parquet file's schema lie within one another, the root included. The library recurses on them
-/// without a limit, so this is asked first. Of a damaged footer, only the part before the damage counts.
+/// Returns how deeply the groups of a Parquet file's schema are nested, counting the root. The library recurses on them
+/// without a limit, so this must be checked before it opens the file. If the footer is damaged, only the part before
+/// the damage counts.
 size_t SchemaDepth(const File& file);
 
 }  // namespace tieout

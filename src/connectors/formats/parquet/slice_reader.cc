@@ -63,8 +63,9 @@ class SliceReader final : public BatchReader {
     return batch;
   }
 
-  /// An open column holds a dictionary, a page and that page as stored. Where those of all columns would not fit,
-  /// each is opened anew time and again, to decode as many rows as do fit.
+  /// Chooses batch sizes that fit `budget`. An open column holds a dictionary, a decompressed page and that page as
+  /// stored. If those of all columns would not fit, the columns are opened one at a time, and reopened for each run of
+  /// as many rows as do fit.
   void FitToMemory(uint64_t budget) {
     constexpr uint64_t kUsualOpenColumn = 3 << 20;
     const std::unique_ptr<parquet::RowGroupMetaData> group = file_->metadata().RowGroup(slice_.row_group);
@@ -81,7 +82,7 @@ class SliceReader final : public BatchReader {
     }
     const bool all_flat =
         std::ranges::all_of(request_.columns, [&](int column) { return UsesPageKernels(*file_, column, *tuning_); });
-    // Rows picked here and there are few. Decoded at once, they keep only one column open at a time.
+    // A sparse selection has few rows. Decoding them all at once keeps only one column open at a time.
     const bool few = request_.positions && rows_ < slice_.rows / kSparse;
     reopens_columns_ = open_bytes > budget && readers_.size() > 1 && all_flat;
     batch_rows_ = std::clamp<uint64_t>(budget / 8 / row_bytes, 1, tuning_->batch_rows);
@@ -109,11 +110,11 @@ class SliceReader final : public BatchReader {
       if (reopens_columns_) cells.Compact();
     }
     if (reopens_columns_ || done_ == rows_) reader.reset();
-    file_->calendar().Mend(file_->fields()[static_cast<size_t>(column)].type, cells);
+    file_->calendar().Rebase(file_->fields()[static_cast<size_t>(column)].type, cells);
     return cells;
   }
 
-  /// Below one row in so many, finding each row costs less than decoding them all.
+  /// If fewer than one row in this many is wanted, seeking to each costs less than decoding them all.
   static constexpr size_t kSparse = 12;
 
   const ParquetFile* file_;

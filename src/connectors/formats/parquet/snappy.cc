@@ -15,7 +15,7 @@ namespace {
 
 constexpr size_t kShort = 16;
 
-/// How far past its end the quick loop reads and writes an element.
+/// The fast loop may read and write this many bytes for an element, whatever its length.
 constexpr size_t kLongest = 64;
 static_assert(kLongest <= Buffer::kPadding);
 
@@ -23,7 +23,7 @@ struct Element {
   uint32_t length;
   uint32_t distance_mask;
   uint32_t distance_high;
-  /// The quick loop takes no copy that overlaps itself, and no element with a longer operand.
+  /// The fast loop stops at a smaller distance. That excludes overlapping copies, and elements with longer operands.
   uint32_t least_distance;
 };
 
@@ -52,7 +52,7 @@ std::optional<size_t> TakeLength(std::string_view& block) {
 
 void MoveShort(char* to, const char* from) { Store(to, Load<std::array<char, kShort>>(from)); }
 
-/// Decodes one element of any kind, with every check. The caller has made sure of one byte of input.
+/// Decodes one element of any kind, with every check. The caller guarantees at least one byte of input.
 bool DecodeElement(const char*& in, const char* in_end, const char* out_begin, char*& out, const char* out_end) {
   const auto tag = static_cast<uint8_t>(*in++);
   const unsigned kind = tag % 4;
@@ -70,7 +70,7 @@ bool DecodeElement(const char*& in, const char* in_end, const char* out_begin, c
   } else {
     const size_t distance = operand + kElements[tag].distance_high;
     if (distance == 0 || distance > static_cast<size_t>(out - out_begin)) return false;
-    // A copy that overlaps itself repeats a pattern, of which each step doubles what there is.
+    // A copy that overlaps its own output repeats a pattern, and each step doubles the bytes available to copy.
     for (size_t done = 0; done < length; done = 2 * done + distance) {
       std::memcpy(out + done, out - distance, std::min(done + distance, length - done));
     }
@@ -79,8 +79,8 @@ bool DecodeElement(const char*& in, const char* in_end, const char* out_begin, c
   return true;
 }
 
-/// Decodes the elements that begin in a window of input, up to the first unusual one. Returns the bytes consumed,
-/// which like the bytes produced may overrun a corrupt block by less than the padding.
+/// This is the fast loop. It decodes the elements that begin in a window of input, up to the first unusual one, and
+/// returns the offset that it reached. In a corrupt block, input and output may overrun by less than the padding.
 size_t DecodeUsualElements(const char* in, size_t window, const uint8_t* sizes, size_t at, const char* out_begin,
                            char*& out_next, const char* out_end) {
   char* out = out_next;

@@ -7,14 +7,14 @@
 
 namespace tieout {
 
-// A Snappy decoder of our own, because decompression is the largest cost of reading Parquet and the
-// packaged library takes more than twice as long (docs/design.md).
+// We have our own Snappy decoder, because decompression is the largest cost of reading Parquet and the packaged library
+// takes more than twice as long (docs/design.md).
 
-/// The size that a block says it has when decompressed.
+/// Returns the decompressed size that a block declares, or nothing if that size is malformed or impossibly large.
 std::optional<size_t> SnappyLength(std::string_view block);
 
-/// False for a corrupt block, or one that does not fill `into` exactly.
-/// `Buffer::kPadding` bytes after the block may be read, and as many after `into` written.
+/// Decompresses a block. Returns false if it is corrupt, or does not fill `into` exactly. It may read
+/// `Buffer::kPadding` bytes past the block, and write as many past `into`.
 bool SnappyDecompress(std::string_view block, std::span<char> into);
 
 }  // namespace tieout

@@ -43,30 +43,30 @@ SparkCalendar::SparkCalendar(const parquet::FileMetaData& metadata) {
   has_julian_int96_ = is_spark_2 || version.starts_with("3.0.") || keys->Contains("org.apache.spark.legacyINT96");
 }
 
-bool SparkCalendar::Governs(const Type& type) const {
+bool SparkCalendar::MayHoldJulian(const Type& type) const {
   if (type.id == TypeId::kTimestamp && type.width == sizeof(Int128)) return has_julian_int96_;
   if (IsDateOrTimestamp(type)) return has_julian_others_ && (type.id == TypeId::kDate || type.zoned);
-  return std::ranges::any_of(type.children, [&](const Field& child) { return Governs(child.type); });
+  return std::ranges::any_of(type.children, [&](const Field& child) { return MayHoldJulian(child.type); });
 }
 
-void SparkCalendar::Mend(const Type& type, Column& cells) const {
-  if (!Governs(type) || (!type.is_nested() && !HoldsEarlyCell(type, cells))) return;
-  cells = RewriteCells(cells, [&](std::string_view cell, std::string& to) { AppendMended(type, cell, to); });
+void SparkCalendar::Rebase(const Type& type, Column& cells) const {
+  if (!MayHoldJulian(type) || (!type.is_nested() && !HoldsEarlyCell(type, cells))) return;
+  cells = RewriteCells(cells, [&](std::string_view cell, std::string& to) { AppendRebased(type, cell, to); });
 }
 
-void SparkCalendar::AppendMended(const Type& type, std::string_view cell, std::string& to) const {
-  if (!Governs(type) || (!type.is_nested() && !IsBeforeGregorian(type, cell))) {
+void SparkCalendar::AppendRebased(const Type& type, std::string_view cell, std::string& to) const {
+  if (!MayHoldJulian(type) || (!type.is_nested() && !IsBeforeGregorian(type, cell))) {
     to += cell;
   } else if (type.is_nested()) {
-    RewriteChildren(type, cell, to, [&](size_t child, std::string_view bytes, std::string& mended) {
-      AppendMended(type.children[child].type, bytes, mended);
+    RewriteChildren(type, cell, to, [&](size_t child, std::string_view bytes, std::string& rebased) {
+      AppendRebased(type.children[child].type, bytes, rebased);
     });
   } else {
     const Int128 ticks = TicksOf(cell);
     const int64_t per_day = TicksPerDay(type);
     const auto day = static_cast<int64_t>((ticks - (per_day - 1)) / per_day);
-    const Int128 mended = ticks + Int128{FromJulian(day) - day} * per_day;
-    to.append(reinterpret_cast<const char*>(&mended), cell.size());
+    const Int128 rebased = ticks + Int128{FromJulian(day) - day} * per_day;
+    to.append(reinterpret_cast<const char*>(&rebased), cell.size());
   }
 }
 

@@ -12,29 +12,30 @@ class FileMetaData;
 
 namespace tieout {
 
-/// Which of a file's days before 1582 are Julian: Spark 2 wrote them so, and later ones do in the LEGACY rebase modes.
-/// Read as they are stored, 0001-01-01 would be 0000-12-30. A timestamp's day is taken in UTC.
+/// Converts dates before 1582 that Spark wrote in the Julian calendar. Spark 2 always did so, and later releases do in
+/// the LEGACY rebase modes. Without conversion, 0001-01-01 would be read as 0000-12-30. A timestamp's day is taken in
+/// UTC.
 class SparkCalendar {
  public:
   SparkCalendar() = default;
   explicit SparkCalendar(const parquet::FileMetaData& metadata);
 
-  /// Whether a column of this type may hold Julian days.
-  bool Governs(const Type& type) const;
-  /// Gives cells their true values. It throws `ArrowFailure`.
-  void Mend(const Type& type, Column& cells) const;
+  /// Returns whether a column of this type may hold Julian dates.
+  bool MayHoldJulian(const Type& type) const;
+  /// Rebases the Julian dates in `cells` to the proleptic Gregorian calendar. It may throw `ArrowFailure`.
+  void Rebase(const Type& type, Column& cells) const;
 
   bool operator==(const SparkCalendar&) const = default;
 
  private:
-  void AppendMended(const Type& type, std::string_view cell, std::string& to) const;
+  void AppendRebased(const Type& type, std::string_view cell, std::string& to) const;
 
   bool has_julian_int96_ = false;
-  /// Dates, and instants of 64 bits.
+  /// This covers dates, and 64-bit timestamps that have a time zone.
   bool has_julian_others_ = false;
 };
 
-/// Whether a date or a timestamp lies before the Gregorian calendar began.
+/// Returns whether a date or a timestamp lies before the start of the Gregorian calendar.
 bool IsBeforeGregorian(const Type& type, std::string_view cell);
 
 }  // namespace tieout
