@@ -19,7 +19,7 @@ class Api:
     token: str
 
     def send(self, method: str, path: str, body: Any = None, **headers: str) -> tuple[http.client.HTTPResponse, bytes]:
-        """A body of bytes goes as it is. An empty header is left out."""
+        """Sends one request. A body of bytes is sent as it is, and a header with an empty value is left out."""
         sent = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"} | headers
         content = body if body is None or isinstance(body, bytes) else json.dumps(body)
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=180)) as connection:

@@ -19,7 +19,8 @@ from typing import Any, ClassVar
 NOBODY = 65534
 PATIENCE_SECONDS = 180
 
-# Runs a server until standard input ends, as it does however the parent dies, and then removes its folder.
+# This script runs a server until standard input ends, which happens however the parent dies, and then removes the
+# server's folder.
 KEEPER = """
 folder=$1 signal=$2
 shift 2
@@ -34,7 +35,7 @@ rm -rf "$folder"
 
 
 def neutral_environment() -> dict[str, str]:
-    """Without the variables that would steer a client to the developer's own server."""
+    """Returns the environment without the variables that would point a client at the developer's own server."""
     return {name: value for name, value in os.environ.items() if not name.startswith(("PG", "MYSQL", "MARIADB"))}
 
 
@@ -53,7 +54,7 @@ def free_port() -> int:
 
 @dataclass(frozen=True)
 class Server:
-    """Its one database and its user are both named `tieout`. The user may do anything, given the password."""
+    """A running server whose one database and user are named `tieout`. The user has a password and all rights."""
 
     scheme: ClassVar[str]
     user: ClassVar[str] = "tieout"
@@ -69,7 +70,7 @@ class Server:
         return f"{self.scheme}://{self.user}:{self.password}@127.0.0.1:{self.port}/{self.database}"
 
     def client_command(self) -> list[str | Path]:
-        """Reads statements from standard input, and stops at the first error."""
+        """Returns a command that reads statements from standard input and stops at the first error."""
         raise NotImplementedError
 
     def execute(self, sql: str) -> str:
@@ -77,7 +78,7 @@ class Server:
         return run(self.client_command(), sql).removesuffix("\n")
 
     def log(self) -> str:
-        """Every statement so far, as the server logged it."""
+        """Returns every statement so far, as the server logged it."""
         return (self.folder / "statements.log").read_text(errors="replace")
 
 
@@ -108,7 +109,7 @@ class Mysql(Server):
 
 @contextmanager
 def scratch_folder(name: str) -> Iterator[Path]:
-    # Not under TMPDIR, which may be too long for a socket's path or closed to other users.
+    # The folder is not under TMPDIR, which may be too long for a socket's path or closed to other users.
     folder = Path(tempfile.mkdtemp(prefix=f"tieout-{name}-", dir="/tmp"))
     try:
         yield folder
@@ -161,7 +162,7 @@ def copy_postgres(prefix: Path, copy: Path) -> None:
 
 @contextmanager
 def start_postgres(*settings: str) -> Iterator[Postgres]:
-    """`settings` are NAME=VALUE, and win over the small and quick ones here."""
+    """Starts a server. Each of `settings` is NAME=VALUE, and overrides the defaults that keep it small and quick."""
     program = shutil.which("postgres")
     if program is None:
         raise RuntimeError("postgres is not on PATH; run this through ./dev")
@@ -201,7 +202,7 @@ def start_postgres(*settings: str) -> Iterator[Postgres]:
 
 @contextmanager
 def start_mysql(*settings: str) -> Iterator[Mysql]:
-    """`settings` are NAME=VALUE, and win over the small and quick ones here."""
+    """Starts a server. Each of `settings` is NAME=VALUE, and overrides the defaults that keep it small and quick."""
     if "TIEOUT_MYSQL_PREFIX" not in os.environ:
         raise RuntimeError("TIEOUT_MYSQL_PREFIX is not set; run this through ./dev")
     prefix = Path(os.environ["TIEOUT_MYSQL_PREFIX"])

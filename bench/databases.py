@@ -20,7 +20,7 @@ from database_servers import Mysql, Postgres, neutral_environment, start_mysql, 
 from race import Measurement, prepare, print_row, run_tieout
 from workloads import Pair
 
-# Made from one seed, these hold the same tables. The servers load them from CSV.
+# These workloads share a seed, so they hold the same tables. The servers load them from CSV.
 CSV, PARQUET = "csv-shuffled", "csv-against-parquet"
 COLUMNS = """id bigint, token text, region text, customer bigint, quantity integer, price decimal(12,2),
     weight double precision, paid boolean, status text, ordered date, updated {timestamp}, note text"""
@@ -30,7 +30,7 @@ def load_postgres(server: Postgres, csv: Path) -> str:
     server.execute(
         f"CREATE TABLE orders ({COLUMNS.format(timestamp='timestamp')});\n"
         f"\\copy orders FROM '{csv}' (FORMAT csv, HEADER)\n"
-        # Else the first reader would write every page again.
+        # Without this, the first reader would write every page again.
         "VACUUM (FREEZE, ANALYZE) orders; CHECKPOINT"
     )
     return f"{server.url}#orders"
@@ -54,7 +54,7 @@ def run_psql(server: Postgres) -> Measurement:
 
 
 def report(jobs: dict[str, Callable[[], Measurement]], rows: int, runs: int) -> bool:
-    """The first job is the yardstick. Returns whether all answers were right."""
+    """Times the jobs against the first one, prints the results, and returns whether all answers were right."""
     rounds = [{name: job() for name, job in jobs.items()} for _ in range(runs)]
     seconds = {name: median(each[name].seconds for each in rounds) for name in jobs}
     wrong = {name for each in rounds for name in jobs if not each[name].correct}

@@ -1,4 +1,7 @@
-"""Inputs of any size along one dimension. Each writer gives tieout's arguments and the number of differences."""
+"""Writes inputs of any size along one dimension.
+
+Each writer returns tieout's arguments and the count of differences.
+"""
 
 import json
 from collections.abc import Callable, Iterable
@@ -16,7 +19,7 @@ def write_lines(path: Path, header: str, lines: Iterable[str]) -> None:
 
 
 def rows(folder: Path, count: int) -> Written:
-    """In opposite orders, with every hundredth changed."""
+    """Writes two tables whose rows are in opposite orders. Every hundredth row differs."""
     write_lines(folder / "l.csv", "id,price,note", (f"{i},{i % 997}.5,note {i}" for i in range(count)))
     changed = (f"{i},{i % 997 + (i % 100 == 0)}.5,note {i}" for i in reversed(range(count)))
     write_lines(folder / "r.csv", "id,price,note", changed)
@@ -24,7 +27,7 @@ def rows(folder: Path, count: int) -> Written:
 
 
 def columns(folder: Path, count: int) -> Written:
-    """The right names them in capitals and backwards. One row of twenty differs in all of them."""
+    """Writes twenty rows, of which one differs in every column. The right header is in capitals and reversed."""
     names = [f"column_{i}" for i in range(count)]
     for side, header in enumerate((",".join(names), ",".join(reversed(names)).upper())):
         lines = (str(i) + f",{i + side * (i == 0)}" * count for i in range(20))
@@ -43,7 +46,7 @@ def parquet_columns(folder: Path, count: int) -> Written:
 
 
 def field_length(folder: Path, length: int) -> Written:
-    """Twenty quoted fields, of which one differs at its end."""
+    """Writes twenty long quoted fields, of which one differs at its end."""
     for side in range(2):
         lines = (f'{i},"{"a, b" * (length // 4)}x{side * (i == 0)}"' for i in range(20))
         write_lines(folder / DIFF[1 + side], "id,text", lines)
@@ -51,7 +54,7 @@ def field_length(folder: Path, length: int) -> Written:
 
 
 def files(folder: Path, count: int) -> Written:
-    """Each in a partition of its own, with ten rows of which one differs."""
+    """Writes many files, each in a partition of its own. Each has ten rows, of which one differs."""
     for side, name in enumerate("lr"):
         for file in range(count):
             (part := folder / name / f"day={file}").mkdir(parents=True)
@@ -60,7 +63,7 @@ def files(folder: Path, count: int) -> Written:
 
 
 def checks(folder: Path, count: int) -> Written:
-    """Counts that pass and diffs that fail, in turn, with a history and a page."""
+    """Writes a suite in which passing counts alternate with failing diffs. Its run writes a history and a page."""
     rows(folder, 10)
     kinds: list[dict[str, object]] = [
         {"type": "row_count", "condition": "eq", "threshold": 10},
@@ -73,7 +76,7 @@ def checks(folder: Path, count: int) -> Written:
 
 
 def tables(folder: Path, count: int) -> Written:
-    """One check pairs all tables of two folders, and every other one differs."""
+    """Writes a suite whose one check pairs all tables of two folders. Every second table differs."""
     for side, name in enumerate("lr"):
         (folder / name).mkdir()
         for table in range(count):

@@ -115,7 +115,7 @@ def make_pair(workload: Workload, folder: Path, rows: int, seed: int) -> None:
     if not workload.key:
         both = counts["changed"]
         counts, by_column = {"added": counts["added"] + both, "removed": counts["removed"] + both, "changed": 0}, {}
-    # Written last: it marks the folder as complete.
+    # This file is written last, because it marks the folder as complete.
     Pair(left, right, list(workload.key), counts, by_column).save()
 
 

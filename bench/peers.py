@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 Engine = Literal["in-memory", "streaming"]
-# Each peer imports its library, then returns the work to be timed, which gives the rows by status.
+# Each peer imports its library and then returns the work to be timed. The work returns the row counts by status.
 Work = Callable[[], dict[str, int]]
 
 
@@ -76,7 +76,7 @@ def with_polars(pair: Pair, engine: Engine) -> Work:
     def scan(path: Path, other: Path) -> pl.LazyFrame:
         if path.suffix == ".parquet":
             return pl.scan_parquet(path)
-        # Against a typed table, the text has to be read in its types.
+        # To be compared with a Parquet table, a CSV file has to be read in that table's types.
         return pl.scan_csv(path, schema=pl.read_parquet_schema(other) if other.suffix == ".parquet" else None)
 
     def run() -> dict[str, int]:
@@ -122,7 +122,7 @@ def frames_in_tieout(pair: Pair) -> Work:
 
 
 def read_only(pair: Pair) -> Work:
-    """Not a diff: Arrow decodes both inputs and drops them, the floor for an engine that decodes every cell."""
+    """Decodes both inputs with Arrow and drops them, which is the least work for an engine that decodes every cell."""
     import pyarrow.dataset as ds
 
     def run() -> dict[str, int]:

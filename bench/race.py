@@ -38,7 +38,7 @@ class Measurement:
 
 
 def run_tieout(tieout: Path, pair: Pair, flags: list[str], copies: Sequence[str | Path] = ()) -> Measurement:
-    """`copies` are the locations of the pair's tables, where those are not its files."""
+    """Measures one diff of the pair. If `copies` gives two locations, it reads the tables from those instead."""
     key = ["-k", ",".join(pair.key)] if pair.key else []
     command = [str(tieout), "diff", *map(str, copies or (pair.left, pair.right)), *key, *flags, "--json", "-"]
     start = time.perf_counter()
@@ -63,7 +63,7 @@ def prepare(name: str, rows: int, seed: int, data: Path) -> Path:
     folder = data / f"{name}-{rows}-{seed}"
     if not (folder / "truth.json").exists():
         print(f"writing {folder}", file=sys.stderr)
-        # In a process of its own: a child's peak memory starts from its parent's.
+        # The data is made in a separate process, because a child's peak memory starts from its parent's.
         sizing = ["--rows", str(rows), "--seed", str(seed)]
         subprocess.run([sys.executable, HERE / "make_data.py", name, folder, *sizing], check=True)
     return folder

@@ -38,7 +38,7 @@ def run_once(tieout: Path, folder: Path, arguments: list[str]) -> tuple[float, f
 
 
 def count_differences(folder: Path) -> int | None:
-    """Failed checks, or changed cells where every row has its partner."""
+    """Returns the number of failed checks, or of changed cells if every row has a partner."""
     if not (folder / "result.json").exists():
         return None
     result = json.loads((folder / "result.json").read_text())
@@ -75,7 +75,7 @@ def main() -> int:
     for name in args.dimensions or DIMENSIONS:
         size = max(int(DIMENSIONS[name].usual * args.scale), 2)
         least, usual, large = (measure(args.tieout, name, each, args.runs) for each in (2, size, 10 * size))
-        # The floors keep noise from being divided by.
+        # The lower bounds avoid dividing by a difference that is only noise.
         time = (large.seconds - least.seconds) / max(usual.seconds - least.seconds, 0.01)
         memory = (large.peak_mib - least.peak_mib) / max(usual.peak_mib - least.peak_mib, 1)
         correct = least.correct and usual.correct and large.correct

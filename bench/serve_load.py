@@ -20,7 +20,10 @@ from workloads import Pair
 
 
 def client(api: Api, body: dict[str, object], number: int, deadline: float) -> tuple[Counter[int], dict[int, str]]:
-    """Returns the statuses that it got, and the description that each of its checks should have."""
+    """Runs one client.
+
+    Returns the HTTP statuses that it got, and the description that each of its checks should have.
+    """
     statuses: Counter[int] = Counter()
     written = {}
     for turn in itertools.takewhile(lambda _: time.monotonic() < deadline, itertools.count()):

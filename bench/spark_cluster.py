@@ -12,7 +12,7 @@ from pyspark.sql import SparkSession
 
 @contextmanager
 def local_cluster(folder: Path, **settings: str) -> Iterator[SparkSession]:
-    # The workers write below Spark's home, so they get one of their own.
+    # The workers write into Spark's home folder, so the cluster gets a home of its own.
     home = folder / "home"
     home.mkdir(parents=True)
     for part in ("bin", "jars", "python"):

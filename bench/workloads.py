@@ -10,12 +10,13 @@ STATUSES = ("added", "removed", "changed")
 
 @dataclass(frozen=True)
 class Layout:
-    """How one side is written."""
+    """The format and settings with which one side is written."""
 
     format: Literal["parquet", "csv"] = "parquet"
-    writer: Literal["arrow", "duckdb", "polars"] = "arrow"  # The others write with their own defaults.
+    writer: Literal["arrow", "duckdb", "polars"] = "arrow"  # DuckDB and Polars write with their own defaults.
     compression: str = "snappy"
-    # Sizes that repeat to the end of the file; none makes one row group of it all. The default is DuckDB's.
+    # The row group sizes repeat to the end of the file, and an empty tuple makes a single group. The default is
+    # DuckDB's.
     row_groups: tuple[int, ...] = (122_880,)
 
 
@@ -23,7 +24,7 @@ class Layout:
 class Workload:
     rows: int = 10_000_000
     left: Layout = Layout()
-    right: Layout | None = None  # The same as the left, unless given.
+    right: Layout | None = None  # None means the same layout as the left.
     key: tuple[str, ...] = ("id",)
     shuffled: bool = True
     changed: float = 0.01
@@ -41,7 +42,7 @@ WORKLOADS = {
     "parquet-wide": Workload(1_000_000, extra_columns=188),
     "csv-sorted": Workload(5_000_000, Layout("csv"), shuffled=False),
     "csv-shuffled": Workload(5_000_000, Layout("csv")),
-    # Shapes that the shortcuts were not made for.
+    # These workloads have shapes that the engine's shortcuts were not designed for.
     "parquet-by-duckdb": Workload(left=Layout(writer="duckdb")),
     "parquet-by-polars": Workload(left=Layout(writer="polars")),
     "parquet-zstd": Workload(left=Layout(compression="zstd")),
@@ -59,8 +60,8 @@ class Pair:
     left: Path
     right: Path
     key: list[str]
-    rows: dict[str, int]  # By status.
-    columns: dict[str, int]  # The changed cells of each column that has any.
+    rows: dict[str, int]  # Counts the rows by status.
+    columns: dict[str, int]  # Counts the changed cells of each column that has any.
 
     @classmethod
     def load(cls, folder: Path) -> Self:

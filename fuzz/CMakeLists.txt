@@ -10,7 +10,7 @@ if(NOT TIEOUT_FUZZ)
   return()
 endif()
 
-# Only the parsers are compiled again, with coverage. What else they call comes from the release build's library.
+# Only the parsers are compiled again, with coverage. The code that they call comes from the release build's library.
 set(src ${PROJECT_SOURCE_DIR}/src)
 set(patterns
     base/text base/unicode base/url values/* expr/* expr/functions/*

@@ -16,7 +16,7 @@
 namespace tieout::fuzz {
 namespace {
 
-/// No target should come near a socket. If a generated input finds a way, the process ends instead.
+/// Makes the process end if it creates a socket. No target should need one, whatever input is generated.
 void ForbidSockets() {
   std::array<sock_filter, 4> steps = {{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
                                        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 0, 1),

@@ -15,7 +15,7 @@ int main(int count, char** arguments) {
   for (const char* path : std::span(arguments, count).subspan(2)) {
     const std::shared_ptr<File> file = OpenFile(path, context);
     const Buffer input = file->Read(0, file->size());
-    // First, so that a crash shows its input.
+    // The path is printed first, so that a crash shows which input caused it.
     std::printf("%s: ", path);
     std::fflush(stdout);
     try {

@@ -25,7 +25,7 @@ SANITIZERS = {
 
 
 def fuzz(tree: Path, target: str, minutes: float) -> bool:
-    """Whether the target ran clean. Its corpus stays, so each run goes on from the last."""
+    """Fuzzes one target and returns whether it ran clean. The corpus is kept, so each run continues from the last."""
     folder = tree / "runs" / target
     corpus, log_path = folder / "corpus", folder / "log"
     corpus.mkdir(parents=True, exist_ok=True)
@@ -42,7 +42,7 @@ def fuzz(tree: Path, target: str, minutes: float) -> bool:
     ]
     started = time.monotonic()
     with tempfile.TemporaryDirectory() as scratch, log_path.open("w") as log:
-        # Not the caller's variables, which a suite's templates could read.
+        # The caller's variables are not passed on, because a suite's templates could read them.
         variables = SANITIZERS | {"TIEOUT_FUZZ_TARGET": target, "TMPDIR": scratch, "PATH": os.environ["PATH"]}
         process = subprocess.Popen(command, env=variables, cwd=scratch, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)

@@ -36,7 +36,7 @@ class Unit:
     command: str
 
     def project_files(self) -> set[Path]:
-        """The source and every header of the project that it may include, directly or not."""
+        """Returns the source and every header of the project that it may include, directly or not."""
         folders = [Path(word[2:]) for word in shlex.split(self.command) if word.startswith("-I")]
         found, pending = {self.source}, [self.source]
         while pending:

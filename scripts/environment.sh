@@ -39,12 +39,12 @@ find_installer() {
 install_files() {
   local installer file action=install specs=()
   installer=$(find_installer) || die "could not fetch micromamba; put micromamba, mamba or conda on PATH and try again"
-  # A micromamba of our own keeps its packages in our cache too.
+  # A micromamba that was downloaded into the cache keeps its packages there too.
   [[ $installer != "$cache"/* ]] || export MAMBA_ROOT_PREFIX=$cache/mamba
   for file; do
     mapfile -t -O "${#specs[@]}" specs < <(specs_of "$file")
   done
-  # Without a stamp, whatever lies there is left over from an interrupted first install.
+  # Without a stamp, anything in the prefix is left over from an interrupted first install.
   if [[ ! -f $prefix/.$1 ]]; then
     rm -rf "$prefix"
     action=create
@@ -66,11 +66,11 @@ activate() {
     source "$script" >&2
   done
   set -eu
-  # These hold -march=nocona -O2; the presets choose the flags.
+  # The activation scripts set these to -march=nocona -O2, but the CMake presets should choose the flags.
   unset CFLAGS CPPFLAGS CXXFLAGS
 
   export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_DIR=$cache/ccache
-  # Paths relative to the checkout, so that checkouts in different folders share their objects.
+  # ccache uses paths relative to the checkout, so that checkouts in different folders share their objects.
   export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_COMPILERCHECK=content
   export RUFF_CACHE_DIR=$cache/ruff MYPY_CACHE_DIR=$cache/mypy PYTHONNOUSERSITE=1
 }

@@ -10,5 +10,5 @@ from harness.servers import mysql, postgres  # noqa: E402, F401
 
 @pytest.fixture
 def tieout(tmp_path: Path) -> Tieout:
-    """The binary under test, run in the test's own folder."""
+    """Runs the binary under test in the test's own folder."""
     return Tieout(tmp_path)

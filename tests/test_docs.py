@@ -16,7 +16,7 @@ import yaml
 from harness.binary import BINARY, PATIENCE_SECONDS, ROOT, Tieout, environment
 from harness.suites import run_suite, write_suite
 
-# Each page, the folder that its reader is in, and what a block must hold to be run.
+# Each entry has a page, the folder that its commands run in, and the text that a block must contain to be run.
 PAGES = [
     ("docs/guide.md", "examples", "$ "),
     ("docs/checks.md", "examples", "$ "),
@@ -27,7 +27,7 @@ STEP = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
 
 def shows(shown: str, printed: str) -> bool:
-    """Spaces at the ends of lines, and blank lines at the end, do not count."""
+    """Returns whether the output matches the docs, ignoring trailing spaces and blank lines at the end."""
     lines = shown.rstrip().splitlines()
     pattern = "".join(r"(?:.*\n)*" if line == "  …" else re.escape(line.rstrip()) + r" *\n" for line in lines)
     return re.fullmatch(pattern + r"\n*", printed) is not None
@@ -35,7 +35,7 @@ def shows(shown: str, printed: str) -> bool:
 
 @pytest.fixture
 def checkout(tmp_path: Path) -> Path:
-    """The examples, with a `tieout` and a `./dev run` that are the binary under test."""
+    """Copies the examples, and adds a `tieout` and a `./dev run` that run the binary under test."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples", ignore=shutil.ignore_patterns(".tieout"))
     (tmp_path / "tieout").symlink_to(BINARY)
     (tmp_path / "dev").write_text('#!/bin/sh\n[ "$1" = run ] && shift && exec tieout "$@"\n')
@@ -52,7 +52,7 @@ def test_commands_print_what_the_page_shows(checkout: Path, page: str, folder: s
         if not f"$ {command}".startswith((mark, "$ echo ")):
             continue
         outcome = subprocess.run(
-            # The status of the command before, for `echo $?`.
+            # This restores the status of the previous command, for `echo $?`.
             ["bash", "-c", f"(exit {status}); {command}"],
             cwd=checkout / folder,
             env=environment(PATH=f"{checkout}:{environment()['PATH']}"),

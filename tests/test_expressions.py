@@ -1,4 +1,4 @@
-"""Holds expressions against Spark: tieout sets a column by each, and diffs the result with Spark's own."""
+"""Checks expressions against Spark: tieout computes a column from each, and diffs the result with Spark's own."""
 
 import fcntl
 import json
@@ -18,7 +18,7 @@ from harness.binary import ROOT, Tieout, assert_refused
 
 @pytest.fixture(scope="session")
 def spark_folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    """The table and Spark's answers. Of several pytest workers, only the first starts Spark."""
+    """Returns a folder with the table and Spark's answers. Of several pytest workers, only the first starts Spark."""
     own = tmp_path_factory.getbasetemp()
     folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "spark"
     folder.mkdir(exist_ok=True)
@@ -27,7 +27,8 @@ def spark_folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
         if not (folder / "refused.json").exists():
             pq.write_table(TABLE, folder / "table.parquet", row_group_size=2)
             write_csv(folder / "table.csv")
-            # A process keeps its JVM, and with it the settings of another test's Spark.
+            # Spark runs in a new process, since a process keeps its JVM and with it the settings of another test's
+            # Spark.
             with ProcessPoolExecutor(1, get_context("spawn")) as aside:
                 aside.submit(ask_spark, folder).result()
     return folder
@@ -64,7 +65,7 @@ def test_values_are_sparks(table: str, expressions: list[str], zone: str, spark_
 
 
 def test_filters_keep_the_rows_that_spark_finds_true(spark_folder: Path, tieout: Tieout) -> None:
-    """The table has several row groups, so some of these pass over one."""
+    """The table has several row groups, so some of these filters skip one."""
     answers = answers_file(spark_folder, "UTC")
     schema = pq.read_schema(answers)
     filters = {text: column for text, column in COLUMN_OF.items() if schema.field(column).type == "bool"}

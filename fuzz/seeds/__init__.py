@@ -1,4 +1,4 @@
-"""The inputs from which each target starts. The head of its file in fuzz/targets says how an input is laid out."""
+"""The inputs from which each target starts. The top of each file in fuzz/targets describes the layout of its inputs."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -16,7 +16,7 @@ SEEDS: dict[str, Callable[[], Iterable[bytes]]] = {
     "values": text.values,
     "xlsx": xlsx.seeds,
 }
-# Inputs that once showed a fault, in a folder for each target.
+# This folder holds the inputs that once showed a fault, in a subfolder for each target.
 REGRESSIONS = Path(__file__).parent.parent / "regressions"
 
 

@@ -1,4 +1,4 @@
-"""Logs about one data file of four rows: with partitions, mapped columns, checkpoints and deletion vectors."""
+"""Delta logs for one data file of four rows, with partitions, mapped columns, checkpoints and deletion vectors."""
 
 import json
 import struct
@@ -10,7 +10,7 @@ Action = dict[str, Any]
 
 FEATURES = ["columnMapping", "deletionVectors", "v2Checkpoint"]
 PROTOCOL = {"protocol": {"minReaderVersion": 3, "readerFeatures": FEATURES}}
-# Row 1 as a Roaring bitmap, and as a run.
+# These Roaring bitmaps both hold row 1: the first in an array container, and the second in a run container.
 ARRAY = struct.pack("<IQIIIHHIH", 1681511377, 1, 0, 12346, 1, 0, 0, 16, 1)
 RUN = struct.pack("<IIIHHBHHHHH", 1681511376, 1, 0, 12347, 0, 1, 0, 0, 1, 1, 0)
 Z85 = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#"

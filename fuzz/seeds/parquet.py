@@ -20,7 +20,8 @@ ENCODINGS = {
     "BYTE_STREAM_SPLIT": 9,
 }
 USUAL = ("PLAIN", "RLE_DICTIONARY")
-# A type's physical number, its converted one plus 1, its length, precision and scale; and its encodings.
+# Each entry has an Arrow type, its Parquet description (physical type, converted type plus 1, length, precision and
+# scale), and its encodings.
 COLUMNS = (
     (pa.bool_(), (0, 0, 0, 0, 0), ("PLAIN", "RLE")),
     (pa.int8(), (1, 16, 0, 0, 0), (*USUAL, "DELTA_BINARY_PACKED")),
@@ -40,7 +41,10 @@ def written(table: Any, **options: Any) -> bytes:
 
 
 def body(page: bytes) -> bytes:
-    """A header begins with three numbers, each after a byte that tags it. The third is the size of the body."""
+    """Returns a page's body.
+
+    The header starts with three numbers, each after a tag byte; the third is the body's size.
+    """
     rest, number = iter(page), 0
     for _ in range(3):
         next(rest)

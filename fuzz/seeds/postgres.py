@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator
 
-# In the order of `Wire`.
+# The cells are in the order of the types in `Wire`.
 CELLS = (
     b"\1",
     struct.pack(">h", -2),

@@ -7,7 +7,7 @@
 
 namespace tieout::fuzz {
 
-// These take from the front of an input, and give what there is when it runs out.
+// These functions remove bytes from the front of an input and return them. If it runs out, they return what is left.
 
 inline std::string_view TakeBytes(std::string_view& input, size_t count) {
   const std::string_view taken = input.substr(0, count);
@@ -17,14 +17,14 @@ inline std::string_view TakeBytes(std::string_view& input, size_t count) {
 
 inline uint8_t TakeByte(std::string_view& input) { return input.empty() ? 0 : TakeBytes(input, 1)[0]; }
 
-/// Drops the mark.
+/// Takes the bytes before `mark`, and drops the mark itself.
 inline std::string_view TakeUntil(std::string_view& input, char mark) {
   const std::string_view taken = TakeBytes(input, input.find(mark));
   TakeByte(input);
   return taken;
 }
 
-/// An input that stands for several files has a form feed between them.
+/// Takes the next file from an input that holds several, separated by form feeds.
 inline std::string_view TakeFile(std::string_view& input) { return TakeUntil(input, '\f'); }
 
 }  // namespace tieout::fuzz

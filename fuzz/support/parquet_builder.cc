@@ -8,7 +8,7 @@
 namespace tieout::fuzz {
 namespace {
 
-// Thrift's compact protocol. Each field spells its number out, so that none depends on the one before.
+// These helpers write Thrift's compact protocol. Each field states its full id, so none depends on the one before.
 
 enum Tag : char { kInt32 = 5, kInt64 = 6, kString = 8, kList = 9, kStruct = 12 };
 

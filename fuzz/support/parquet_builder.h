@@ -7,14 +7,14 @@
 
 namespace tieout::fuzz {
 
-/// Numbers are those of parquet.thrift.
+/// One page of a column. Its numeric codes are those of parquet.thrift.
 struct ParquetPage {
   enum class Kind : uint8_t { kData, kDictionary, kDataOfVersion2 };
 
   Kind kind = Kind::kData;
   int encoding = 0;
   int values = 0;
-  /// These two are only for version 2.
+  /// These two members apply only to data pages of version 2.
   int nulls = 0;
   int level_bytes = 0;
   std::string_view bytes;
@@ -22,7 +22,7 @@ struct ParquetPage {
 
 struct ParquetColumn {
   int physical_type = 0;
-  /// Negative for none.
+  /// A negative number means that there is no converted type.
   int converted_type = -1;
   int length = 0;
   int precision = 0;
@@ -32,7 +32,7 @@ struct ParquetColumn {
   std::vector<ParquetPage> pages = {};
 };
 
-/// A file of the one column `id`, whose footer and page headers are sound whatever the pages hold.
+/// Builds a file with the one column `id`. Its footer and page headers are valid whatever the pages hold.
 std::string BuildParquet(const ParquetColumn& column);
 
 }  // namespace tieout::fuzz

@@ -7,10 +7,10 @@
 namespace tieout::fuzz {
 namespace {
 
-/// A few bytes can rightly stand for millions of cells, which would only slow the search.
+/// Larger tables are refused: a few valid bytes can encode millions of cells, which would only slow the search.
 constexpr size_t kMostCells = 4096;
 
-/// Returns their positions.
+/// Appends the requested rows to `rows`, and returns their positions.
 RowList AppendRows(Source& source, const ReadRequest& request, Rows& rows) {
   RowList positions;
   const std::unique_ptr<BatchReader> reader = source.Read(request);
@@ -46,7 +46,7 @@ Rows ReadRows(Source& source) {
     const RowList positions = AppendRows(source, {.split = split, .columns = AllColumns(source)}, rows);
     Require(source.RowsIn(split).value_or(positions.size()) == positions.size(), "a split has the rows that it says");
     if (positions.empty()) continue;
-    // Far enough apart to be picked one by one, if there are many.
+    // If there are many rows, the picked ones are far enough apart to be fetched one by one.
     const size_t step = positions.size() > 30 ? 29 : 2;
     RowList picked;
     Rows expected;

@@ -13,7 +13,7 @@ class ScratchFolder {
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder();
 
-  /// Makes the folders on the way too.
+  /// Writes a file, and creates its parent folders if needed.
   void Write(const std::string& relative_path, std::string_view bytes) const;
 
  private:

@@ -4,10 +4,10 @@
 
 namespace tieout::fuzz {
 
-/// Takes any bytes. It may throw an `Error`; any other exception is a fault.
+/// A fuzz target takes any bytes. It may throw an `Error`; any other exception is a fault.
 using Target = void (*)(std::string_view input);
 
-// A new target takes a file in targets/, a line here, and entries in `TargetNamed` and in seeds/.
+// A new target needs a file in targets/, a line here, and entries in `TargetNamed` and in seeds/.
 void Csv(std::string_view input);
 void Delta(std::string_view input);
 void Expressions(std::string_view input);
@@ -18,10 +18,10 @@ void Suites(std::string_view input);
 void Values(std::string_view input);
 void Xlsx(std::string_view input);
 
-/// Ends the process if there is none.
+/// Returns the target with this name, or ends the process if there is none.
 Target TargetNamed(std::string_view name);
 
-/// Aborts, so that no handler in the code under test can swallow the finding.
+/// Aborts unless the property holds. It does not throw, since a handler in the code under test could hide the finding.
 void Require(bool holds, const char* property);
 
 }  // namespace tieout::fuzz

@@ -10,7 +10,7 @@
 namespace tieout::fuzz {
 namespace {
 
-/// The fields as the reader takes them, and then where and why the scan ended.
+/// Returns the fields as the reader would take them, followed by where and why the scan ended.
 Rows Scan(const std::string& kernel, const ScanInput& input) {
   const RecordIndex index = RecordScanner(kernel).Scan(input);
   Rows rows;

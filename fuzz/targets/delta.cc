@@ -14,8 +14,8 @@ namespace {
 
 bool Holds(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
-/// A log may name any file or bucket. Its sidecars are opened while it is read, so they are ruled on beforehand: a path
-/// needs a slash to lead elsewhere, and only an escape or Parquet could hide one.
+/// Returns whether the log might name a sidecar outside the table. Sidecars are opened while the log is read, so this
+/// is checked beforehand. A path needs a slash to lead elsewhere, and only an escape or a Parquet file could hide one.
 bool MayNameOutsideSidecar(std::string_view input) {
   if (Holds(input, "\\u") || Holds(input, "PAR1")) return true;
   return Holds(input, "sidecar") && (Holds(input, "/") || Holds(input, "%"));
@@ -36,7 +36,7 @@ std::string DataFile() {
   using namespace std::string_view_literals;
   constexpr std::string_view kFourIntegers = "\1\0\0\0\2\0\0\0\3\0\0\0\4\0\0\0"sv;
   std::string file = BuildParquet({.physical_type = 1, .pages = {{.values = 4, .bytes = kFourIntegers}}});
-  // Padded to a round size, which the seeds can state.
+  // The file is padded to a round size, so that the seeds can state it.
   return file.insert(file.find(kFourIntegers) + kFourIntegers.size(), 200 - file.size(), '\0');
 }
 

@@ -1,5 +1,5 @@
 // An input is an expression. It is tried on a table with the columns of tests/expressions/table.py: as a value, as a
-// filter and over aggregates. A first byte of # takes the table as an untyped file.
+// filter and over aggregates. If the first byte is #, the table is treated as an untyped file.
 
 #include "base/text.h"
 #include "expr/aggregate_expression.h"
@@ -11,7 +11,7 @@
 namespace tieout::fuzz {
 namespace {
 
-/// The first is ordinary, the next two hold extremes, and the last is NULL in every column.
+/// The first row is ordinary, the next two hold extreme values, and the last is NULL in every column.
 constexpr uint32_t kRows = 4;
 
 class Table {
@@ -74,7 +74,7 @@ class Table {
   Batch rows_{.rows = kRows, .columns = {}};
 };
 
-/// Of a row group that holds only this cell.
+/// Returns the bounds of a row group that holds only this cell.
 ColumnBounds BoundsOf(const Field& field, std::optional<std::string_view> cell) {
   if (field.inferred || field.type.is_nested()) return {};
   const std::optional<std::string> only(cell);
@@ -114,7 +114,7 @@ void Expressions(std::string_view input) {
     const AggregateExpression aggregate("measure", text, table.scope());
     return;
   }
-  // First without the extremes, which most arithmetic refuses.
+  // The first evaluation leaves out the extreme values, which most arithmetic refuses.
   Evaluate(*value, text, table.scope(), table.rows().Take(RowList{0, kRows - 1}));
   Evaluate(*value, text, table.scope(), table.rows());
 }

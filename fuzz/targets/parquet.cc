@@ -1,4 +1,4 @@
-// An input is a whole file, or else a column's type and its pages, around which a sound file is built.
+// An input is either a whole file, or a column's type and its pages, around which a valid file is built.
 
 #include <arrow/result.h>
 #include <arrow/util/compression.h>
@@ -50,7 +50,7 @@ std::string FileOf(std::string_view input) {
   return BuildParquet(column);
 }
 
-/// What the sieve and filters ask before any row is read.
+/// Makes the calls that the sieve and the filters make before any row is read.
 void AskShortcuts(const Source& source) {
   if (source.split_count() == 0 || source.EstimateRows() > 4096) return;
   for (const int column : AllColumns(source)) {

@@ -9,7 +9,8 @@
 namespace tieout::fuzz {
 namespace {
 
-/// Judged once escapes, aliases and variables are resolved. A pattern without a slash fits only the folder's own files.
+/// Returns whether the suite may include a file outside its folder, once escapes, aliases and variables are resolved. A
+/// pattern without a slash matches only the folder's own files.
 bool IncludesFromOutside(const std::string& path) {
   Problems problems;
   Variables variables;

@@ -42,7 +42,7 @@ void CheckCell(const Type& type, std::string_view cell) {
 }
 
 void CheckType(const Type& type, std::string_view first, std::string_view second) {
-  // Most bytes are no time of day.
+  // Times are skipped, because most byte patterns are not a valid time of day.
   if (type.width > 0 && first.size() == type.width && type.id != TypeId::kTime) CheckCell(type, first);
   const std::optional<Value> value = ParseAs(type, first, {});
   if (!value) return;

@@ -17,7 +17,7 @@ std::string Packed(Numbers... numbers) {
   return bytes;
 }
 
-/// Without compression.
+/// Packs the parts into a ZIP archive without compression.
 std::string Zip(std::string_view input) {
   std::string entries;
   std::string directory;
@@ -27,7 +27,8 @@ std::string Zip(std::string_view input) {
     const std::string_view part = TakeFile(input);
     if (part.empty()) continue;
     const auto size = static_cast<uint32_t>(part.size());
-    // The version that is needed; flags, method, time and date; the checksum; the sizes of the data, name and extras.
+    // The fields are the version needed; flags, method, time and date; the checksum; and the sizes of the data, the
+    // name and the extra field.
     const std::string facts = Packed(uint16_t{20}, uint64_t{0}, arrow::internal::crc32(0, part.data(), size), size,
                                      size, static_cast<uint16_t>(name.size()), uint16_t{0});
     directory += "PK\1\2" + Packed(uint16_t{20}) + facts +

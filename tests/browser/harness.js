@@ -1,4 +1,4 @@
-// The real binary, and the system's Chromium.
+// Runs the real binary, and opens its pages in the system's Chromium.
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -20,7 +20,7 @@ export function launchChromium() {
   const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.TIEOUT_CHROMIUM ?? onPath.find(existsSync);
   assert.ok(executablePath, "install chromium, or name a Chrome or Chromium in TIEOUT_CHROMIUM");
-  // With these it reaches for no network by itself.
+  // These flags keep Chromium from using the network on its own.
   const args = [
     "--disable-gpu",
     "--disable-quic",
@@ -32,7 +32,7 @@ export function launchChromium() {
   return chromium.launch({ executablePath, args });
 }
 
-/** A new folder that holds these files. */
+/** Creates a folder that holds these files, and returns its path. */
 export function folderWith(files) {
   const folder = mkdtempSync(join(tmpdir(), "tieout-browser-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
@@ -43,7 +43,7 @@ export function folderWith(files) {
   return folder;
 }
 
-/** Runs tieout with --html among these files, and gives the report's address. */
+/** Runs tieout with --html in a folder of these files, and returns the report's address. */
 export function report(args, files = {}) {
   const cwd = folderWith(files);
   const { status, stderr } = spawnSync(BINARY, [...args, "--html", "report.html"], { cwd, encoding: "utf8" });
@@ -51,7 +51,7 @@ export function report(args, files = {}) {
   return pathToFileURL(join(cwd, "report.html")).href;
 }
 
-/** Starts tieout serve on the suite.yaml among these files, and gives the link that it prints. */
+/** Starts tieout serve on the suite.yaml among these files, and returns the link that it prints. */
 export async function serve(context, files, variables = {}) {
   const server = spawn(BINARY, ["serve", "suite.yaml", "--port", "0", "--store", "history.db"], {
     cwd: folderWith(files),
@@ -113,7 +113,7 @@ export async function eventually(read, expected) {
   assert.deepEqual(actual, expected);
 }
 
-/** The text of each cell of each of these rows. */
+/** Returns the text of each cell in these rows. */
 export function cellTexts(rows) {
   return rows.evaluateAll((elements) => elements.map((row) => [...row.children].map((cell) => cell.textContent)));
 }

@@ -10,7 +10,7 @@ const MOTIONS = [
   ["sideways, 60 px a frame", 60, 0],
 ];
 
-/** Runs in the page, and gives the milliseconds between frames. */
+/** Scrolls the grid from within the page, and returns the milliseconds between frames. */
 async function scroll(grid, [right, down]) {
   const frame = () => new Promise(requestAnimationFrame);
   grid.scrollTo(0, 0);

@@ -6,13 +6,18 @@ import { ROOT, folderWith } from "./harness.js";
 
 export const ORDERS = ["orders_old.csv", "orders_new.parquet"].map((name) => join(ROOT, "examples", name));
 
-/** JSON Lines, which keep NULL apart from empty text. Written by hand, because an object would reorder the names. */
+/**
+ * Returns JSON Lines, which keep NULL apart from empty text. It builds the text itself, because an object would reorder
+ * the names.
+ */
 export function jsonLines(names, rows) {
   const line = (row) => names.map((name, index) => `${JSON.stringify(name)}:${JSON.stringify(row[index])}`).join(",");
   return rows.map((row) => `{${line(row)}}\n`).join("");
 }
 
-/** left.csv and right.csv, with the key `id`. Row n differs in one column: c1 for row 1, and so on in turn. */
+/**
+ * Returns left.csv and right.csv, with the key `id`. Each row differs in one column: c1 for row 1, and so on in turn.
+ */
 export function wideTables(rows, columns) {
   const names = Array.from({ length: columns - 1 }, (_, index) => `c${index + 1}`);
   const side = (isRight) => {
@@ -46,7 +51,7 @@ export const ORDERS_MATCH = {
   key: ["id"],
 };
 
-/** The path of a SQLite database whose view `endless` never gives a row, and never ends. */
+/** Returns the path of a SQLite database whose view `endless` never gives a row and never ends. */
 export function endlessDatabase() {
   const path = join(folderWith({}), "endless.sqlite");
   const database = new DatabaseSync(path);

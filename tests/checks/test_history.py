@@ -156,5 +156,5 @@ def test_a_run_killed_while_it_is_stored_leaves_whole_runs(tieout):
             "SELECT (SELECT count(*) FROM results), count(*), (SELECT * FROM pragma_integrity_check) FROM anomalies"
         )
         assert query(tieout.folder / STORE, counts) == [(runs * rows, runs * rows, "ok")]
-        # One that needed no rollback stays, and would be taken for the next run's.
+        # A journal that needed no rollback is left behind, and would be mistaken for the next run's.
         journal.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Bad input is exit 2 with the place and the fix: never a crash, and never a verdict."""
+"""Bad input exits with 2 and a message that gives the place and the fix. It never crashes or gets a verdict."""
 
 import json
 from random import Random
@@ -59,7 +59,7 @@ def test_incomplete_command(tieout: Tieout, line: str) -> None:
 
 
 def test_mistyped_tuning_is_refused(tieout: Tieout) -> None:
-    """Otherwise a mode of these tests could silently test nothing."""
+    """If a typo were ignored, a mode of these tests could silently test nothing."""
     outcome = tieout.run("diff", "good.csv", "good.csv", env=environment(TIEOUT_TUNING="spil=on"))
     assert_refused(outcome, "TIEOUT_TUNING", "spil")
 

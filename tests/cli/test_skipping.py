@@ -1,4 +1,4 @@
-"""What need not be decoded is not: damage there goes unseen, and is seen once the shortcut is gone."""
+"""Data that a shortcut skips is not decoded: damage there goes unnoticed until the shortcut no longer applies."""
 
 import json
 
@@ -12,7 +12,7 @@ ROWS = 4000
 
 
 def write(tieout: Tieout, name: str, changed_row: int | None = None) -> None:
-    """Four row groups of ten pages. The first page of notes in the third has a value with an impossible length."""
+    """Writes four row groups of ten pages. In the third, the first page of notes has a value of impossible length."""
     notes = ["changed" if row == changed_row else f"note {row}" for row in range(ROWS)]
     layout = {"row_group_size": 1000, "max_rows_per_page": 100, "use_dictionary": False, "write_statistics": ["id"]}
     pq.write_table(pa.table({"id": range(ROWS), "note": notes}), tieout.folder / name, compression="none", **layout)

@@ -1,4 +1,4 @@
-"""--memory-limit and --temp-dir: the same answer from disk, and nothing left behind."""
+"""With --memory-limit and --temp-dir, a run that spills gives the same answer and leaves nothing behind."""
 
 import contextlib
 import json
@@ -34,7 +34,7 @@ def allow_only_tiny_files() -> None:
 
 
 def files_open_in(folder: Path, process: subprocess.Popen[bytes]) -> Iterator[int]:
-    """The modes of the files that a child of ours holds open in `folder`, whether or not they have names."""
+    """Yields the modes of the files that `process` holds open in `folder`, including unnamed ones."""
     for descriptor in Path(f"/proc/{process.pid}/fd").iterdir():
         with contextlib.suppress(FileNotFoundError):
             if descriptor.readlink().parent == folder.resolve():
@@ -56,7 +56,7 @@ def test_a_tight_limit_gives_the_same_answer(tieout: Tieout, spill: Path, key: s
     assert limited.returncode == 1, limited.stderr
     assert json.loads(limited.stdout)["rows"]["equal"] == rows // 2
     assert list(spill.iterdir()) == []
-    # With no room on disk, only the run without a limit gets through: so the other did spill.
+    # With no room on disk, only the run without a limit succeeds, which proves that the other one spilled.
     assert tieout.run(*diff, preexec_fn=allow_only_tiny_files).stdout == limited.stdout
     assert_refused(tieout.run(*diff, "--memory-limit", "64MB", preexec_fn=allow_only_tiny_files), "--temp-dir")
 

@@ -1,4 +1,4 @@
-"""Pipes in, and results out."""
+"""Tests inputs that come from pipes, and results that go to streams."""
 
 import json
 import os
@@ -25,7 +25,7 @@ def files(tieout: Tieout) -> None:
 
 
 def pipe_holding(data: bytes) -> int:
-    """The reading end of a pipe; `data` must fit its buffer."""
+    """Returns the reading end of a pipe that holds `data`, which must fit the pipe's buffer."""
     reader, writer = os.pipe()
     os.write(writer, data)
     os.close(writer)

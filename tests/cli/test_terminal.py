@@ -18,7 +18,7 @@ from harness.binary import BINARY, PATIENCE_SECONDS, Tieout, environment
 
 DIFF = ("diff", "old.csv", "new.csv", "-k", "id")
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-# A new window title, a cleared screen (in 7 and in 8 bits), overwritten text, and text that runs backwards.
+# These set the window title, clear the screen (in 7-bit and 8-bit form), overwrite text and reverse its direction.
 CONTROL_SEQUENCES = "\x1b]0;title\x07\x1b[2J\x9b2J\r\x08\u202e"
 RAW_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]")
 
@@ -38,7 +38,7 @@ def read_until_closed(descriptor: int) -> str:
 
 
 def on_terminal(tieout: Tieout, *arguments: str, columns: int = 100, **variables: str) -> str:
-    """What tieout prints when its stdout is a terminal."""
+    """Returns what tieout prints when its stdout is a terminal."""
     screen, terminal = os.openpty()
     tty.setraw(terminal)
     termios.tcsetwinsize(terminal, (40, columns))
@@ -55,7 +55,7 @@ def on_terminal(tieout: Tieout, *arguments: str, columns: int = 100, **variables
 
 def test_a_long_run_shows_its_progress_and_then_wipes_it(tieout: Tieout) -> None:
     screen, terminal = os.openpty()
-    # The run lasts until its input ends, which is only once the bar has been seen.
+    # The run lasts until its input ends, and the input is closed only after the progress bar has appeared.
     with subprocess.Popen(
         [BINARY, "diff", "-", "new.csv"],
         cwd=tieout.folder,

@@ -1,1 +1,1 @@
-"""Expressions to hold against Spark, the table they run on, and Spark's answers."""
+"""Expressions to check against Spark, the table they run on, and Spark's answers."""

@@ -21,7 +21,7 @@ def listed(name: str) -> list[str]:
 
 
 ANY_SOURCE, TYPED, REFUSED = listed("any_source"), listed("typed"), listed("refused")
-# The column that holds each expression's values.
+# Maps each expression to the column that holds its values.
 COLUMN_OF = {expression: f"e{index}" for index, expression in enumerate(ANY_SOURCE + TYPED)}
 
 

@@ -19,11 +19,11 @@ INJECTOR = BINARY.parents[1] / "lib/libtieout_fault_injector.so"
 class Fault:
     call: str
     lasts: bool
-    # One of these is in the message.
+    # The error message must contain one of these.
     words: tuple[str, ...]
 
 
-# SQLite gives reasons of its own.
+# SQLite words its errors itself, so they are recognized by this part of tieout's message.
 SQLITE = "cannot use this history"
 FAULTS = {
     "one read": Fault("r", False, ("input/output error", SQLITE)),
@@ -39,7 +39,7 @@ class Run:
     returncode: int
     stdout: str
     stderr: str
-    # Of the fault's kind.
+    # Counts the calls of the fault's kind that the run made.
     calls: int
     failed_function: str
 
@@ -50,7 +50,7 @@ class Runs:
     folder: Path
 
     def run(self, fault: Fault = FAULTS["one read"], nth: int = 0) -> Run:
-        """With no `nth`, nothing fails."""
+        """Runs the command once, and fails the `nth` call of the fault's kind. If `nth` is 0, nothing fails."""
         self.process.stdin.write(f"{fault.call} {nth} {fault.lasts:d}\n".encode())
         self.process.stdin.flush()
         status, calls, function = self.process.stdout.readline().decode().split()
@@ -60,11 +60,11 @@ class Runs:
 
 @contextmanager
 def forked_runs(folder: Path, *arguments: str, tuning: str = "") -> Iterator[Runs]:
-    """What the runs print goes to files beside `folder`."""
+    """Starts the process that forks the runs. Their output goes to files beside `folder`."""
     if IS_SANITIZED:
         pytest.skip("a sanitizer stands in for the same functions")
     assert INJECTOR.exists(), "build with TIEOUT_TESTS=ON, as ./dev test does"
-    # Binding once spares every fork the work.
+    # LD_BIND_NOW resolves the symbols once, so that each fork need not do it again.
     variables = environment(LD_PRELOAD=str(INJECTOR), LD_BIND_NOW="1", TIEOUT_TUNING=tuning)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([BINARY, *arguments], cwd=folder, env=variables, **pipes) as process:

@@ -1,4 +1,4 @@
-"""Small runs that between them read, spill and write in every way. Each writes its inputs, and gives its command."""
+"""Small runs that together read, spill and write in every way. Each writes its inputs and returns its command."""
 
 import gzip
 import json
@@ -15,7 +15,7 @@ HISTORY = "history.db"
 
 
 def rows_of(side: int, count: int = 12) -> list[tuple[int, Decimal, str]]:
-    """Long enough to fill the blocks that `spill=on` makes. Two rows in three differ."""
+    """Returns rows that are long enough to fill the blocks that `spill=on` makes. Two rows in three differ."""
     return [(i, Decimal(i) / 4 + (i % 3 > 0) * side, f"note {i:090}") for i in range(side, count + side)]
 
 
@@ -44,7 +44,7 @@ def glob(tieout: Tieout) -> str:
         (tieout.folder / f"t/{part}").mkdir(parents=True)
         tieout.write(f"t/{part}/rows.jsonl", json.dumps({"v": part}))
     pack(tieout.folder / "r.xlsx", parts_of(column_of([text_cell("a")])))
-    # Were the file of b passed over, the tables would be equal.
+    # If the file of b were skipped, the tables would be equal.
     return "diff t/*/rows.jsonl r.xlsx --threads 1 --json -"
 
 

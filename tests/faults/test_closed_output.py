@@ -1,4 +1,4 @@
-"""Every command that prints says so when it cannot. tests/cli has the reports of diff."""
+"""Every command reports an error when it cannot print. The reports of diff are tested in tests/cli."""
 
 import os
 

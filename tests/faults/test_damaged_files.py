@@ -40,7 +40,7 @@ WHOLE = {
 
 @pytest.mark.parametrize("name", WHOLE)
 def test_a_file_cut_at_every_length(tieout: Tieout, name: str) -> None:
-    """Against itself, which is where a partial read would say "equal"."""
+    """The file is compared with itself, because that is where a partial read would report "equal"."""
     whole = WHOLE[name]()
     with forked_runs(tieout.folder, "diff", name, name, *OUTPUTS) as runs:
         for length in range(len(whole)):
@@ -53,7 +53,7 @@ def test_a_file_cut_at_every_length(tieout: Tieout, name: str) -> None:
 @pytest.mark.parametrize("other", ["good.parquet", "bad.parquet"])
 @pytest.mark.parametrize(("version", "codec"), [("1.0", "snappy"), ("2.0", "none")])
 def test_a_wrong_page_checksum(tieout: Tieout, version: str, codec: str, other: str, flags: list[str]) -> None:
-    """The last byte of each page is changed in turn: of a key, a dictionary, its codes, and a list."""
+    """Changes the last byte of each page in turn: those of a key, a dictionary, its codes, and a list."""
     table = pa.table({"id": range(40), "word": ["a", "b"] * 20, "items": [[i] for i in range(40)]})
     layout = {"data_page_version": version, "compression": codec, "use_dictionary": ["word"], "row_group_size": 20}
     whole = parquet_of(table, write_page_checksum=True, **layout)

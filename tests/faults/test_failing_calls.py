@@ -1,6 +1,6 @@
-"""Whichever call fails, the run gives the right result, or exit 2 with the reason. It leaves nothing half done.
+"""Whichever call fails, the run gives the right result or exits with 2 and the reason. It leaves nothing half done.
 
-A seeded sample of the calls fails. TIEOUT_FAULTS=all fails every one in turn, and TIEOUT_FAULTS=500 so many.
+A seeded sample of the calls fails. TIEOUT_FAULTS=all fails every one in turn, and TIEOUT_FAULTS=500 fails 500 of them.
 """
 
 import io
@@ -21,8 +21,8 @@ from faults.scenarios import HISTORY, SCENARIOS
 from harness.binary import Tieout
 
 SAMPLE = os.environ.get("TIEOUT_FAULTS", "25")
-# It stays if even rolling back fails, or a lack of memory ends the process at once.
-# The next to open the history uses it or replaces it.
+# The journal is left behind if the rollback fails too, or if a lack of memory ends the process at once. The next
+# process to open the history uses it or replaces it.
 JOURNAL = HISTORY + "-journal"
 EARLIER = b"from an earlier run"
 VARYING = re.compile(r'"(seconds|started_at)": .*|time="[\d.]+"|\b[0-9a-f]{32}\b')
@@ -33,7 +33,7 @@ def files_in(folder: Path) -> dict[str, bytes]:
 
 
 def meaning(name: str, content: bytes) -> Any:
-    """Without what may differ between two good runs."""
+    """Returns an output's content without the parts that may differ between two good runs."""
     if name.endswith(".parquet"):
         return sorted(map(str, pq.ParquetFile(io.BytesIO(content)).read(use_threads=False).to_pylist()))
     text = VARYING.sub("", content.decode())
@@ -41,7 +41,7 @@ def meaning(name: str, content: bytes) -> Any:
 
 
 def stored_runs(folder: Path) -> list[list[tuple[str, str]]]:
-    """The name and status of each result of each run."""
+    """Returns the name and status of each result of each stored run."""
     with closing(sqlite3.connect(folder / HISTORY)) as history:
         assert history.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         runs = history.execute("SELECT id FROM runs ORDER BY id").fetchall()
@@ -67,7 +67,7 @@ def check_printed(run: Run, good: Run, fault: Fault) -> None:
     assert any(words in run.stderr.lower() for words in fault.words)
     if is_right or not run.stdout or "cannot write standard output" in run.stderr:
         return
-    # A check in error stops no other.
+    # An error in one check does not stop the others.
     for result, right in zip(*(json.loads(each.stdout)["results"] for each in (run, good)), strict=True):
         assert result["status"] == "error" or result | {"seconds": 0} == right | {"seconds": 0}
 
@@ -78,7 +78,7 @@ def test_a_failing_call(tieout: Tieout, scenario: str, fault_name: str) -> None:
     fault, folder = FAULTS[fault_name], tieout.folder
     command = [*SCENARIOS[scenario](tieout).split(), "--temp-dir", "spill"]
     outputs = [word for word in command if word.startswith("out.")]
-    # Every other output replaces a file.
+    # Every second output replaces an existing file.
     before = files_in(folder) | dict.fromkeys(outputs[::2], EARLIER)
 
     def restore() -> None:

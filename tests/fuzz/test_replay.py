@@ -1,4 +1,4 @@
-"""The fuzz targets on their seeds and on each input that once showed a fault, in the ordinary build."""
+"""Runs the fuzz targets on their seeds and on each input that once showed a fault, in the ordinary build."""
 
 import subprocess
 from pathlib import Path
@@ -25,6 +25,6 @@ def test_target_finds_no_fault(target: str, tmp_path: Path) -> None:
         check=False,
     )
     assert done.returncode == 0, done.stdout[-200:] + done.stderr
-    # Seeds that are refused at the door would leave the fuzzer nothing to work from.
+    # Most seeds must be accepted, since those that are refused at once give the fuzzer nothing to work from.
     seeds = [line for line in done.stdout.splitlines() if line.startswith(f"{tmp_path}/seed-")]
     assert sum(line.endswith(": taken") for line in seeds) > len(seeds) / 2, done.stdout

@@ -60,12 +60,15 @@ class Case:
 
 
 def load_cases(path: Path) -> list[Case]:
-    """A mistyped member is a TypeError, so no expectation goes unchecked."""
+    """Loads a file of cases. A mistyped member raises a TypeError, so no expectation goes unchecked."""
     return [Case(**members) for members in yaml.safe_load(path.read_text(encoding="utf-8"))]
 
 
 def mismatches(expected: Any, actual: Any, place: str = "json") -> Iterator[str]:
-    """Where `actual` departs from `expected`, in which a dict may leave members out and a range allows any of it."""
+    """Yields where `actual` differs from `expected`.
+
+    An expected dict may omit members, and a range matches any value in it.
+    """
     if isinstance(expected, dict) and isinstance(actual, dict):
         for name, value in expected.items():
             yield from mismatches(value, actual.get(name, "<absent>"), f"{place}.{name}")

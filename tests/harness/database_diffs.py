@@ -39,7 +39,7 @@ def assert_same(tieout: Tieout, left: str, right: str, *flags: str, **options: A
 
 
 def store(server: Server, declaration: str, literals: list[str]) -> str:
-    """A table of `id` from 0 and `v`, which holds the literals and then a NULL. Returns its location."""
+    """Creates a table whose `id` counts from 0 and whose `v` holds the literals and a NULL. Returns its location."""
     table = fresh_name()
     rows = ", ".join(f"({place}, {literal})" for place, literal in enumerate([*literals, "NULL"]))
     lenient = "SET sql_mode = 'ALLOW_INVALID_DATES', time_zone = '+00:00';" if server.scheme == "mysql" else ""
@@ -48,7 +48,7 @@ def store(server: Server, declaration: str, literals: list[str]) -> str:
 
 
 def assert_holds(tieout: Tieout, location: str, values: pa.Array, *, same_type: bool = True) -> None:
-    """What `store` made equals these values in Parquet, and differs from them in every row once they are rotated."""
+    """Asserts that a table from `store` equals these values in Parquet, and differs in every row once they rotate."""
     column = pa.concat_arrays([values, pa.nulls(1, values.type)])
     ids = pa.array(range(len(column)), pa.int32())
     pq.write_table(pa.table({"id": ids, "v": column}), tieout.folder / "same.parquet")
@@ -59,7 +59,7 @@ def assert_holds(tieout: Tieout, location: str, values: pa.Array, *, same_type: 
 
 
 def cells_of(tieout: Tieout, location: str) -> list[str]:
-    """What `store` made, as tieout prints it, without the last NULL."""
+    """Returns the values of a table from `store` as tieout prints them, without the last NULL."""
     tieout.write("none.csv", "id,v\n")
     *cells, null = (
         sample["left"]["v"] for sample in diff(tieout, location, "none.csv", "-k", "id", "--samples", "99")["samples"]

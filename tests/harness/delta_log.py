@@ -24,7 +24,7 @@ def z85(data: bytes) -> str:
 
 
 def roaring(rows: list[int], *, as_runs: bool = False) -> bytes:
-    """A portable 64-bit Roaring bitmap of rising rows below 2**32, after Delta's magic number."""
+    """Encodes ascending rows below 2**32 as Delta's magic number and a portable 64-bit Roaring bitmap."""
     groups = [(high, [row & 0xFFFF for row in group]) for high, group in itertools.groupby(rows, lambda row: row >> 16)]
     bodies = []
     for _, lows in groups:
@@ -72,7 +72,7 @@ def metadata(*columns: dict[str, Any], partitions: tuple[str, ...] = (), **confi
 
 
 def add(folder: Path, name: str, columns: Any, **members: Any) -> Action:
-    """Writes a data file too."""
+    """Writes a data file, and returns the action that adds it."""
     folder.mkdir(parents=True, exist_ok=True)
     table = pa.table(columns)
     pq.write_table(table, folder / name, row_group_size=50_000)

@@ -15,7 +15,7 @@ def diff(tieout: Tieout, left: str, right: str, *flags: str, **options: Any) -> 
 
 
 def changes(tieout: Tieout, left: str, right: str, *flags: str, **options: Any) -> dict[int, list[str]]:
-    """The changed columns of each id. Both sides must have the same ids and columns."""
+    """Returns the changed columns of each id. Both sides must have the same ids and columns."""
     result = diff(tieout, left, right, *flags, **options)
     assert result["left"]["rows"] > 0
     assert (result["rows"]["added"], result["rows"]["removed"]) == (0, 0)
@@ -33,12 +33,12 @@ def parquet(tieout: Tieout, table: pa.Table, name: str = "expected.parquet") -> 
 
 
 def rotated(table: pa.Table) -> pa.Table:
-    """Each id gets the cells of the next row."""
+    """Returns the table with each id given the cells of the next row."""
     return pa.concat_tables([table.slice(1), table.slice(0, 1)]).set_column(0, "id", table["id"])
 
 
 def assert_survives_damage(tieout: Tieout, name: str, *flags: str, rounds: int) -> None:
-    """Overwritten bytes may be another table or an error, but never a crash or a fault of ours."""
+    """Overwrites bytes of a file. Each diff must give a verdict or refuse it, with no crash or internal error."""
     whole = (tieout.folder / name).read_bytes()
     rng = Random(1)
     refusals = 0

@@ -51,7 +51,7 @@ def note(result: Any, code: str) -> str:
 
 
 def diff_while(tieout: Tieout, left: str, right_text: str, meddle: Callable[[], object], **options: Any) -> Outcome:
-    """Calls `meddle` once the left side is open: one thread opens the sides in turn, and the right is a pipe."""
+    """Calls `meddle` once the left side is open. One thread opens the sides in turn, and waits on the right, a pipe."""
     pipe = tieout.folder / "pipe.csv"
     os.mkfifo(pipe)
 
@@ -63,7 +63,7 @@ def diff_while(tieout: Tieout, left: str, right_text: str, meddle: Callable[[], 
     with ThreadPoolExecutor(1) as pool:
         fed = pool.submit(feed)
         outcome = tieout.run("diff", left, "pipe.csv", "--threads", "1", **options)
-        # Frees the writer, should the run have ended without opening the pipe.
+        # This unblocks the writer if the run ended without opening the pipe.
         reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
         fed.result()
         os.close(reader)

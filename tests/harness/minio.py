@@ -16,7 +16,7 @@ from harness.binary import PATIENCE_SECONDS, environment
 
 ACCESS_KEY = "tieout-tests"
 SECRET_KEY = "a-secret-of-the-tests"
-# Without these the AWS library asks a metadata address, and reads the user's own files.
+# Without these, the AWS library would query the instance metadata service and read the user's own files.
 CONFINED = {
     "AWS_EC2_METADATA_DISABLED": "true",
     "AWS_CONFIG_FILE": os.devnull,
@@ -32,7 +32,7 @@ def leads_elsewhere(variable: str) -> bool:
 
 
 def confined_environment(endpoint: str, **overrides: str) -> dict[str, str]:
-    """One in which S3 code reaches `endpoint` and nothing else."""
+    """Returns an environment in which S3 code reaches `endpoint` and nothing else."""
     kept = {name: value for name, value in environment().items() if not leads_elsewhere(name)}
     return kept | CONFINED | {"AWS_ENDPOINT_URL": endpoint} | overrides
 
@@ -82,7 +82,7 @@ def minio(tmp_path_factory: pytest.TempPathFactory) -> Iterator[tuple[str, fs.S3
         MINIO_BROWSER="off",
         MINIO_CALLHOME_ENABLE="off",
     )
-    # The signal comes even if pytest is killed.
+    # With --pdeathsig the server dies with its parent, even if pytest is killed.
     command = [
         "setpriv",
         "--pdeathsig",
@@ -117,7 +117,7 @@ def minio(tmp_path_factory: pytest.TempPathFactory) -> Iterator[tuple[str, fs.S3
 
 @pytest.fixture
 def bucket(minio: tuple[str, fs.S3FileSystem]) -> Bucket:
-    """A new and empty one."""
+    """Creates an empty bucket."""
     made = Bucket(f"test-{uuid.uuid4().hex[:12]}", *minio)
     made.client.create_dir(made.name)
     return made

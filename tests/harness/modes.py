@@ -33,7 +33,7 @@ def simd_kernels() -> list[str]:
 
 
 def every_mode(*, large: bool, has_csv: bool, has_parquet: bool) -> list[Mode]:
-    """The default comes first. On a `large` input, tiny pieces and weak hashes would take minutes."""
+    """Lists the modes, the default first. A `large` input skips tiny pieces and weak hashes, which take minutes."""
     batches, splits = ("batch_rows=1000", "split_size=30000") if large else ("batch_rows=1", "split_size=16")
     # A cheaper proof would settle most rows before the shortcut under test saw them.
     past_lock_step = "same_bytes=off,lock_step=off"
@@ -56,7 +56,7 @@ def every_mode(*, large: bool, has_csv: bool, has_parquet: bool) -> list[Mode]:
 
 
 def draw_tuning(rng: Random, *, large: bool = False) -> str:
-    """Any mixture of the switches."""
+    """Draws a random combination of the tuning switches."""
     switches = {
         "batch_rows": [64, 1000] if large else [1, 3, 64],
         "split_size": [1000, 30000] if large else [16, 100, 1000],
@@ -74,7 +74,7 @@ def draw_tuning(rng: Random, *, large: bool = False) -> str:
 
 
 def draw_mode(rng: Random) -> Mode:
-    """For a small input."""
+    """Draws a random mode that suits a small input."""
     tuning = draw_tuning(rng)
     flags = rng.choice(["", "", "", "--verify "]) + rng.choice(["", "--threads 1", "--threads 5"])
     return Mode(tuning, flags)

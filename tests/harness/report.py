@@ -28,6 +28,6 @@ def types_of(side: dict[str, Any]) -> dict[str, str]:
 
 
 def rows_as_read(tieout: Tieout, name: str, *flags: str, tuning: str = "") -> list[dict[str, str | None]]:
-    """Every row of a small table, in order, as text. They are the rows that an empty side lacks."""
+    """Returns every row of a small table as text, in order, by diffing it against an empty side."""
     flags += ("--by-position", "--right-where", "false", "--samples", "1000")
     return [sample["left"] for sample in diff(tieout, name, name, *flags, tuning=tuning)["samples"]]

@@ -1,4 +1,4 @@
-"""Real database servers, each started when a test first asks for it. Tests share them, so name tables apart."""
+"""Real database servers, each started when a test first asks for it. Tests share them, so table names must differ."""
 
 from collections.abc import Iterator
 

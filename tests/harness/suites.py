@@ -11,7 +11,7 @@ HERE = {"name": "here", "type": "files", "path": "."}
 
 
 def write_suite(tieout: Tieout, *checks: dict[str, Any], datasources: Any = (HERE,), **more: Any) -> None:
-    """A check is named for its place, and is on the first datasource, unless it says otherwise."""
+    """Writes a suite. By default a check is named after its index and uses the first datasource."""
     whole = [
         {"name": f"c{place}"} | ({} if check["type"] == "anomaly" else {"datasource": datasources[0]["name"]}) | check
         for place, check in enumerate(checks)
@@ -20,7 +20,7 @@ def write_suite(tieout: Tieout, *checks: dict[str, Any], datasources: Any = (HER
 
 
 def run_suite(tieout: Tieout, *flags: str, **options: Any) -> dict[str, dict[str, Any]]:
-    """The results by name. The exit status must be that of the worst."""
+    """Runs the suite and returns the results by name. The exit status must match the worst result."""
     outcome = tieout.run("run", "s.yaml", "--json", "-", *flags, **options)
     assert outcome.stdout, outcome.stderr
     results = json.loads(outcome.stdout)["results"]

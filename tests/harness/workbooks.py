@@ -1,4 +1,4 @@
-"""Workbooks from XML, for what no library writes."""
+"""Builds workbooks from raw XML, for the cases that no library writes."""
 
 import zipfile
 from pathlib import Path
@@ -19,7 +19,7 @@ def relationships(targets: dict[str, str]) -> str:
 def parts_of(
     rows: str, *, strings: str = "", formats: tuple[int | str, ...] = (), settings: str = ""
 ) -> dict[str, str]:
-    """Cell style n + 1 has `formats[n]`, which is a built-in one's number or a code."""
+    """Returns a workbook's parts. Cell style n + 1 has `formats[n]`, a built-in format's number or a format code."""
     ids = [0] + [code if isinstance(code, int) else 200 + n for n, code in enumerate(formats)]
     codes = [(200 + n, code) for n, code in enumerate(formats) if isinstance(code, str)]
     custom = "".join(f'<numFmt numFmtId="{number}" formatCode={quoteattr(code)}/>' for number, code in codes)
@@ -49,5 +49,5 @@ def text_cell(text: str, place: str = "") -> str:
 
 
 def column_of(cells: list[str]) -> str:
-    """Rows under the header `v`."""
+    """Returns the XML of one row for each cell, under the header `v`."""
     return "".join(f"<row>{cell}</row>" for cell in [text_cell("v"), *cells])

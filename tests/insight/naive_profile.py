@@ -1,4 +1,4 @@
-"""Holds the parts of a profile against the plain lists of values that they describe."""
+"""Checks the parts of a profile against the plain lists of values that they describe."""
 
 import math
 from bisect import bisect_left, bisect_right
@@ -18,7 +18,7 @@ Json = dict[str, Any]
 
 
 def measure(value: Any) -> Fraction:
-    """A time in seconds, or a number. A float with a fraction stands for its shortest decimal."""
+    """Returns a number, or a time in seconds, exactly. A float with a fraction counts as its shortest decimal."""
     if isinstance(value, datetime):
         return Fraction((value - datetime(1970, 1, 1)) // timedelta(microseconds=1), 10**6)
     return Fraction(str(value) if isinstance(value, float) and not value.is_integer() else value)
@@ -29,7 +29,7 @@ def comparable(value: Any) -> Any:
 
 
 def read(text: str, like: Any) -> Any:
-    """The comparable form of a printed value."""
+    """Parses a printed value of the same type as `like` into its comparable form."""
     if isinstance(like, str):
         return text
     if isinstance(like, bool):
@@ -82,7 +82,7 @@ def check_spread(found: Json, ordered: list[Fraction], like: Any) -> None:
 
 
 def check_values(found: Json, values: Sequence[Any]) -> None:
-    """All of a description but its counts of rows, given the values that are not NULL."""
+    """Checks all of a description except its row counts, given the values that are not NULL."""
     ordered = sorted(map(comparable, values))
     distinct = len(set(ordered))
     assert found["estimated"] == (distinct > EXACT_VALUES)

@@ -12,7 +12,7 @@ from harness.binary import Tieout
 
 
 def write_csv(tieout: Tieout, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """None becomes an empty field."""
+    """Writes a CSV file, in which None becomes an empty field."""
     with (tieout.folder / name).open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([header, *rows])
 
@@ -22,7 +22,7 @@ def write_parquet(tieout: Tieout, name: str, columns: dict[str, Any], **options:
 
 
 def diff(tieout: Tieout, *arguments: str, tuning: str = "") -> dict[str, Any]:
-    """The result of a run that met no trouble."""
+    """Returns the JSON result of a diff, which must not end in an error."""
     outcome = tieout.run("diff", *arguments, "--json", "-", tuning=tuning)
     assert outcome.returncode in {0, 1}, outcome.stderr
     result = json.loads(outcome.stdout)

@@ -1,4 +1,4 @@
-"""--allow passes up to so many flagged rows, and hides none."""
+"""--allow lets a diff pass with up to a given number of flagged rows, and hides none of them."""
 
 import pytest
 
@@ -8,7 +8,7 @@ from insight.tables import diff, write_csv
 
 @pytest.fixture(autouse=True)
 def files(tieout: Tieout) -> None:
-    """Of 1,000 rows on the larger side, 4 changed and 3 are on it alone."""
+    """Writes two tables. Of the 1,000 rows in the larger one, 4 are changed and 3 have no partner."""
     write_csv(tieout, "small.csv", ["id", "v"], [(key, 0) for key in range(997)])
     write_csv(tieout, "large.csv", ["id", "v"], [(key, int(key < 4)) for key in range(1000)])
 

@@ -118,7 +118,7 @@ def floats_differ(a: np.floating, b: np.floating, mode: str) -> bool:
 @pytest.mark.parametrize("mode", ["exact", "absolute", "relative"])
 @pytest.mark.parametrize(("real", "step"), [(np.float32, 0.005), (np.float64, 0.0001)])
 def test_floats_in_their_own_arithmetic(tieout: Tieout, real: type[np.floating], step: float, mode: str) -> None:
-    """One column for each pair of values around the thresholds."""
+    """The tables have one column for each pair of values around the thresholds."""
     values = [0.0, -0.0, 1e-30, step, -step, math.nan, math.inf, -math.inf, 3e38, -3e38]
     values += [edge for base in (1, 2, 1000) for edge in (base, base + step, base * (1 + step))]
     values.append(np.nextafter(real(step), real(1)))
@@ -174,7 +174,7 @@ def test_a_value_never_breaks_its_line(tieout: Tieout) -> None:
 
 
 class TestStoppingEarly:
-    """The last row group of damaged.parquet cannot be read, so a run that gets there is in trouble."""
+    """The last row group of damaged.parquet cannot be read, so a run that reaches it ends in an error."""
 
     ROWS = 20_000
 

@@ -1,4 +1,4 @@
-"""--by, against a naive count."""
+"""Checks --by against a naive count."""
 
 from collections import Counter, defaultdict
 from random import Random

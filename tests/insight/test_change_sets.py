@@ -1,4 +1,4 @@
-"""More change sets than are listed: the rest share one marked remainder, and no row is lost."""
+"""When there are too many change sets to list, the rest share one marked remainder, and no row is lost."""
 
 from collections import Counter
 
@@ -16,7 +16,7 @@ def names_in(mask: int) -> list[str]:
 
 
 def write_sides(tieout: Tieout, sets: int) -> list[tuple[int, int]]:
-    """A row changes in the columns of its mask. Returns each mask with its rows, in the order of the result."""
+    """Writes rows that change in the columns of a bit mask. Returns each mask and its row count, in result order."""
     masks = [mask for mask in range(1, sets + 1) for _ in range(1 + (mask % 7 == 0) + (mask % 100 == 0))]
     write_csv(tieout, "l.csv", ["id", *NAMES], [(key, *[2] * len(NAMES)) for key in range(len(masks))])
     rows = [(key, *(2 + (mask >> bit & 1) for bit in range(len(NAMES)))) for key, mask in enumerate(masks)]

@@ -26,7 +26,7 @@ Row = tuple[str | None, ...]
 
 
 def read_back(path: Path) -> tuple[list[str], Counter[Row]]:
-    """The header, and the rows as text, in no order."""
+    """Returns an export's header, and its rows as a multiset of text."""
     readers = {
         ".csv": "read_csv($1, delim=',', header=true, all_varchar=true, allow_quoted_nulls=false)",
         ".tsv": "read_csv($1, delim='\t', header=true, all_varchar=true, allow_quoted_nulls=false)",
@@ -39,7 +39,7 @@ def read_back(path: Path) -> tuple[list[str], Counter[Row]]:
 
 
 def export(tieout: Tieout, line: str, flag: str = "--export") -> list[list[str]]:
-    """The header and the sorted rows of a CSV export to standard output."""
+    """Exports CSV to standard output, and returns the header and the sorted rows."""
     outcome = tieout.run("diff", *line.split(), flag, "-")
     assert outcome.returncode in {0, 1}, outcome.stderr
     header, *rows = csv.reader(outcome.stdout.splitlines(keepends=True))

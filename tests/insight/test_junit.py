@@ -9,7 +9,7 @@ from insight.tables import write_csv, write_parquet
 
 
 def junit(tieout: Tieout, *arguments: str) -> dict[str, str | None]:
-    """Each test case's message of failure, once the totals and the exit status are seen to agree with them."""
+    """Returns each test case's failure message, after checking that the totals and the exit status agree."""
     outcome = tieout.run("diff", *arguments, "--junit", "o.xml")
     root = ElementTree.parse(tieout.folder / "o.xml").getroot()
     cases = list(root.iter("testcase"))

@@ -7,7 +7,7 @@ import pytest
 from harness.binary import Tieout
 from insight.tables import write_csv
 
-# CommonMark: a run of backticks, up to the next run of the same length.
+# In CommonMark, a code span goes from a run of backticks to the next run of the same length.
 CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 MARKUP = [
     "**MARK**",
@@ -31,7 +31,7 @@ def markdown(tieout: Tieout, *arguments: str) -> str:
 
 
 def cells_of(line: str) -> list[str]:
-    """GitHub splits a table's row at each bar that is not escaped, before it looks for code."""
+    """Splits a table row as GitHub does: at each unescaped bar, before it looks for code spans."""
     if not line.startswith("|"):
         return [line]
     return [cell.replace("\\|", "|").strip() for cell in re.split(r"(?<!\\)\|", line)[1:-1]]
@@ -64,7 +64,7 @@ def test_a_pass_states_its_relaxation(tieout: Tieout) -> None:
 
 @pytest.mark.parametrize("text", MARKUP)
 def test_markup_stays_text(tieout: Tieout, text: str) -> None:
-    """As a file's name, a column's name, a key, a group and a value, and so also in flags and notes."""
+    """The text is a file name, a column name, a key, a group and a value, so it also reaches flags and notes."""
     left = text.replace("/", "") + ".csv"
     old = [(f"{text}{row}", text, text, 1) for row in (1, 2, 3, 4, 4)]
     new = [(f"{text}1", text, text + " ", 1), (f"{text}2", text, "new", 1), (f"{text}3", text, "new", 1)]

@@ -1,4 +1,4 @@
-"""--profile, against a naive profile of the same rows."""
+"""Checks --profile against a naive profile of the same rows."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -83,7 +83,7 @@ def check_profile(result: Json, left: Rows, right: Rows) -> None:
 
 
 def without_estimated_tops(part: Any) -> Any:
-    """The commonest of many values are the one thing that may depend on the order of rows."""
+    """Drops the estimated most common values, the only part of a profile that may depend on the order of rows."""
     if isinstance(part, list):
         return [without_estimated_tops(item) for item in part]
     if not isinstance(part, dict):

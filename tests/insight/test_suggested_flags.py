@@ -51,7 +51,7 @@ EXPLAINED: dict[str, tuple[str, Cells, Cells]] = {
 
 
 def write_sides(tieout: Tieout, left: Cells, right: Cells, column: str = "v") -> list[str]:
-    """Returns the arguments that diff them."""
+    """Writes both sides, and returns the arguments that diff them."""
     names = []
     for stem, cells in (("l", left), ("r", right)):
         names.append(f"{stem}.csv" if isinstance(cells, list) else f"{stem}.parquet")

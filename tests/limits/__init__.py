@@ -1,1 +1,1 @@
-"""Each stated limit, from just below it and from far beyond."""
+"""Tests each documented limit with inputs just below it and far beyond it."""

@@ -10,12 +10,12 @@ from harness.sanitizers import IS_SANITIZED
 
 MEMORY_BYTES = 2 << 30
 CPU_SECONDS = 20
-# Threads take this size too. It is the least that the C library gives one unasked, and a quarter of the usual.
+# Threads get this stack size too. It is the C library's smallest default, and a quarter of the usual size.
 STACK_BYTES = 2 << 20
 
 
 def caps() -> Callable[[], None] | None:
-    """For `preexec_fn`. A sanitizer needs many times as much of all three."""
+    """Returns a `preexec_fn` that applies the caps, or None under a sanitizer, which needs far more of all three."""
 
     def apply() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
@@ -36,7 +36,7 @@ def refuses(tieout: Tieout, arguments: list[str], *fragments: str) -> None:
 
 
 def changed_cells(tieout: Tieout, left: str, right: str, *flags: str) -> dict[str, int]:
-    """By column, of two tables whose rows pair by position."""
+    """Diffs two tables by position, and returns the number of changed cells in each column."""
     outcome = run_capped(tieout, "diff", left, right, "--by-position", "--json", "-", *flags)
     assert outcome.returncode in (0, 1), outcome.stderr
     result: dict[str, Any] = json.loads(outcome.stdout)

@@ -83,7 +83,7 @@ def varint(number: int) -> bytes:
 
 
 def test_a_parquet_schema_deeper_than_any_writer_can_go(tieout: Tieout) -> None:
-    # In Thrift's compact protocol: an optional group "a" with one child, and an optional INT32 "a".
+    # In Thrift's compact protocol, these are an optional group "a" with one child, and an optional INT32 "a".
     group, leaf = b"\x35\x02\x18\x01a\x15\x02\x00", b"\x15\x02\x25\x02\x18\x01a\x00"
     footer = b"\x15\x02\x19\xfc" + varint(FAR + 1) + group * FAR + leaf + b"\x16\x00\x19\x0c\x00"
     (tieout.folder / "t.parquet").write_bytes(b"PAR1" + footer + struct.pack("<I", len(footer)) + b"PAR1")
@@ -94,7 +94,7 @@ def test_an_orc_schema_deeper_than_any_writer_can_go(tieout: Tieout) -> None:
     def sized(member: int, content: bytes) -> bytes:
         return varint(member << 3 | 2) + varint(len(content)) + content
 
-    # In Protocol Buffers: structs of one member "a", each the next type, and then an int.
+    # In Protocol Buffers, these are structs whose one member "a" has the next type, followed by an int.
     structs = (b"\x08\x0c" + sized(2, varint(i + 1)) + sized(3, b"a") for i in range(FAR))
     footer = b"".join(sized(4, each) for each in (*structs, b"\x08\x03"))
     postscript = b"\x08" + varint(len(footer)) + b"\x10\x00" + sized(4, b"\x00\x0c") + sized(8000, b"ORC")

@@ -1,4 +1,4 @@
-"""A number such as 1e999999999 is never worked out: it would take a gigabyte to subtract from."""
+"""A number such as 1e999999999 is never expanded, since subtracting from it would take a gigabyte."""
 
 import pyarrow as pa
 import pytest

@@ -56,7 +56,7 @@ def test_a_parquet_page_that_claims_2_gb_is_damage(tieout: Tieout, cell: object,
     whole = path.read_bytes()
     # In Thrift's compact protocol the header's type, size and stored size each take a tag and, here, one byte.
     assert whole[4:10:2] == b"\x15\x15\x15"
-    # The claim takes four bytes more, which the stored size (written doubled) gives up.
+    # The false size takes four more bytes, so the stored size, which is encoded doubled, shrinks by four.
     sizes = {"size": whole[7:8], "stored size": bytes([whole[9] - 8]), field: b"\xfe\xff\xff\xff\x0f"}
     path.write_bytes(whole[:7] + b"\x15".join(sizes.values()) + whole[10:])
     refuses(tieout, ["diff", "t.parquet", "t.parquet", "--verify"], "t.parquet", "claims more bytes")

@@ -18,7 +18,7 @@ MOST_BODY_BYTES = 256 << 10
 
 
 def aliases(first: str, *counts: int) -> str:
-    """Each list holds so many of the one before."""
+    """Returns YAML lists, each of which holds the given number of aliases of the one before."""
     lists = (f"x-{n + 1}: &a{n + 1} [{f'*a{n},' * count}]\n" for n, count in enumerate(counts))
     return f"x-0: &a0 {first}\n" + "".join(lists)
 
@@ -71,7 +71,7 @@ def test_the_size_and_depth_of_a_request(tieout: Tieout) -> None:
             return status, json.dumps(reply)
 
         def post_in_chunks(body: bytes) -> int:
-            """With no length ahead of it."""
+            """Posts the body in chunks, without a Content-Length, and returns the status."""
             with closing(http.client.HTTPConnection("127.0.0.1", api.port, timeout=180)) as connection:
                 headers = {"Authorization": f"Bearer {api.token}", "Content-Type": "application/json"}
                 connection.request("POST", "/api/operations/run", iter([body]), headers)

@@ -1,1 +1,1 @@
-"""Random pairs of tables, and a naive diff to hold the engine against."""
+"""Random pairs of tables, and a naive diff to check the engine against."""

@@ -1,4 +1,4 @@
-"""Two ways to have tieout answer: the binary, and the Python module, which is far quicker to call."""
+"""Two ways to run a diff: the binary, and the Python module, which is far quicker to call."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from harness.binary import Tieout, assert_refused
 from property.pair import SIDES
 from property.sources import Location
 
-# The JSON result, or the message of a refusal.
+# An answer is the JSON result, or the error message if the diff was refused.
 Answer = dict[str, Any] | str
 
 
@@ -26,7 +26,7 @@ class Call:
     tuning: str
 
     def arguments(self) -> list[str]:
-        """Writes a table that is in memory to a file."""
+        """Returns the command line for this call. A table that is in memory is first written to a file."""
         words = ["diff"]
         for side, location in zip(SIDES, self.locations, strict=True):
             if isinstance(location, pa.Table):
@@ -61,7 +61,7 @@ def ask_binary(call: Call) -> Answer:
 
 
 def ask_module(call: Call) -> Answer:
-    import tieout  # There is none under a sanitizer
+    import tieout  # The module is not built under a sanitizer.
 
     os.environ["TIEOUT_TUNING"] = call.tuning
     try:

@@ -1,4 +1,4 @@
-"""Draws row filters: the options, and the same again as tests of a row's meanings."""
+"""Draws row filters, both as tieout's options and as predicates on the meanings of a row's cells."""
 
 import operator
 from collections.abc import Callable
@@ -24,9 +24,9 @@ def _draw_condition(rng: Random, pair: Pair, name: str) -> tuple[str, Test]:
 
 
 def draw_filters(rng: Random, pair: Pair, names: list[str]) -> tuple[dict[str, str], list[Test]]:
-    """The tests are by side."""
+    """Returns the filter options, and the equivalent predicate for each side."""
     tests: list[Test] = [lambda _: True] * 2
-    # Whether a filter sees empty text as NULL beside a CSV file is not laid down.
+    # Text columns are left out: whether a filter sees empty text as NULL beside a CSV file is unspecified.
     names = [name for name in names if pair.columns[name].family != "text"]
     if not names or rng.random() < 0.85:
         return {}, tests

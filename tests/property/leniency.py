@@ -29,7 +29,7 @@ def draw_leniency(
         return options, leniency
 
     for relaxation in ("whitespace", "case", "unicode_form"):
-        # A key is relaxed only by name.
+        # A relaxation applies to a key column only if it names that column.
         named = rng.random() < 0.4
         texts = [column.name for column in compared + (key if named else []) if "text" in column.leaf_families()]
         if texts and rng.random() < 0.6:

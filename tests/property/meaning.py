@@ -35,7 +35,7 @@ INSTANT = re.compile(r"(\d{4}-\d\d-\d\d)(?:[T ]([\d:.]+) ?(?:Z|([-+])(\d\d:\d\d)
 
 @functools.cache
 def family(kind: pa.DataType) -> str:
-    """The types of one family compare with each other by value."""
+    """Returns the family of a type. The types of one family compare with each other by value."""
     tests = {
         "number": (pa.types.is_integer, pa.types.is_decimal, pa.types.is_floating),
         "instant": (pa.types.is_timestamp, pa.types.is_date),
@@ -53,7 +53,7 @@ def family(kind: pa.DataType) -> str:
 
 @functools.cache
 def tick(kind: pa.DataType) -> int:
-    """The nanoseconds in one step of a temporal type."""
+    """Returns the nanoseconds in one step of a temporal type."""
     return DAY if pa.types.is_date(kind) else NANOSECONDS[kind.unit]
 
 
@@ -73,7 +73,7 @@ def of_float(value: float, bits: int) -> Meaning:
 
 
 def of_typed(cell: Any, kind: pa.DataType) -> Meaning:
-    """`cell` is what pyarrow.array takes for `kind`, with times as whole ticks."""
+    """Returns the meaning of `cell`, which is what pyarrow.array takes for `kind`, with times as whole ticks."""
     if cell is None:
         return NULL
     match name := family(kind):
@@ -118,7 +118,7 @@ def _of_json(value: Any) -> Meaning:
 
 
 def of_text(text: str | None, kind: pa.DataType) -> Meaning:
-    """Text that is compared with a value of `kind`. What does not parse stays text."""
+    """Returns the meaning of text that is compared with a value of `kind`. Text that does not parse stays text."""
     if text is None:
         return NULL
     name = family(kind)
@@ -141,9 +141,9 @@ def of_text(text: str | None, kind: pa.DataType) -> Meaning:
 
 @dataclass(frozen=True)
 class Leniency:
-    """What the options let pass in one column, down to the leaves of nested values."""
+    """The differences that the options tolerate in one column, down to the leaves of nested values."""
 
-    text: frozenset[str] = frozenset()  # Of "whitespace", "case" and "unicode_form".
+    text: frozenset[str] = frozenset()  # May hold "whitespace", "case" and "unicode_form".
     absolute: Fraction = Fraction(0)
     percent: Fraction = Fraction(0)
     nanoseconds: Fraction = Fraction(0)

@@ -1,4 +1,4 @@
-"""The documented row rules, the slow and obvious way: everything in dictionaries, every cell compared."""
+"""Applies the documented row rules the slow and obvious way: it keeps rows in dictionaries and compares every cell."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
@@ -12,7 +12,7 @@ STATUSES = ("changed", "removed", "added")
 
 class Cell(NamedTuple):
     meaning: Meaning
-    # Set only between two untyped files, where equal cells that are written differently count as respelled.
+    # This is set only between two untyped files, where equal cells that are written differently count as respelled.
     spelling: str | None
 
 
@@ -35,7 +35,7 @@ class Rules:
     pairing: str  # "match", "ignore" or "error" with a key; else "multiset", "distinct" or "position".
     only: tuple[str, ...]
     allow: str
-    one_sided: dict[str, list[str]]  # "left_only" and "right_only".
+    one_sided: dict[str, list[str]]  # Lists the columns under "left_only" and "right_only".
 
     def relaxed(self, row: Row, names: list[str]) -> tuple[Meaning, ...]:
         return tuple(self.leniency[name].relax(row.cells[name].meaning) for name in names)
@@ -70,7 +70,7 @@ class NaiveDiff:
     equal: int = 0
     ignored: int = 0
     differences: dict[str, list[Difference]] = field(default_factory=lambda: {status: [] for status in STATUSES})
-    # Rows left over on both sides of a repeated key, which `--only changed` flags too.
+    # Counts the rows left over on both sides of a repeated key, which `--only changed` flags too.
     contested: Counter[str] = field(default_factory=Counter)
     cells: defaultdict[tuple[str, str], Tally] = field(default_factory=lambda: defaultdict(Tally))
     sides: dict[str, dict[str, int]] = field(default_factory=dict)
@@ -94,12 +94,12 @@ class NaiveDiff:
         return self.rules.pairing == "error" and any(side["duplicate_keys"] for side in self.sides.values())
 
     def flagged_as_changed(self) -> int:
-        """The contested rows that only `changed` flags."""
+        """Returns the number of contested rows that are flagged only because `changed` is."""
         unflagged = sum(rows for status, rows in self.contested.items() if status not in self.rules.only)
         return unflagged if "changed" in self.rules.only else 0
 
     def counts(self) -> dict[str, Any]:
-        """The members of the JSON result that hold counts, and the verdict."""
+        """Returns the members of the JSON result that hold counts, and the verdict."""
         rows = {status: len(found) for status, found in self.differences.items()}
         flagged = sum(rows[status] for status in self.rules.only) + self.flagged_as_changed()
         columns = {}
@@ -157,7 +157,7 @@ class NaiveDiff:
                 self.contested.update(removed=len(lefts) - cancelled, added=len(rights) - cancelled)
 
     def _pair(self, lefts: list[Row], rights: list[Row]) -> None:
-        """At most one row a side."""
+        """Pairs the rows of a key that has at most one row on each side."""
         if not (lefts and rights):
             self._leave_unpaired(lefts, rights)
             return
@@ -168,7 +168,7 @@ class NaiveDiff:
             self.equal += 1
 
     def _cancel(self, left: list[Row], right: list[Row]) -> int:
-        """Equal rows cancel one for one, exact matches first. Returns the number of pairs."""
+        """Cancels equal rows one for one, exact matches first. Returns the number of pairs."""
         cancelled = 0
         for lefts, rights in cogroup(left, right, self._relaxed_values):
             pairs = inexact_pairs = min(len(lefts), len(rights))
@@ -199,7 +199,7 @@ class NaiveDiff:
         self.differences["added"] += [Difference(None, row) for row in rights]
 
     def _count_cells(self, lefts: list[Row], rights: list[Row], pairs: int) -> dict[str, set[str]]:
-        """Counts the cells of `pairs` pairs, each of any of `lefts` with any of `rights`."""
+        """Counts the cells of `pairs` pairs, each of which may join any of `lefts` with any of `rights`."""
         verdicts = {}
         for name in self.rules.compared:
             olds, news = {row.cells[name] for row in lefts}, {row.cells[name] for row in rights}

@@ -14,7 +14,7 @@ Record = dict[str, Any]
 
 @dataclass(frozen=True)
 class Verbatim:
-    """Text that need be no value of its column. A side that cannot hold it has NULL in its place."""
+    """Text that need not be a valid value of its column. A side that cannot store it has NULL in its place."""
 
     text: str
 
@@ -28,7 +28,7 @@ def edit(rng: Random, record: Record, columns: list[Column], most: int = 3) -> R
 
 
 def _trade(rng: Random, first: Any, second: Any) -> tuple[Any, Any]:
-    """Two cells of one type, changed so that together they hold what they held."""
+    """Returns two cells of one type, changed so that together they still hold the same content."""
     if type(first) is type(second) and rng.random() < 0.5:
         if isinstance(first, str | bytes | list):
             return first[:-1], first[-1:] + second
@@ -59,7 +59,7 @@ def _edit_one_cell(rng: Random, records: list[Record], at: int, columns: list[Co
 
 
 def _add_digits(rng: Random, records: list[Record], at: int, columns: list[Column]) -> None:
-    """A zero in front of a number, or a digit further back than its type reaches."""
+    """Adds a leading zero to a number, or a decimal digit beyond the precision of its type."""
     record = records[at]
     spelled = [each for each in columns if each.sides[1].takes_any_text and isinstance(record[each.name], Fraction)]
     if not spelled:
@@ -72,7 +72,7 @@ def _add_digits(rng: Random, records: list[Record], at: int, columns: list[Colum
 
 
 def _miscount(rng: Random, records: list[Record], at: int, _: list[Column]) -> None:
-    """Two more of a row would cancel in an exclusive or, and a copy in another's place keeps the count."""
+    """Repeats, replaces, drops or moves a row. Two extra copies cancel in an XOR, and a replacement keeps the count."""
     other = rng.randrange(len(records))
     match rng.choice(["once more", "twice more", "in another's place", "dropped", "moved"]):
         case "once more":

@@ -17,9 +17,9 @@ from property.table import Place, Table
 from property.writers.text import is_bare
 
 SIDES = ("left", "right")
-# Stands for a column of numbers that both sides spell, where all digits count.
+# This type stands for a column of numbers that both sides store as text, where all digits count.
 ANY_NUMBER = pa.decimal128(38, 0)
-# The spaces of a JSON file, outside its strings, are no part of a cell.
+# Spaces outside the strings of a JSON file are not part of a cell.
 LAYOUT = re.compile(r'("(?:\\.|[^"\\])*")| ')
 
 
@@ -28,12 +28,12 @@ class Pair:
     sources: list[Source]
     tables: list[Table]  # Both have the columns under their left names.
     columns: dict[str, Column]
-    key: list[str]  # The columns that were drawn to serve as one.
+    key: list[str]  # These columns were drawn to serve as the key.
     alike: bool
     in_step: bool
 
     def write(self, rng: Random, tables: list[Table], place: Place) -> list[Location]:
-        """Two tables with one seed and one schema are laid out alike."""
+        """Writes both tables. Two tables with the same seed and schema get the same layout."""
         seed = rng.getrandbits(32)
         return [
             source.write(table, replace(place, stem=SIDES[side]), Random(seed + (0 if self.alike else side)))
@@ -48,7 +48,7 @@ class Pair:
         return options
 
     def read_text(self, text: str | None, name: str, side: int) -> Meaning:
-        """The meaning of a cell that is given as text, by a file or by a sample."""
+        """Returns the meaning of a cell that a file or a sample gives as text."""
         column = self.columns[name]
         if text == "" and self._empty_is_null:
             return NULL
@@ -57,7 +57,7 @@ class Pair:
 
     @functools.cached_property
     def meanings(self) -> list[list[dict[str, Cell]]]:
-        """By side, row and column."""
+        """Returns the meaning of every cell, indexed by side, row and column."""
         return [
             [
                 {name: self._cell(cell, name, side) for name, cell in zip(table.cells, row, strict=True)}
@@ -67,7 +67,7 @@ class Pair:
         ]
 
     def skips(self, side: int, table: Table, row: tuple[Any, ...]) -> bool:
-        """Bare separators are no row."""
+        """Returns whether the reader skips this row, as it does a line of nothing but separators."""
         return not self.sources[side].has_empty_text and is_bare(table, row)
 
     @functools.cached_property
@@ -88,7 +88,7 @@ def _draw_columns(rng: Random, sources: list[Source], *, alike: bool) -> tuple[l
     key = [draw_column(rng, f"k{i}", sources, alike=alike, is_key=True) for i in range(rng.choice([1, 1, 2]))]
     others: list[Column] = []
     for name in (f"v{i}" for i in range(rng.randint(2, 5))):
-        # Twins can trade cells.
+        # Some columns copy the types of the one before, so that the two can trade cells.
         is_twin = others and rng.random() < 0.25
         others.append(
             replace(others[-1], name=name) if is_twin else draw_column(rng, name, sources, alike=alike, is_key=False)
@@ -100,7 +100,7 @@ def draw_pair(rng: Random) -> Pair:
     sources, alike, in_step = draw_sources(rng), rng.random() < 0.5, rng.random() < 0.6
     key, others = _draw_columns(rng, sources, alike=alike)
     records = draw_records(rng, key, others, in_step=in_step)
-    # JSON without a row has no columns.
+    # A JSON file without rows has no columns, so the records are drawn again.
     while any(source.has_literals and not rows for source, rows in zip(sources, records, strict=True)):
         records = draw_records(rng, key, others, in_step=in_step)
 

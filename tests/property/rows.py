@@ -11,7 +11,7 @@ from property.spelling import STYLES, spell
 
 JSON_WORDS = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 JSON_WORDS |= {"t": "true", "true": "true", "f": "false", "false": "false"}
-# How often each is drawn. The largest is more than a batch, and more than inference looks at.
+# Maps each row count to its weight. The largest is more than a batch, and more than type inference looks at.
 ROW_COUNTS = {0: 6, 1: 12, 2: 20, 5: 40, 9: 50, 20: 70, 40: 50, 70: 25, 130: 20, 400: 6, 2300: 1}
 
 
@@ -46,7 +46,7 @@ def _sort_key(record: Record, key: list[Column]) -> list[tuple[int, Any]]:
 
 
 def draw_records(rng: Random, key: list[Column], others: list[Column], *, in_step: bool) -> list[list[Record]]:
-    """Both sides' records. `in_step` keeps them in one order."""
+    """Draws the records of both sides. `in_step` keeps them in the same order."""
     (count,) = rng.choices(list(ROW_COUNTS), list(ROW_COUNTS.values()))
     drawn = {column.name: _draw_values(rng, column, count, is_key=column in key) for column in key + others}
     records = [dict(zip(drawn, cells, strict=True)) for cells in zip(*drawn.values(), strict=True)]
@@ -61,7 +61,7 @@ def draw_records(rng: Random, key: list[Column], others: list[Column], *, in_ste
 
     edit_rate, stray_rate = rng.choice([0, 0.02, 0.1, 0.1, 0.6]), rng.choice([0, 0, 0.01, 0.1])
     if rng.random() < 0.4:
-        edit_rate = stray_rate = 0  # So that the verdict hangs on one near miss.
+        edit_rate = stray_rate = 0  # The verdict then depends on a single near miss.
     left, right = [], []
     for record in records:
         if rng.random() >= stray_rate:
@@ -78,7 +78,7 @@ def draw_records(rng: Random, key: list[Column], others: list[Column], *, in_ste
 
 
 def store(rng: Random, records: list[Record], column: Column, side: int, *, reverse_maps: bool) -> list[Any]:
-    """The cells that one side holds for a column."""
+    """Returns the cells that one side stores for a column."""
     storage = column.sides[side]
     respell_rate = rng.choice([0, 0, 0.05])
 

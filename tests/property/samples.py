@@ -1,4 +1,4 @@
-"""Holds the samples of a result against the rows that the naive diff found."""
+"""Checks the samples of a result against the rows that the naive diff found."""
 
 from collections import Counter
 from typing import Any
@@ -8,7 +8,7 @@ from property.naive_diff import STATUSES, Difference, NaiveDiff
 from property.pair import SIDES
 from property.scenario import Scenario
 
-# The families whose printed form can be read back, and whose order is documented.
+# The printed form of these families can be read back, and their order is documented.
 READABLE = ("number", "instant", "time", "boolean", "text")
 
 
@@ -45,7 +45,7 @@ def _actual_entry(scenario: Scenario, sample: dict[str, Any]) -> tuple[Any, ...]
 
 
 def _rank(place: int | tuple[Meaning, ...]) -> Any:
-    """NULL first, numbers by value, text by bytes: UTF-8 sorts as its code points do."""
+    """Returns a sort key: NULL first, numbers by value, and text by code points, which is also UTF-8's byte order."""
     return place if isinstance(place, int) else [(0, 0) if part == NULL else (1, part[1]) for part in place]
 
 

@@ -1,4 +1,4 @@
-"""One random diff of a pair of tables: its options, and the same again in the naive diff's terms."""
+"""One random diff of a pair of tables: its options, and the equivalent rules for the naive diff."""
 
 from dataclasses import dataclass, replace
 from random import Random
@@ -27,13 +27,13 @@ PAIRINGS = [*PAIRING_OPTIONS, "match", "match", "match", "match", "multiset"]
 @dataclass(frozen=True)
 class Scenario:
     pair: Pair
-    tables: list[Table]  # As they are written: a column may be gone, or have another name on the right.
+    tables: list[Table]  # These are as written: a column may be missing, or renamed on the right.
     options: dict[str, Any]  # The keywords of tieout.diff.
     rules: Rules
     filters: list[Test]
 
     def rows(self, side: int) -> tuple[list[Row], int]:
-        """Those that take part, and how many the filter excludes."""
+        """Returns the rows of a side that are compared, and the number that the filter excludes."""
         table = self.tables[side]
         rows = zip(table.rows(), self.pair.meanings[side], strict=True)
         read = [cells for stored, cells in rows if not self.pair.skips(side, table, stored)]
@@ -42,7 +42,7 @@ class Scenario:
 
 
 def _named_types(pair: Pair, names: list[str]) -> dict[str, str]:
-    """Those of the untyped columns whose cells leave inference any doubt."""
+    """Returns explicit types for the untyped columns whose type might not be inferred from their cells."""
     types = {}
     for column in (pair.columns[name] for name in names if pair.columns[name].is_inferred):
         for rows in pair.meanings if column.family not in NESTED else []:

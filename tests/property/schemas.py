@@ -34,16 +34,16 @@ JSON_LEAVES = [INTEGERS + DECIMALS, TEXTS, [pa.bool_()]]
 
 class Form(Enum):
     TYPED = auto()
-    TEXT = auto()  # Spelled, in a typed column of text.
-    UNTYPED = auto()  # Spelled, in a file that has no types.
-    LITERAL = auto()  # Spelled, as a JSON value that is no string.
+    TEXT = auto()  # Values are written as text, in a typed column of text.
+    UNTYPED = auto()  # Values are written as text, in a file that has no types.
+    LITERAL = auto()  # Values are written as JSON literals, without quotes.
 
 
 @dataclass(frozen=True)
 class Storage:
     kind: pa.DataType
     form: Form
-    # How the values are usually spelled.
+    # Selects how the values are usually written as text.
     style: int
 
     @property
@@ -131,7 +131,7 @@ def _propose(rng: Random, sources: list[Source], *, alike: bool, is_key: bool) -
 
 
 def draw_column(rng: Random, name: str, sources: list[Source], *, alike: bool, is_key: bool) -> Column:
-    """`alike` stores both sides in one way, as the shortcuts on raw bytes need."""
+    """Draws a column. `alike` stores both sides in the same way, as the shortcuts on raw bytes need."""
     while True:
         sides = _propose(rng, sources, alike=alike, is_key=is_key)
         if all(source.holds(side.stored_kind) for source, side in zip(sources, sides, strict=True)):

@@ -29,12 +29,12 @@ DIFFS_PER_SEED = ROUNDS * MODES
 PROGRESS_SECONDS = 30
 MOST_FAILURES = 10
 
-# The counts of a seed's diffs, or what went wrong.
+# An outcome is the counts of a seed's diffs, or a description of what went wrong.
 Outcome = Counter[tuple[str, str]] | str
 
 
 def try_seed(seed: int, server: Postgres) -> Outcome:
-    """Leaves the files of a failure in place. A hang ends the process."""
+    """Runs one seed. A failure leaves its files in place, and a hang ends the process."""
     folder = Path(tempfile.mkdtemp(prefix=f"tieout-soak-{seed}-"))
     faulthandler.dump_traceback_later(PATIENCE_SECONDS, exit=True)
     try:
@@ -50,7 +50,7 @@ def try_seed(seed: int, server: Postgres) -> Outcome:
 
 
 def outcomes(seeds: range, jobs: int, server: Postgres) -> Iterator[tuple[int, Outcome]]:
-    """In other processes, so that a crash of the engine can be laid to the seeds that were running."""
+    """Runs the seeds in other processes, so that a crash of the engine can be traced to those that were running."""
     waiting, running = deque(seeds), deque[tuple[int, Future[Outcome]]]()
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), faulthandler.enable) as pool:
         try:

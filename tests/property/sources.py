@@ -24,7 +24,7 @@ class Source:
     weight: float
     write: Callable[[Table, Place, Random], Location]
     holds: Callable[[pa.DataType], bool] = lambda _: True
-    # What it makes of a cell.
+    # Returns a cell as this source stores it.
     keeps: Callable[[Any], Any] = lambda cell: cell
     is_typed: bool = True
     has_literals: bool = False
@@ -32,7 +32,7 @@ class Source:
 
     @property
     def has_empty_text(self) -> bool:
-        """One that has none has no empty rows either."""
+        """Returns whether the source can hold empty text. One that cannot has no empty rows either."""
         return self.is_typed or self.has_literals
 
 
@@ -51,7 +51,7 @@ MICROSECONDS = [pa.timestamp("us"), pa.timestamp("us", "UTC")]
 
 
 def _orc_holds(kind: pa.DataType) -> bool:
-    """Arrow's writer shifts the values of a struct within a struct that is at times NULL."""
+    """Returns whether ORC can hold a type. Arrow's writer shifts the values of a nested struct that has NULLs."""
     members = [kind.field(index).type for index in range(kind.num_fields)]
     if pa.types.is_struct(kind) and any(map(pa.types.is_struct, members)):
         return False
@@ -77,6 +77,6 @@ SOURCES = [
 
 
 def draw_sources(rng: Random) -> list[Source]:
-    """Often the same on both sides, as the cheapest proofs need."""
+    """Draws a source for each side. They are often the same, as the cheapest proofs need."""
     left, right = rng.choices(SOURCES, [source.weight for source in SOURCES], k=2)
     return [left, left if rng.random() < 0.45 else right]

@@ -14,9 +14,9 @@ from database_servers import Postgres
 class Table:
     kinds: dict[str, pa.DataType]
     cells: dict[str, list[Any]]  # In the table's column order.
-    # The columns whose cells JSON holds without quotes.
+    # JSON holds the cells of these columns without quotes.
     literals: frozenset[str] = frozenset()
-    # How a CSV file tells NULL from empty text, if it does.
+    # These two say how a CSV file tells NULL from empty text, if it does.
     null_token: str = ""
     quoted_empty_is_text: bool = False
 
@@ -35,7 +35,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Place:
-    """Where a table is to go."""
+    """The place where a table is to be written."""
 
     folder: Path
     stem: str

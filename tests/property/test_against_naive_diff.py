@@ -1,4 +1,4 @@
-"""The first round of the first seeds of ./dev soak, through the binary, so that the sanitizers see them.
+"""Runs the first round of the first seeds of ./dev soak through the binary, so that the sanitizers see them.
 
 TIEOUT_SEEDS=5000 runs more seeds, and TIEOUT_SEEDS=7000-7010 a range of them. A failure prints its command line and
 leaves its files in place.

@@ -1,4 +1,4 @@
-"""All that one seed stands for: a pair of tables, in rounds of other options and layouts, each run in several modes."""
+"""Runs one seed: a pair of tables is diffed in rounds with different options and layouts, each in several modes."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -25,7 +25,7 @@ class DisagreementError(AssertionError):
 
 
 def _draw_modes(rng: Random, *, large: bool) -> list[Mode]:
-    """The default, --verify, and then shortcuts that are forced and forbidden. No two are the same."""
+    """Returns distinct modes: the default, --verify, and then modes that force shortcuts on or off."""
     modes: list[Mode] = [("", {})]
     while len(modes) < MODES:
         options = {
@@ -39,7 +39,7 @@ def _draw_modes(rng: Random, *, large: bool) -> list[Mode]:
 
 
 def _assert_agrees(scenario: Scenario, answer: Answer) -> str:
-    """Returns the kind of verdict."""
+    """Asserts that the answer agrees with the naive diff, and returns the kind of verdict."""
     (left, left_filtered), (right, right_filtered) = scenario.rows(0), scenario.rows(1)
     naive = NaiveDiff(scenario.rules).run(left, right)
     if naive.refuses():
@@ -63,7 +63,10 @@ def _assert_agrees(scenario: Scenario, answer: Answer) -> str:
 
 
 def run_trial(seed: int, rounds: int, place: Place, ask: Callable[[Call], Answer]) -> Counter[tuple[str, str]]:
-    """Counts its diffs by heading and entry. The first answer of a round is judged, and the others must be the same."""
+    """Runs a seed's diffs, and counts them by heading and entry.
+
+    The first answer of each round is checked, and the others must equal it.
+    """
     rng = Random(seed)
     pair = draw_pair(rng)
     counts: Counter[tuple[str, str]] = Counter()

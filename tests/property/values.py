@@ -42,7 +42,7 @@ TIME_STEPS = {"25ms": 25 * 10**6, "2s": 2 * 10**9, "5m": 300 * 10**9, "3h": DAY 
 
 @functools.cache
 def _bounds(kind: pa.DataType) -> tuple[int, int]:
-    """The least and greatest number of steps that an exact type holds."""
+    """Returns the least and greatest number of steps that an exact type holds."""
     if pa.types.is_decimal(kind):
         return 1 - 10**kind.precision, 10**kind.precision - 1
     if pa.types.is_unsigned_integer(kind):
@@ -53,7 +53,7 @@ def _bounds(kind: pa.DataType) -> tuple[int, int]:
         return 0, DAY // tick(kind) - 1
     if pa.types.is_duration(kind) or tick(kind) == 1:
         return 1 - 2**63, 2**63 - 1
-    # 0001-01-03 to 9999-12-29: four digits in any zone.
+    # The range is 0001-01-03 to 9999-12-29, so that the year has four digits in any zone.
     return -719_160 * DAY // tick(kind), 2_932_894 * DAY // tick(kind)
 
 
@@ -110,7 +110,7 @@ def _flip_bit(rng: Random, value: Any, kind: pa.DataType) -> Any:
 
 
 def edit(rng: Random, value: Any, kind: pa.DataType) -> Any:
-    """Mostly a near miss, which only an exact comparison tells apart and some relaxation may absorb."""
+    """Returns an edited value: mostly a near miss, which an exact comparison detects and a relaxation may absorb."""
     if value is None or isinstance(value, float) or rng.random() < 0.2:
         return rng.choice([None, draw(rng, kind)])
     sign = rng.choice([-1, 1])
@@ -146,7 +146,7 @@ def edit(rng: Random, value: Any, kind: pa.DataType) -> Any:
 
 
 def fit(value: Any, kind: pa.DataType) -> Any:
-    """What is left of a value in a type that may be too narrow for it."""
+    """Returns what is left of a value in a type that may be too narrow for it."""
     if value is None:
         return None
     if pa.types.is_floating(kind):
@@ -170,7 +170,7 @@ def fit(value: Any, kind: pa.DataType) -> Any:
 
 
 def to_cell(value: Any, kind: pa.DataType, *, reverse_maps: bool) -> Any:
-    """A value that fits `kind`, as pyarrow.array takes it."""
+    """Converts a value that fits `kind` to the form that pyarrow.array takes."""
     if value is None:
         return None
     match family(kind):

@@ -1,4 +1,4 @@
-"""The Python that the manual shows runs."""
+"""Runs the Python examples in the manual."""
 
 import re
 import shutil

@@ -1,4 +1,4 @@
-"""tieout.spark.diff on two real executors gives the JSON of one machine."""
+"""tieout.spark.diff on two real executors gives the same JSON as a diff on one machine."""
 
 import os
 import signal
@@ -36,7 +36,7 @@ def spark(tmp_path_factory: pytest.TempPathFactory) -> Iterator[SparkSession]:
 
 
 def orders(keys: list[int | None]) -> tuple[pa.Table, pa.Table]:
-    """The right is shuffled, lacks and adds rows, and has changes of several kinds."""
+    """Returns two tables. The right one is shuffled, lacks and adds rows, and has changes of several kinds."""
     rng = Random(1)
     left = [
         {
@@ -63,7 +63,7 @@ WITH_NULLS = orders([None if number % 7 == 0 else number for number in range(200
 
 
 def distribute(spark: SparkSession, tables: tuple[pa.Table, pa.Table]) -> list[DataFrame]:
-    """In three partitions each. Their rows keep their order, on which the preview depends."""
+    """Returns DataFrames of three partitions each. The rows keep their order, on which the preview depends."""
     return [spark.createDataFrame(table) for table in tables]
 
 
@@ -143,7 +143,7 @@ def test_an_executor_that_is_killed_changes_nothing(spark: SparkSession, tmp_pat
     record = tmp_path / "killed"
 
     def kill_this_executor_once(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        """In the last task that routes rows, so the shuffle files of earlier tasks are lost too."""
+        """Kills the executor in the last task that routes rows, so the shuffle files of earlier tasks are lost too."""
         for batch in batches:
             yield batch
             if TaskContext.get().partitionId() == 5 and not record.exists():

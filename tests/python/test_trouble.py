@@ -76,7 +76,7 @@ def test_python_runs_while_the_engine_waits(tmp_path: Path) -> None:
     os.mkfifo(pipe := tmp_path / "rows.csv")
     with ThreadPoolExecutor() as pool:
         result = pool.submit(tieout.diff, TABLE, pipe)
-        # Opening it waits for the engine, which then waits for these bytes.
+        # Opening the pipe blocks until the engine opens it too, and the engine then waits for these bytes.
         pipe.write_text("id,name\n1,a\n2,b\n")
         assert result.result(PATIENCE_SECONDS).equal
 

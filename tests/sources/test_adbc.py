@@ -101,7 +101,7 @@ def test_trouble_is_named(tieout: Tieout, location: str, words: str) -> None:
     "url", ["snowflake://me:hunter2@account/db", "databricks://token:hunter2@host:443/sql", "bigquery:///project"]
 )
 def test_a_missing_warehouse_driver_says_how_to_get_it(tieout: Tieout, url: str) -> None:
-    # With ?driver= no other is looked for, so an installed one cannot be found.
+    # With ?driver=, tieout looks for no other driver, so it cannot pick up an installed one.
     location = f"{url}?driver={tieout.folder}/absent.so&AuthClientSecret=hunter2#orders"
     outcome = tieout.run("diff", location, location)
     assert_refused(outcome, f"dbc install {url.partition(':')[0]}")

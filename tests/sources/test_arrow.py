@@ -1,4 +1,4 @@
-"""Arrow IPC files and streams, held against the same values in Parquet or CSV."""
+"""Checks Arrow IPC files and streams against the same values in Parquet or CSV."""
 
 import datetime as dt
 import struct
@@ -42,7 +42,7 @@ FLAT = {
     "struct": pa.array([{"a": 1, "b": ["x"]}, None, {"a": None, "b": None}]),
     "map": pa.array([[("k", 1)], None, []], pa.map_(pa.string(), pa.int8())),
 }
-# Layouts that Parquet lacks, each with its plain form.
+# Each entry pairs a layout that Parquet lacks with its plain form.
 ENCODED = {
     "coded": (pa.DictionaryArray.from_arrays(pa.array([2, None, 0], pa.int16()), WORDS[::-1]), WORDS),
     "null_entry": (pa.DictionaryArray.from_arrays(pa.array([0, 1, 2], pa.uint8()), WORDS), WORDS),

@@ -19,7 +19,7 @@ from harness.report import diff
 from harness.suites import run_suite, verdicts, write_suite
 
 ID = column("id", "long")
-# The protocol's example of a vector's place.
+# This is the protocol's own example of a deletion vector's location.
 VECTOR_PLACE = "ab^-aqEH.-t@S}K{vb[*k^"
 VECTOR_FILE = "ab/deletion_vector_d2c639aa-8816-431a-aaf6-d3fe2512ff61.bin"
 
@@ -38,7 +38,7 @@ def assert_read_as_deltalake_does(tieout: Tieout, version: int, rows: int) -> An
 
 
 def write_history(table: Path) -> None:
-    """Versions 0 to 4, of 4, 6, 5, 5 and 6 rows."""
+    """Writes versions 0 to 4, which have 4, 6, 5, 5 and 6 rows."""
     first = pa.table({"id": [1, 2, 3, 4], "v": list("abcd"), "k": ["a b", "x%2Fy/ü", None, "a b"]})
     write_deltalake(table, first, partition_by=["k"])
     write_deltalake(table, pa.table({"id": [5, 6], "v": ["e", "f"], "k": ["a+b", "a b"]}), mode="append")
@@ -230,7 +230,7 @@ def stored_vector(table: Path, deleted: list[int], *, as_runs: bool = False) -> 
 )
 def test_deletion_vectors_in_files(tieout: Tieout, table: Path, deleted: list[int], as_runs: bool) -> None:
     write_deletion(table, 200_000, stored_vector(table, deleted, as_runs=as_runs))
-    # Its queries take the wrong rows out of a file of several row groups, but it decodes the vector well.
+    # deltalake's queries drop the wrong rows from a file of several row groups, but it decodes the vector correctly.
     (kept,) = pa.table(DeltaTable(table).deletion_vectors().read_all())["selection_vector"].to_pylist()
     assert [row for row, is_kept in enumerate(kept) if not is_kept] == deleted
     put(tieout, {"live": pq.read_table(table / "a").filter(kept + [True] * (200_000 - len(kept)))})

@@ -15,7 +15,7 @@ from harness.report import types_of
 
 ORDERS = "CREATE TABLE orders(id INT PRIMARY KEY, v TEXT); INSERT INTO orders VALUES (1, 'b'), (2, 'a');"
 SOME_UUID = "f0e1d2c3-b4a5-9687-7869-5a4b3c2d1e0f"
-# A value in SQL, the same from another writer, and a near miss.
+# Each entry has a value in SQL, the same value for another writer, and a near miss.
 VALUES = {
     "flag": ("true", True, False),
     "flags": ("[true, NULL]", [True, None], [True, False]),
@@ -85,7 +85,7 @@ def test_every_type_keeps_its_value(tieout: Tieout, table: str) -> None:
     ],
 )
 def test_nested_booleans_keep_their_values(tieout: Tieout, value: str) -> None:
-    """With more rows than one byte has bits."""
+    """The table has more than eight rows, so that the booleans do not fit the bits of one byte."""
     rows = (
         "SELECT id, " + value + " AS v FROM (SELECT range AS id, (id % 3 = 0) != (id = {}) AS flag FROM range(1, 99))"
     )

@@ -23,7 +23,7 @@ from harness.binary import Tieout
 from harness.keyed_diff import changes
 from harness.minio import confined_environment, minio  # noqa: F401
 
-# By column: its type in Arrow, PostgreSQL and MySQL, its values, and the least change to the first of them.
+# Each column has its type in Arrow, PostgreSQL and MySQL, its values, and the smallest change to the first of them.
 COLUMNS = {
     "big": (pa.int64(), "bigint", "bigint", [2**53 + 1, -(2**63), 2**63 - 1], 2**53),
     "money": (
@@ -117,7 +117,7 @@ def write_xlsx(table, path):
         return isinstance(value, bool) or (isinstance(value, float) and math.isfinite(value))
 
     class Exact(float):
-        """The writer would keep 16 digits."""
+        """A float that is formatted with all its digits, of which the writer would otherwise keep 16."""
 
         def __format__(self, _):
             return repr(float(self))

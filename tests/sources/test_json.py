@@ -64,7 +64,7 @@ def test_a_wrapper_is_noted_with_what_it_leaves_out(tieout: Tieout) -> None:
 
 
 def test_a_wrapper_may_be_larger_than_one_read(tieout: Tieout) -> None:
-    # Every read of the file ends in the middle of some escape, at one shift or the other.
+    # With one shift or the other, every read of the file ends in the middle of an escape.
     for shift in ("", " "):
         tieout.write("t.json", shift + json.dumps({"rows": [{"v": '"' * 100_000 + "]"}, {"v": "b"}], "n": 2}))
         assert diff(tieout, "t.json", "t.json")["left"]["rows"] == 2

@@ -13,7 +13,7 @@ from harness.database_diffs import assert_holds, assert_same, cells_of, diff, fr
 from harness.servers import Mysql
 
 WIDEST = "-" + "9" * 35 + "." + "9" * 30
-# A declaration, literals, and the same in Arrow.
+# Each entry has a column declaration, literals, and the same values in Arrow.
 TYPES = [
     ("tinyint", ["-128", "127"], pa.array([-128, 127], pa.int8())),
     ("tinyint unsigned", ["255"], pa.array([255], pa.uint8())),
@@ -132,7 +132,7 @@ def test_group_concat_is_not_cut(mysql: Mysql, tieout: Tieout) -> None:
 
 
 def test_a_value_that_the_server_gives_up_on(mysql: Mysql, tieout: Tieout) -> None:
-    """It sends NULL for each."""
+    """The server sends NULL for a value over max_allowed_packet, so the two sides would look equal."""
     left, right = (f"{mysql.url}#SELECT repeat('{letter}', @@max_allowed_packet + 1) AS v" for letter in "ab")
     assert_refused(tieout.run("diff", left, right), "cut the result short", "max_allowed_packet")
 
@@ -165,7 +165,7 @@ def test_a_socket_localhost_and_no_database(mysql: Mysql, tieout: Tieout) -> Non
 
 
 def test_a_first_login_without_tls(mysql: Mysql, tieout: Tieout) -> None:
-    """MySQL has no hash of the password cached yet, and so must be sent it under its public key."""
+    """MySQL has not cached the password's hash yet, so the client must encrypt it with the server's public key."""
     user = fresh_name()
     mysql.execute(f"CREATE USER {user} IDENTIFIED BY 'p@ss/#é'; GRANT SELECT ON tieout.* TO {user}")
     url = f"mysql://{user}:p%40ss%2F%23é@127.0.0.1:{mysql.port}/tieout?ssl-mode=disabled"
@@ -182,14 +182,14 @@ def test_tls(mysql: Mysql, tieout: Tieout) -> None:
     )
     url = mysql.url.replace(f"//{mysql.user}:", f"//{user}:")
     authority = mysql.folder / "data/ca.pem"
-    if not authority.exists():  # Only MySQL makes itself certificates.
+    if not authority.exists():  # MySQL generates its own certificates, but MariaDB does not.
         url = mysql.url
         assert_refused(connect("ssl-mode=required"), "no TLS")
         return
     for parameters in ("", "ssl_mode=REQUIRED", f"ssl-ca={authority}"):
         assert connect(parameters).returncode == 0
     assert_refused(connect("ssl-mode=disabled"), "denied")
-    # A certificate that did not sign the server's.
+    # This certificate did not sign the server's.
     assert_refused(connect(f"ssl-mode=verify-ca&ssl-ca={mysql.folder}/data/client-cert.pem"), "cannot connect", "TLS")
     assert_refused(connect("ssl-mode=verify-identity"), "needs ssl-ca")
 

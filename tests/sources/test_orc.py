@@ -85,7 +85,7 @@ def test_only_char_loses_its_padding(tieout: Tieout) -> None:
     name = write(tieout, with_ids(code=[" é  ", None, "    "], codes=[["a  ", None], None, []]))
     trimmed = parquet(tieout, with_ids(code=[" é", None, ""], codes=[["a", None], None, []]))
     assert changes(tieout, name, trimmed) == {1: ["code", "codes"], 3: ["code"]}
-    patch(tieout, b'"\x08\x08\x07', b'"\x08\x08\x11')  # The kind of each type, from STRING to CHAR.
+    patch(tieout, b'"\x08\x08\x07', b'"\x08\x08\x11')  # Changes the type's kind from STRING to CHAR.
     assert changes(tieout, name, trimmed) == {}
 
 
@@ -93,7 +93,7 @@ def test_java_writes_early_dates_in_the_julian_calendar(tieout: Tieout) -> None:
     stored = [-719164, -141428, -141427, -171595, 0]
     written = [dt.date.min, dt.date(1582, 10, 4), dt.date(1582, 10, 15), dt.date(1500, 3, 1), dt.date(1970, 1, 1)]
     name = write(tieout, with_ids(day=pa.array(stored, pa.date32())))
-    patch(tieout, b"H\x01b", b"H\x00b")  # The writer, from C++ to Java.
+    patch(tieout, b"H\x01b", b"H\x00b")  # Changes the writer from C++ to Java.
     assert changes(tieout, name, parquet(tieout, with_ids(day=written))) == {}
 
     write(tieout, with_ids(day=pa.array([-171596], pa.date32())))

@@ -16,7 +16,7 @@ from harness.lake import counts, diff_in_every_mode
 from harness.report import diff
 
 SPARK = "org.apache.spark."
-# Days since 1970 as Java's older classes count them, and the dates that they stand for.
+# Maps days since 1970, as Java's older classes count them, to the dates that they stand for.
 JULIAN = {
     -719_164: date(1, 1, 1),
     -141_704: date(1582, 1, 1),
@@ -56,7 +56,7 @@ def test_text_bounds_of_early_arrow_and_under_verify(tieout: Tieout) -> None:
 
 @pytest.mark.parametrize("claimed", [0, 10])
 def test_a_row_group_that_claims_too_few_rows(tieout: Tieout, claimed: int) -> None:
-    """The count ends with a page, so no page runs past it."""
+    """The claimed count ends at a page boundary, so no page runs past it."""
     pq.write_table(pa.table({"id": range(20)}), tieout.folder / "t.parquet", max_rows_per_page=10)
     # In Thrift, a 64-bit member that follows its neighbour is 0x16 and twice its value. The group's count is last.
     edit_footer(tieout, "t.parquet", lambda footer: bytes([0x16, 2 * claimed]).join(footer.rsplit(b"\x16\x28", 1)))

@@ -19,7 +19,7 @@ from harness.suites import run_suite, write_suite
 
 UUID = uuid.UUID("a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11")
 DAY = dt.date(2024, 2, 29)
-# A declaration, values as PostgreSQL reads them, and the same in Arrow.
+# Each entry has a column declaration, values as PostgreSQL reads them, and the same values in Arrow.
 TYPES = [
     ("boolean", ["t", "f"], pa.array([True, False])),
     ("smallint", ["-32768", "32767"], pa.array([-32768, 32767], pa.int16())),
@@ -57,7 +57,7 @@ TYPES = [
     ("timestamptz[]", ['{"1970-01-01 01:00+01"}'], pa.array([[0]], pa.list_(pa.timestamp("us", "UTC")))),
     ("bytea[]", ['{"\\\\xff00",NULL}', "{}"], pa.array([[b"\xff\0", None], []])),
 ]
-# The same where Parquet's type has another name.
+# These entries are like those of TYPES, but the type has another name in Parquet.
 VALUES = [
     ("numeric", ["NaN", "Infinity", "-Infinity", "0.5"], pa.array([math.nan, math.inf, -math.inf, 0.5])),
     ("numeric(3,-2)", ["12345"], pa.array([12300])),
@@ -68,7 +68,7 @@ VALUES = [
     ("date[][]", ["{{{2024-02-29}}}"], pa.array([[[[DAY]]]])),
     ("uuid[]", [f"{{{UUID}}}"], pa.array([[UUID.bytes]])),
 ]
-# A declaration, and values with what tieout prints for them.
+# Each entry has a column declaration, and maps values to what tieout prints for them.
 SPELLINGS = [
     ("date", {"infinity": "infinity", "-infinity": "-infinity", "4713-01-01 BC": "-4712-01-01"}),
     ("timestamp", {"infinity": "infinity", "294276-12-31 23:59:59.999999": "294276-12-31 23:59:59.999999"}),
@@ -195,7 +195,7 @@ IN_PARTS = ("numbers.csv", "--by-position", "--threads", "4", "--stats")
 
 @pytest.fixture
 def numbers(postgres: Postgres, tieout: Tieout) -> str:
-    """A table of some pages that holds the same as numbers.csv, and a user of the same name who has no rights."""
+    """Creates a table of several pages that equals numbers.csv, and a user of the same name who has no rights."""
     name = fresh_name()
     postgres.execute(f"CREATE TABLE {name} AS {NUMBERS}; CREATE USER {name} PASSWORD '{postgres.password}'")
     tieout.write("numbers.csv", "id,v\n" + "".join(f"{n},row {n}\n" for n in range(1, ROWS + 1)))
@@ -312,7 +312,7 @@ def test_a_column_that_changes_its_type_after_the_opening(postgres: Postgres, ti
     before = len(postgres.log())
     command = [BINARY, "diff", f"{postgres.url}#{numbers}", "-"]
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
-    # The table is opened at once, and fetched only when the other side has come.
+    # The table is opened at once, but fetched only after the other side has arrived.
     with subprocess.Popen(command, env=environment(), text=True, **pipes) as process:
         wait_until(lambda: "ROLLBACK" in postgres.log()[before:])
         postgres.execute(f"ALTER TABLE {numbers} ALTER id TYPE real")

@@ -25,7 +25,7 @@ LONG_CSV = "id,v\n" + "".join(f"{row},value number {row}\n" for row in range(200
 
 @contextmanager
 def relay(bucket: Bucket, before_get: Callable[[str], int | None]) -> Iterator[dict[str, str]]:
-    """An environment whose requests pass by `before_get`, which is given each range and may answer with a status."""
+    """Yields an environment whose requests go through a proxy. `before_get` sees each range and may return a status."""
 
     class Handler(BaseHTTPRequestHandler):
         def forward(self) -> None:

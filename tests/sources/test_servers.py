@@ -23,7 +23,7 @@ def server(request: pytest.FixtureRequest) -> Server:
 
 @pytest.fixture
 def table(server: Server, tieout: Tieout) -> str:
-    """It holds the same as rows.csv."""
+    """Creates a table that holds the same rows as rows.csv."""
     name = fresh_name()
     server.execute(
         f"CREATE TABLE {name} (id int, name varchar(9), price decimal(12,2), PRIMARY KEY (name, id));"
@@ -34,7 +34,7 @@ def table(server: Server, tieout: Tieout) -> str:
 
 
 def runs_since(server: Server, before: str, table: str) -> list[str]:
-    """The logged statements that read the table. To prepare one is not to run it."""
+    """Returns the logged statements that read the table, leaving out those that were only prepared."""
     return [line for line in server.log()[len(before) :].splitlines() if table in line and " Prepare\t" not in line]
 
 
@@ -186,7 +186,7 @@ def test_a_server_that_never_answers(server: Server, tieout: Tieout, table: str)
 
 @contextlib.contextmanager
 def line_that_breaks(server: Server, after_bytes: int) -> Iterator[str]:
-    """A URL by which one connection reaches the server, until the server has sent so much."""
+    """Yields a URL that relays one connection to the server, and breaks it once the server has sent `after_bytes`."""
 
     def pass_on(source: socket.socket, target: socket.socket, budget: int) -> None:
         with contextlib.suppress(OSError):

@@ -13,7 +13,7 @@
 namespace tieout {
 namespace {
 
-/// The printed value for one row in which the untyped column `x` holds the cell, or the error.
+/// Evaluates `text` on one row whose untyped column `x` holds `cell`. Returns the printed value or the error.
 std::string Outcome(const std::string& text, std::string_view cell = "1", bool keeps_empty_text = false) {
   const ExpressionScope scope{.table = "t.csv",
                               .fields = {{"x", Type::Of(TypeId::kText), Type::AnyNumber(), false, !keeps_empty_text}},

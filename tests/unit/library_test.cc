@@ -17,7 +17,7 @@
 namespace tieout {
 namespace {
 
-/// Ten rows, of which every third is NULL.
+/// Returns ten rows, of which every third is NULL.
 std::shared_ptr<arrow::RecordBatch> TenRows() {
   arrow::Int16Builder numbers;
   arrow::BooleanBuilder flags;

@@ -11,7 +11,7 @@
 namespace tieout {
 namespace {
 
-/// Deals the items to some parts in any order, and merges those in any order and grouping.
+/// Distributes the items among `parts` statistics at random, and merges those in a random order and grouping.
 template <typename Statistic, typename Item, typename Add>
 Statistic MergeAtRandom(std::vector<Item> items, size_t parts, Random& random, const Add& add) {
   std::ranges::shuffle(items, random);
@@ -25,14 +25,14 @@ Statistic MergeAtRandom(std::vector<Item> items, size_t parts, Random& random, c
   return std::move(statistics[0]);
 }
 
-/// One value in five is 7.
+/// Draws numbers, of which one in five is 7.
 std::vector<int> DrawNumbers(Random& random, size_t count, int distinct) {
   std::vector<int> numbers(count);
   for (int& number : numbers) number = random() % 5 == 0 ? 7 : static_cast<int>(random() % distinct) - distinct / 3;
   return numbers;
 }
 
-/// All that no split may change, estimate or not.
+/// Prints the figures that must not depend on how the work is split, whether or not they are estimates.
 std::string StableFigures(const Description& description) {
   std::string figures = fmt::format("{} {} {} {} {} {}", description.count, description.distinct, description.estimated,
                                     description.min.value(), description.max.value(), description.mean.value());

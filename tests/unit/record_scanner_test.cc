@@ -17,7 +17,7 @@ struct Scanned {
 };
 
 Scanned Scan(const RecordScanner& scanner, const std::string& text, size_t limit, bool ends_file) {
-  // What follows the bytes must not matter.
+  // The bytes after the end of the text must not affect the scan.
   const Buffer bytes = Buffer::CopyOf(text + "\",\n\"x");
   const RecordIndex index = scanner.Scan(
       {.bytes = bytes.view().substr(0, text.size()), .limit = limit, .ends_file = ends_file, .separator = ','});

@@ -7,7 +7,7 @@ namespace tieout {
 
 using Random = std::mt19937_64;
 
-/// The same numbers in every run, so that a failure can be repeated.
+/// Returns a generator that gives the same numbers in every run, so that a failure can be repeated.
 inline Random Seeded(uint64_t seed) { return Random(seed); }
 
 }  // namespace tieout

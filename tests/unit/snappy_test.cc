@@ -37,7 +37,7 @@ std::optional<std::string> Decompress(const std::string& block) {
   return std::string(plain.view());
 }
 
-/// Noise, runs, and repeats from near and far, of all lengths.
+/// Draws a mixture of noise, runs, and near and distant repeats, of all lengths.
 std::string Draw(Random& random, size_t size) {
   std::string plain;
   while (plain.size() < size) {
@@ -73,7 +73,7 @@ TEST(Snappy, JudgesDamagedBlocksAsTheLibraryDoes) {
   for (int i = 0; i < 20'000; ++i) {
     const std::string plain = Draw(random, 1 + random() % 300);
     std::string block = Compress(plain);
-    // The length stays, so that the library has the room that it needs.
+    // The length prefix is left intact, so that the library has the room that it needs.
     block[2 + random() % (block.size() - 2)] = static_cast<char>(random());
     if (i % 5 == 0) block.pop_back();
     std::string expected(plain.size(), '\0');

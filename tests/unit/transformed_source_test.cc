@@ -24,7 +24,7 @@ Cell Stored(const Type& type, const Cell& text) {
   return cell;
 }
 
-/// Columns of printed cells, in splits of a few rows with exact bounds. It remembers what it was asked for.
+/// A source of printed cells, in splits of a few rows with exact bounds. It records the requests that it gets.
 class Table final : public Source {
  public:
   Table(std::vector<Field> fields, std::vector<Cells> columns, size_t split_rows = 2)
@@ -257,7 +257,7 @@ class Drawer {
  public:
   const auto& Pick(const auto& choices) { return choices[random_() % choices.size()]; }
 
-  /// Columns are written `{name}`.
+  /// Draws a filter in which columns are written as `{name}`.
   std::string Filter(const std::vector<Domain>& domains, int depth) {
     static const std::vector<std::string> kTests = {"{0} = {1}",   "{0} <> {1}",        "{0} < {1}",
                                                     "{1} <= {0}",  "{0} > {1}",         "{0} <= {1}",

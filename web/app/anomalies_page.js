@@ -82,7 +82,7 @@ export function anomalyTable(anomalies, visit) {
 }
 
 /**
- * The buttons that move an anomaly on.
+ * Returns the buttons that move an anomaly to its next statuses.
  * @param {Anomaly} anomaly
  * @param {Visit} visit
  * @param {(status: AnomalyStatus) => unknown} onChanged

@@ -38,7 +38,7 @@ export async function api(method, path, body) {
 }
 
 /**
- * One page of a list; the last, if the list has shrunk below the one asked for.
+ * Fetches one page of a list. If the list has shrunk and that page is gone, it fetches the last page.
  * @param {string} path
  * @param {Record<string, string>} query
  * @returns {Promise<Paged<any>>}
@@ -50,7 +50,7 @@ export async function getPage(path, query) {
 }
 
 /**
- * Every page of a list.
+ * Fetches the items on every page of a list.
  * @param {string} path
  * @param {Record<string, string>} [query]
  */

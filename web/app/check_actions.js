@@ -7,7 +7,7 @@ import { api } from "./api.js";
 
 /**
  * Queues a run and goes to its page.
- * @param {number[]} [ids] All active checks, if absent.
+ * @param {number[]} [ids] The checks to run. The default is all active checks.
  */
 export async function run(ids) {
   const operation = await api("POST", "/operations/run", { check_ids: ids });

@@ -63,7 +63,7 @@ export async function checkFormPage(visit) {
 }
 
 /**
- * The controls, and the request's body that they stand for.
+ * Builds the form's controls, and a function that reads them into the request's body.
  * @param {Check | null} check
  * @param {Datastore[]} datastores
  */
@@ -112,7 +112,7 @@ async function formContent(check, datastores) {
       description: description.value,
       fields,
       filter: filter.value.trim() || null,
-      // A PUT replaces the properties whole, so those that the form does not know go along.
+      // A PUT replaces all properties, so those that the form does not know are sent back unchanged.
       properties: {
         ...properties,
         ref_datastore_id: reference.chosen().datastore,

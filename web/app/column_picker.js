@@ -6,7 +6,7 @@ import { field } from "./form_parts.js";
 /** @import { Check, Container } from "./types.js" */
 
 /**
- * The columns of both tables, each to be ticked as a row identifier, as compared or as passed through.
+ * Lists the columns of both tables. Each can be ticked as a row identifier, as compared or as passed through.
  * @param {Check | null} check
  */
 export function columnPicker(check) {
@@ -25,7 +25,7 @@ export function columnPicker(check) {
   function update(change) {
     const { target, reference, search } = Object.assign(state, change);
     const types = [target, reference].map((side) => side && new Map(side.fields.map(({ name, type }) => [name, type])));
-    // A name that the tables have lost stays in the list, so that it can be unticked.
+    // A column that the tables no longer have stays in the list, so that it can be unticked.
     const names = new Set([
       ...types.flatMap((side) => [...(side?.keys() ?? [])]),
       ...identifiers,
@@ -89,7 +89,7 @@ export function columnPicker(check) {
       beside: toolbar,
     }),
 
-    /** @param {Container | null} target Another table starts afresh, with its primary key. */
+    /** @param {Container | null} target A different table resets the choices, and its primary key is ticked. */
     setTarget(target) {
       if (target && target.id !== targetId) {
         targetId = target.id;
@@ -100,7 +100,7 @@ export function columnPicker(check) {
     },
     /** @param {Container | null} reference */
     setReference: (reference) => update({ reference }),
-    // To the API an empty list means all, which is not what no ticks say.
+    // The API takes an empty list to mean all columns, which is the opposite of ticking none.
     comparesNothing: () => !state.comparesAll && compared.size === 0,
     chosen: () => ({
       identifiers: [...identifiers],

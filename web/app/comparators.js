@@ -12,7 +12,7 @@ const UNITS = [
 ];
 
 /**
- * The tolerances for numbers, times and text.
+ * Builds the controls for the tolerances of numbers, times and text.
  * @param {Properties} properties
  */
 export function comparators({ numeric_comparator: numeric, duration_comparator: time, string_comparator: text }) {
@@ -57,7 +57,7 @@ export function comparators({ numeric_comparator: numeric, duration_comparator: 
       const as_absolute = kind.value === "absolute";
       return {
         numeric_comparator: epsilon ? { epsilon: shiftPoint(epsilon, as_absolute ? 0 : -2), as_absolute } : undefined,
-        // Fifteen digits drop the binary noise of the product.
+        // Rounding to fifteen digits removes the floating-point error of the product.
         duration_comparator: span ? { millis: Number((Number(span) * Number(unit.value)).toPrecision(15)) } : undefined,
         string_comparator: whitespace.checked ? { ignore_whitespace: true } : undefined,
       };

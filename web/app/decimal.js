@@ -1,6 +1,6 @@
 /**
  * Multiplies by a power of ten without going through a binary number, in which 0.07 × 100 is not 7.
- * Text that is no number comes back as it is, for the server to refuse.
+ * Text that is not a number is returned unchanged, for the server to refuse.
  * @param {string} text
  * @param {number} places
  */

@@ -2,7 +2,7 @@ import { h } from "../viewer/dom.js";
 import { cell, table } from "../viewer/parts.js";
 
 /**
- * A check in the keys of a suite file.
+ * Shows a check's definition as a table, under the keys of a suite file.
  * @param {Record<string, unknown>} definition
  */
 export function definitionTable(definition) {

@@ -5,7 +5,7 @@ import { lines } from "../viewer/parts.js";
 /** @import { ApiError } from "./api.js" */
 
 /**
- * A labelled control, under which the server's objections to `members` of the body appear.
+ * Builds a labelled control. The server's errors about `members` of the request body appear under it.
  * @param {string} label
  * @param {HTMLElement} control
  * @param {{members?: string[], hint?: string, beside?: Children}} [options]
@@ -38,10 +38,10 @@ export function textInput(value, placeholder = "") {
 }
 
 /**
- * Puts each objection under its control, and the focus on the first.
+ * Shows each error under its control, and moves the focus to the first.
  * @param {HTMLElement} form
  * @param {ApiError["problems"]} problems
- * @returns {string[]} Those that belong to no control.
+ * @returns {string[]} The errors that belong to no control.
  */
 export function showProblems(form, problems) {
   const unplaced = new Set(problems);

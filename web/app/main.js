@@ -1,4 +1,4 @@
-// The entry point of the server's pages: the frame, and which page an address leads to.
+// The entry point of the server's pages. It draws the frame, and routes each address to its page.
 import { visible } from "../viewer/characters.js";
 import { fill, h } from "../viewer/dom.js";
 import { heading } from "../viewer/heading.js";
@@ -61,7 +61,7 @@ function failurePage(error) {
   ];
 }
 
-/** @returns {Promise<boolean>} False if the reader has moved on meanwhile. */
+/** @returns {Promise<boolean>} False if a newer drawing started while this one was loading. */
 async function draw() {
   const drawing = ++latestDrawing;
   const [address, query] = location.hash.slice(2).split("?");

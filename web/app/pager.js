@@ -4,7 +4,7 @@ import { count } from "../viewer/format.js";
 /** @import { Paged } from "./types.js" */
 
 /**
- * Links to the pages before and after, if there is more than one.
+ * Returns links to the previous and next pages, or null if there is only one page.
  * @param {Paged<unknown>} paged
  * @param {URLSearchParams} query
  */

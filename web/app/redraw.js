@@ -5,8 +5,8 @@ import { fill, h } from "../viewer/dom.js";
 const FOCUSABLE = "a, button, input, select, [tabindex]";
 
 /**
- * Replaces a page by a newer drawing of it. Parts that are marked `data-steady` and have not changed are kept, so that
- * a page that polls does not take a button from under a click; other focus goes to the control in the same place.
+ * Replaces a page with a newer drawing of it. Unchanged parts that are marked `data-steady` are kept, so that a page
+ * that polls does not replace a button during a click. Otherwise the focus moves to the control in the same place.
  * @param {HTMLElement} main
  * @param {Children} content
  */
@@ -26,7 +26,7 @@ export function redraw(main, content) {
 }
 
 /**
- * Marks a part whose listeners depend on nothing but what it shows.
+ * Marks a part that `redraw` may keep. Its listeners must depend only on what it shows.
  * @param {HTMLElement} part
  */
 export function steady(part) {

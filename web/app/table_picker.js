@@ -6,10 +6,10 @@ import { field } from "./form_parts.js";
 /** @import { Container, Datastore } from "./types.js" */
 
 /**
- * Chooses a datastore, and then one of its tables.
+ * Builds the controls that choose a datastore and then one of its tables.
  * @param {string} title
  * @param {Datastore[]} datastores
- * @param {{datastore: string, container: string}} members Their names in a check's body.
+ * @param {{datastore: string, container: string}} members The names of the two choices in a check's body.
  * @param {(container: Container | null) => void} onChange
  */
 export function tablePicker(title, datastores, members, onChange) {
@@ -19,7 +19,7 @@ export function tablePicker(title, datastores, members, onChange) {
   let latestRequest = 0;
 
   /**
-   * Only the answer to the latest choice counts.
+   * Waits for a request and uses its answer, unless a later choice has been made meanwhile.
    * @template Answer
    * @param {Promise<Answer> | null} request
    * @param {(answer: Answer) => unknown} use

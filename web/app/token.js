@@ -8,7 +8,7 @@ export function token() {
   return sessionStorage.getItem(KEY);
 }
 
-/** Moves the token of the printed link out of the address bar and the history. */
+/** Saves the token from the link that the server printed, and removes it from the address bar and the history. */
 export function takeTokenFromAddress() {
   const given = /^#token=(.+)/.exec(location.hash)?.[1];
   if (!given) return;

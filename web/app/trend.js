@@ -4,7 +4,7 @@ import { moment } from "../viewer/format.js";
 /** @import { Check } from "./types.js" */
 
 /**
- * A bar for each of the last runs: its colour is the status, and its height the value.
+ * Draws a bar for each recent run. Its colour shows the status, and its height the value.
  * @param {Check["trend"]} runs
  */
 export function trend(runs, className = "") {

@@ -73,7 +73,7 @@
  */
 
 /**
- * One showing of a page.
+ * The context that a page gets each time it is drawn.
  * @typedef {object} Visit
  * @property {string[]} path What follows the page's name in the address.
  * @property {URLSearchParams} query

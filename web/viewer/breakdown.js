@@ -7,7 +7,7 @@ import { columnName, valueText } from "./value.js";
 /** @import { Breakdown, Counts } from "./types.js" */
 
 /**
- * The rows by the values of the `--by` column, worst first.
+ * Shows the rows grouped by the values of the `--by` column, worst first.
  * @param {Breakdown} by
  */
 export function breakdown({ column, groups, remainder }) {

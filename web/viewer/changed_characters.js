@@ -1,11 +1,12 @@
-/** @typedef {{start: number, end: number}} Span Of the right text. An empty one is where something was deleted. */
+/** @typedef {{start: number, end: number}} Span A range of the right text. An empty one marks a deletion. */
 
-// A shorter stretch, such as a time of day, reads best as one change. A longer one is too slow to align while scrolling.
+// Only stretches between these bounds are aligned word by word. A shorter one, such as a time of day, reads best as one
+// change, and a longer one is too slow to align while scrolling.
 const SHORTEST_TO_ALIGN = 24;
 const MOST_WORDS_TO_ALIGN = 300;
 
 /**
- * Which characters of `right` differ from `left`, in order.
+ * Returns the spans of `right` that differ from `left`, in order.
  * @param {string} left
  * @param {string} right
  * @returns {Span[]}
@@ -21,7 +22,7 @@ export function changedSpans(left, right) {
 }
 
 /**
- * The lengths of the shared start and end. Neither parts a surrogate pair, or a letter from its accent.
+ * Returns the lengths of the common prefix and suffix. Neither splits a surrogate pair, or a letter from its accent.
  * @param {string} left
  * @param {string} right
  */
@@ -37,7 +38,7 @@ function sharedEnds(left, right) {
 }
 
 /**
- * Whether the code unit belongs to the character before it.
+ * Returns whether the code unit at `index` belongs to the character before it.
  * @param {string} text
  * @param {number} index
  */
@@ -51,7 +52,7 @@ function wordsOf(text) {
 }
 
 /**
- * The words of `after` outside a longest common subsequence.
+ * Returns the spans of the words of `after` that are outside a longest common subsequence with `before`.
  * @param {string[]} before
  * @param {string[]} after
  * @param {number} position Where `after` starts.

@@ -1,4 +1,5 @@
-// Characters that draw nothing, pass for a space or reorder their neighbours. U+FE0F only colours an emoji.
+// Matches characters that are invisible, look like a space or reorder their neighbours. U+FE0F is left out, because it
+// only colours an emoji.
 export const HIDDEN = /(?! |\ufe0f)[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
 
 const ESCAPES = new Map([
@@ -14,7 +15,7 @@ export function nameOfCharacter(character) {
 }
 
 /**
- * The text with its hidden characters spelled out.
+ * Returns the text with its hidden characters spelled out.
  * @param {string} text
  */
 export function visible(text) {
@@ -24,7 +25,7 @@ export function visible(text) {
 const WIDE = /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}\p{Emoji_Presentation}\uff01-\uff60]/gu;
 
 /**
- * About how many characters of a monospaced font the text takes up.
+ * Estimates the width of the text, in characters of a monospaced font.
  * @param {string} text
  */
 export function widthOf(text) {

@@ -10,7 +10,7 @@ import { changedTexts, columnName, valueText } from "./value.js";
 /** @import { ColumnResult, Diff } from "./types.js" */
 
 /**
- * A column's causes, commonest changes and profile, drawn when it is first unfolded.
+ * Shows a column's causes, most common changes and profile. They are drawn when it is first unfolded.
  * @param {Diff} diff
  * @param {string} name
  * @param {boolean} open

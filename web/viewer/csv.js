@@ -2,12 +2,12 @@ import { fieldsOf, identifiersOf, pairsRows, valueIn } from "./fields.js";
 
 /** @import { Diff, Sample, Value } from "./types.js" */
 
-// Some spreadsheets take the full-width forms for operators too.
+// Matches text that a spreadsheet would run as a formula. Some take the full-width forms for operators too.
 const FORMULA = /^(?: *[\t\r\n]|\s*[=+\-@＝＋－＠])/;
 const PLAIN_NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/;
 
 /**
- * NULL is an empty field. All else but numbers is quoted, so that no other separator can start a cell within it.
+ * Encodes one field. NULL is empty, and everything but a number is quoted, so that no other separator can split it.
  * @param {Value | undefined} value
  */
 function csvField(value) {
@@ -19,7 +19,7 @@ function csvField(value) {
 }
 
 /**
- * The rows with all their fields, laid out as `--export` does; without a key, with one column for each field.
+ * Returns the rows as CSV with all their fields, laid out as `--export` does. Without a key, each field has one column.
  * @param {Diff} diff
  * @param {Sample[]} samples
  */

@@ -9,7 +9,7 @@ import { valuesView } from "./values_view.js";
 /** @import { Diff } from "./types.js" */
 
 /**
- * The four views of a diff. The one in sight is kept in the address, so that it can be reloaded and linked to.
+ * Builds the four views of a diff. The address records the current one, so that it can be reloaded and linked to.
  * @param {Diff} diff
  * @param {{base: string, view?: string}} place The page's address, from its "#", and the view that followed it.
  * @param {string | null} [anomaly]
@@ -42,7 +42,8 @@ export function diffViewer(diff, { base, view }, anomaly) {
       },
       { id: "samples", label: "Data samples", short: "Samples", draw: () => samplesView(diff) },
     ],
-    // In a notebook's frame, a relative address would be taken from the notebook's, and be refused.
+    // The URL is absolute, because in a notebook's frame a relative one would resolve against the notebook's address
+    // and be refused.
     (id) => history.replaceState(null, "", new URL(`${base}/${id}`, location.href)),
   );
   views.show(view);

@@ -12,7 +12,7 @@ export const SIDES = ["left", "right"];
 export const SIDE_TITLES = { left: "Left", right: "Right" };
 
 /**
- * A member by a column's name, which may be "constructor" or "__proto__".
+ * Looks up a column's name among a record's own properties, since the name may be "constructor" or "__proto__".
  * @template Member
  * @param {Record<string, Member> | null | undefined} record
  * @param {string} name
@@ -32,9 +32,9 @@ export function holdsNumbers(column) {
 }
 
 /**
- * Whether the column has dates, times or durations on either side.
+ * Returns whether the column has dates, times or durations on either side.
  * @param {Diff} diff
- * @param {string} name The left one.
+ * @param {string} name The column's name on the left.
  */
 export function holdsTimes(diff, name) {
   const names = { left: name, right: diff.schema.pairs?.find(({ left }) => left === name)?.right ?? name };
@@ -44,7 +44,7 @@ export function holdsTimes(diff, name) {
 }
 
 /**
- * The compared columns that are not keys, in the left's order.
+ * Returns the names of the compared columns that are not keys, in the left table's order.
  * @param {Diff} diff
  */
 export function comparedNames(diff) {
@@ -52,7 +52,7 @@ export function comparedNames(diff) {
 }
 
 /**
- * The compared columns, then those passed through.
+ * Returns the compared columns, followed by the passthrough columns.
  * @param {Diff} diff
  * @returns {Field[]}
  */
@@ -72,7 +72,7 @@ export function fieldsOf(diff) {
 }
 
 /**
- * What identifies a row: the key's columns, or its position.
+ * Returns the fields that identify a row: the key's columns, or its position.
  * @param {Diff} diff
  * @returns {{name: string, read: (sample: Sample) => string | null}[]}
  */
@@ -82,7 +82,8 @@ export function identifiersOf(diff) {
 }
 
 /**
- * Undefined where the side lacks the row or the column. Without a side, from the one that has the row.
+ * Returns a sample's value in a column, or undefined if the side lacks the row or the column. Without `side`, it reads
+ * the side that has the row.
  * @param {Sample} sample
  * @param {string} name
  * @param {SideName} [side]

@@ -15,7 +15,7 @@ export function counted(number, one, many = `${one}s`) {
 }
 
 /**
- * Never rounds to 0% or 100%: one bad row in a billion must show.
+ * Formats a percentage. It never rounds to 0% or 100%, because one bad row in a billion must show.
  * @param {number} part
  * @param {number} whole
  */
@@ -36,7 +36,7 @@ export function duration(seconds) {
 }
 
 /**
- * In the reader's time zone.
+ * Formats a timestamp in the reader's time zone.
  * @param {string} iso
  */
 export function moment(iso) {
@@ -45,7 +45,7 @@ export function moment(iso) {
 }
 
 /**
- * "data_diff" and "dataDiff" both become "Data diff".
+ * Turns an identifier into words: "data_diff" and "dataDiff" both become "Data diff".
  * @param {string} name
  */
 export function inWords(name) {
@@ -57,7 +57,7 @@ export function inWords(name) {
 const SIGNS = { eq: "=", neq: "≠", gt: ">", ge: "≥", lt: "<", le: "≤" };
 
 /**
- * "le 0.05" becomes "≤ 0.05".
+ * Writes a condition with its sign: "le 0.05" becomes "≤ 0.05".
  * @param {string | null} text
  */
 export function condition(text) {

@@ -6,10 +6,10 @@ import { GridLine } from "./grid_line.js";
 /** @import { Slot } from "./grid_layout.js" */
 /** @import { Sample } from "./types.js" */
 
-// Drawn beyond each edge, because the browser scrolls before it tells us.
+// This much is drawn beyond each edge, because the browser scrolls before it sends the scroll event.
 const SPARE_ROWS = 6;
 const SPARE_PIXELS = 80;
-// Rows and fields come and go in steps, so that most frames of a slow scroll draw nothing.
+// Rows and fields are added and removed in steps, so that most frames of a slow scroll draw nothing.
 const ROWS_AT_ONCE = 6;
 const PIXELS_AT_ONCE = 240;
 
@@ -104,7 +104,8 @@ export class Grid {
       this.#inView = slots;
       for (const line of [...this.#headings, ...this.#lines.values()]) line.show(slots);
     }
-    // Backwards, so that each new row goes before its successor: a screen reader follows the document's order.
+    // The loop runs backwards to insert each new row before its successor, since a screen reader follows the document's
+    // order.
     for (let row = end - 1; row >= first; row--) {
       if (!this.#lines.has(row))
         this.#body.insertBefore(this.#newLine(row, slots), this.#lines.get(row + 1)?.element ?? null);
@@ -133,7 +134,7 @@ export class Grid {
     const marked = document.getElementById(this.element.getAttribute("aria-activedescendant") ?? "");
     if (cell === marked) return;
     marked?.removeAttribute("id");
-    // A new id for each cell, since a screen reader speaks only when the attribute changes.
+    // Each cell gets a new id, since a screen reader speaks only when the attribute changes.
     if (cell) this.element.setAttribute("aria-activedescendant", (cell.id = `${this.#cursorId}-${row}-${column}`));
     else this.element.removeAttribute("aria-activedescendant");
   }

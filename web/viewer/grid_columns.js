@@ -9,16 +9,16 @@ import { changedTexts, columnName, missing, valueText } from "./value.js";
 /** @import { Diff, Sample, SideName, Value } from "./types.js" */
 
 /**
- * Columns of one width under one heading.
+ * A group of adjacent grid columns under one heading.
  * @typedef {object} Group
  * @property {() => HTMLElement} heading
- * @property {(() => HTMLElement)[]} subheadings None if the heading stands over one plain column.
- * @property {number[]} widths In characters.
+ * @property {(() => HTMLElement)[]} subheadings Empty if the heading stands over one plain column.
+ * @property {number[]} widths The width of each column, in characters.
  * @property {(sample: Sample) => HTMLElement[]} cells
  */
 
 const MOST_CHARACTERS = 44;
-// Widths are taken from about so many cells, spread over all rows.
+// Widths are measured on about this many cells, spread over all rows.
 const CELLS_TO_MEASURE = 200_000;
 
 /**
@@ -36,7 +36,7 @@ function widest(samples, read, least) {
 }
 
 /**
- * Row Status and, where rows are paired, Row Identifier.
+ * Returns the groups that come before the fields: Row Status and, if rows are paired, Row Identifier.
  * @param {Diff} diff
  * @returns {Group[]}
  */
@@ -97,7 +97,7 @@ function fieldGroup(field, isPaired, measured) {
 }
 
 /**
- * One field of one row. Only the right cell of a changed field is highlighted.
+ * Returns the cells for one field of one row. Only the right cell of a changed field is highlighted.
  * @param {Sample} sample
  * @param {Field} field
  * @param {(SideName | undefined)[]} sides

@@ -1,6 +1,6 @@
 /** @import { Group } from "./grid_columns.js" */
 
-// These agree with grid.css.
+// These sizes must match grid.css.
 export const ROW_HEIGHT = 28;
 const CELL_PADDING = 19;
 
@@ -22,7 +22,7 @@ export function layOut(leading, fields, { room, character }) {
   const spare = room - sum(leading.flatMap(natural)) - sum(fieldColumns);
   const stretch = Math.max(0, Math.min(240, spare / Math.max(1, fieldColumns.length)));
   let [left, column, stretched] = [0, 0, 0];
-  // Whole pixels that add up to the room.
+  // The shares are rounded so that they are whole pixels and still add up to the spare room.
   const nextShare = () => Math.round(++stretched * stretch) - Math.round((stretched - 1) * stretch);
   /** @type {Slot[]} */
   const slots = [...leading, ...fields].map((group, index) => {
@@ -32,7 +32,7 @@ export function layOut(leading, fields, { room, character }) {
     column += widths.length;
     return slot;
   });
-  // As many of the last leading groups stay in view as leave most of the room to the fields.
+  // The last leading groups stay pinned in view, as many as fit in 40% of the room.
   const leadingSlots = slots.slice(0, leading.length);
   const pinned = leadingSlots.filter(
     (_, index) => sum(leadingSlots.slice(index).map(({ width }) => width)) < room * 0.4,
@@ -52,7 +52,7 @@ export function layOut(leading, fields, { room, character }) {
 /** @typedef {ReturnType<typeof layOut>} Layout */
 
 /**
- * The pixels that the groups need, before there is a font to measure.
+ * Estimates the width of the groups in pixels, for use before there is a font to measure.
  * @param {Group[]} groups
  */
 export function roughWidth(groups) {

@@ -13,9 +13,9 @@ export class GridLine {
 
   /**
    * @param {Layout} layout
-   * @param {number} rowIndex From 1, headings included.
+   * @param {number} rowIndex The row's number, which counts from 1 and includes the headings.
    * @param {"gridcell" | "columnheader"} role
-   * @param {(slot: Slot) => HTMLElement[]} cellsOf A cell for each column, or one for them all.
+   * @param {(slot: Slot) => HTMLElement[]} cellsOf Returns a cell for each column, or one for them all.
    */
   constructor(layout, rowIndex, role, cellsOf) {
     this.#layout = layout;
@@ -26,7 +26,7 @@ export class GridLine {
   }
 
   /**
-   * Keeps the cells that stay in view, so that scrolling sideways draws only the new ones.
+   * Shows these slots. Cells that stay in view are kept, so that scrolling sideways draws only the new ones.
    * @param {Slot[]} slots
    */
   show(slots) {
@@ -73,7 +73,7 @@ export class GridLine {
 }
 
 /**
- * Clipping every cell would double the time that a frame takes to paint.
+ * Returns whether the text may need clipping. Clipping every cell would double the time that a frame takes to paint.
  * @param {string} text
  * @param {number} characters
  */

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 /** @import { Diff } from "./types.js" */
 
 /**
- * The top of a page.
+ * Builds the heading at the top of a page.
  * @param {{title: Children, badge?: Children, detail?: Children, actions?: Children, back?: [string, string]}} parts
  *   `back` is the label and the address of the page above this one.
  */
@@ -24,7 +24,7 @@ export function heading({ title, badge, detail, actions, back }) {
 }
 
 /**
- * What a diff compared.
+ * Shows the names of the two tables that a diff compared.
  * @param {Diff} diff
  */
 export function leftAndRight({ left, right }) {

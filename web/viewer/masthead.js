@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 /** @import { Children } from "./dom.js" */
 
 /**
- * The strip at the top of every page.
+ * Builds the strip at the top of every page.
  * @param {Children[]} children
  */
 export function masthead(...children) {
@@ -11,7 +11,7 @@ export function masthead(...children) {
   return h("header", "masthead", brand, ...children, themeSwitch());
 }
 
-// The system's choice holds until this is pressed.
+// Builds the button that switches the theme. The system's theme applies until it is pressed.
 function themeSwitch() {
   const root = document.documentElement;
   const onclick = () => {

@@ -14,7 +14,7 @@ const MEANINGS = {
 };
 
 /**
- * Each side as a bar, with the rows that they share one above the other.
+ * Draws each side as a bar, aligned so that the rows that both sides have lie one above the other.
  * @param {Diff} diff
  * @param {ShowRows} showRows
  */

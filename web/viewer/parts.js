@@ -51,9 +51,9 @@ export function card({ title, aside }, ...children) {
 }
 
 /**
- * A table that scrolls within its frame.
+ * Builds a table that scrolls within its frame.
  * @param {string} label
- * @param {Children[]} headings A heading that starts with "#" stands over numbers.
+ * @param {Children[]} headings A heading that starts with "#" marks a column of numbers.
  * @param {HTMLElement[]} rows
  */
 export function table(label, headings, rows, className = "") {
@@ -75,7 +75,7 @@ export function cell(content, attributes = "") {
 }
 
 /**
- * Terms and their values. Those without a value are left out.
+ * Builds a list of terms and their values. Terms without a value are left out.
  * @param {[string, Children][]} entries
  */
 export function facts(entries, className = "") {
@@ -88,7 +88,7 @@ export function facts(entries, className = "") {
 }
 
 /**
- * A bar of parts. No part that is there is too thin to see.
+ * Draws a stacked bar. Every part that is not empty is wide enough to see.
  * @param {[tone: string, size: number][]} parts
  */
 export function bar(parts) {
@@ -104,7 +104,7 @@ export function bar(parts) {
 }
 
 /**
- * A paragraph for each line of a message.
+ * Returns a paragraph for each line of a message.
  * @param {string} text
  */
 export function lines(text) {

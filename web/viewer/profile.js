@@ -6,7 +6,7 @@ import { valueText } from "./value.js";
 /** @import { Bin, Delta, Description } from "./types.js" */
 
 /**
- * What a column's paired cells look like on each side, and what their differences do.
+ * Shows the distribution of a column's paired cells on each side, and that of their differences.
  * @param {Delta} delta
  * @param {boolean} isTime
  */
@@ -55,7 +55,7 @@ function errorFigure(error, unit) {
  * @param {string} title
  * @param {string} tone
  * @param {Description} description
- * @param {number} peak The count of a bar of full length.
+ * @param {number} peak The count that a bar of full length stands for.
  */
 function figure(title, tone, description, peak) {
   const { histogram, top, estimated, distinct, nulls, masked } = description;

@@ -7,7 +7,7 @@ import { rowsTable } from "./samples_view.js";
 /** @import { Result } from "./types.js" */
 
 /**
- * A check's result: the viewer for a diff, and for any other its message, figures and example rows.
+ * Shows a check's result: the viewer for a diff, or else the message, figures and example rows.
  * @param {Result} result
  * @param {{base: string, view?: string}} place
  */

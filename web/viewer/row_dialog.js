@@ -8,7 +8,7 @@ import { columnName, valueText } from "./value.js";
 /** @import { Diff, Sample } from "./types.js" */
 
 /**
- * One row with its values uncut, the changed ones first.
+ * Opens a dialog that shows one row's values in full, the changed ones first.
  * @param {Diff} diff
  * @param {Sample} sample
  */

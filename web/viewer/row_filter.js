@@ -3,9 +3,9 @@
 /**
  * @typedef {object} RowFilter
  * @property {Status} [status]
- * @property {string} [column] Rows in which it changed.
- * @property {string[]} [changeSet] Rows in which just these changed.
- * @property {string} [search] In lower case.
+ * @property {string} [column] Keeps the rows in which this column changed.
+ * @property {string[]} [changeSet] Keeps the rows in which exactly these columns changed.
+ * @property {string} [search] Keeps the rows that contain this text, which is given in lower case.
  */
 
 /** @typedef {(filter: RowFilter) => void} ShowRows Opens the value differences. */

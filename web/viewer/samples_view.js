@@ -7,7 +7,7 @@ import { columnName, valueText } from "./value.js";
 /** @import { Column, Diff, Row } from "./types.js" */
 
 /**
- * The first rows of each side.
+ * Shows the first rows of each side.
  * @param {Diff} diff
  */
 export function samplesView(diff) {

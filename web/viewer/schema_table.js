@@ -13,7 +13,7 @@ import { columnName, missing } from "./value.js";
 const MOST_COLUMNS_AT_FIRST = 20;
 
 /**
- * Both schemas side by side, with the matching values of each column.
+ * Shows both schemas side by side, with the count of matching values in each column.
  * @param {Diff} diff
  * @param {ShowRows} showRows
  */
@@ -48,7 +48,7 @@ export function schemaTable(diff, showRows) {
 }
 
 /**
- * The left's columns with their partners, then those of the right that have none.
+ * Returns the left columns with their partners, followed by the right columns that have none.
  * @param {Diff} diff
  * @returns {Pair[]}
  */
@@ -106,7 +106,7 @@ function pairRow(diff, pair, showRows) {
 }
 
 /**
- * Why a column has no count of matching values.
+ * Returns a label that says why a column has no count of matching values.
  * @param {Diff} diff
  * @param {Pair} pair
  */

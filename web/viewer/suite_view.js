@@ -6,7 +6,7 @@ import { badge, card, cell, checkbox, firstOf, nothing, searchBox, table } from 
 /** @import { Result, Suite } from "./types.js" */
 
 /**
- * Every result of a run, in the suite's order.
+ * Shows every result of a run, in the suite's order.
  * @param {Suite} suite
  */
 export function suiteView(suite) {

@@ -3,7 +3,7 @@ import { fill, h, uniqueId } from "./dom.js";
 /** @typedef {{id: string, label: string, short?: string, note?: string, draw: () => HTMLElement}} Tab */
 
 /**
- * Tabs whose panels are drawn when first shown, and then kept as they are.
+ * Builds tabs whose panels are drawn when first shown, and then kept as they are.
  * @param {Tab[]} list
  * @param {(id: string) => void} onSelect
  */
@@ -20,7 +20,7 @@ export function tabs(list, onSelect) {
   let current = 0;
 
   /**
-   * @param {string | undefined} id An unknown one means the first tab.
+   * @param {string | undefined} id An unknown id selects the first tab.
    * @param {HTMLElement} [content] Takes the place of what the panel holds.
    */
   function show(id, content) {

@@ -1,6 +1,6 @@
 // The JSON of `tieout diff` and `tieout run`, as docs/results.md describes it.
 
-/** @typedef {string | null} Value Exact text, or NULL. Never turned into a number. */
+/** @typedef {string | null} Value A cell's exact text, or null for NULL. It is never turned into a number. */
 /** @typedef {Record<string, Value>} Row Its keys are in no useful order: take that from a list of columns. */
 /** @typedef {"changed" | "removed" | "added"} Status */
 /** @typedef {"left" | "right"} SideName */

@@ -9,7 +9,7 @@ import { counted } from "./format.js";
 const NOTABLE = new RegExp(`( +)|${HIDDEN.source}`, "gu");
 
 /**
- * A cell's value, drawn so that NULL, empty text, padding and hidden characters all look like themselves.
+ * Draws a cell's value so that NULL, empty text, padding and hidden characters can all be told apart.
  * @param {Value} value
  * @param {{spans?: Span[], from?: number, room?: number}} [options] What to mark, and the stretch to show.
  */
@@ -32,8 +32,8 @@ export function valueText(value, { spans = [], from = 0, room = Infinity } = {})
 }
 
 /**
- * The two values of a changed cell, with the changed characters marked in the right one. Where they outgrow the room,
- * both start shortly before the first change.
+ * Draws the two values of a changed cell, and marks the changed characters in the right one. If they do not fit the
+ * room, both start shortly before the first change.
  * @param {Value} left
  * @param {Value} right
  */
@@ -48,7 +48,7 @@ export function changedTexts(left, right, room = Infinity) {
 }
 
 /**
- * A column's name, in which padding shows too.
+ * Draws a column's name, with any padding made visible.
  * @param {string} name
  */
 export function columnName(name) {

@@ -12,7 +12,7 @@ import { filterRows } from "./row_filter.js";
 /** @import { RowFilter } from "./row_filter.js" */
 /** @import { Diff, Sample, Status } from "./types.js" */
 
-// In pixels, as base.css has it.
+// This width is in pixels, and must match base.css.
 const WIDEST_PAGE = 1560;
 
 /**
@@ -31,7 +31,7 @@ export function valuesView(diff, filter = {}) {
   const grid = new Grid(leading, (sample) => openRow(diff, sample));
   const summary = h("span", { role: "status" });
   const noRows = nothing("No sample row fits these filters.");
-  // Where the fields do not all fit, the changes would be out of sight among the rest.
+  // If the fields do not all fit, only the changed ones are shown at first, so that the changes are not out of sight.
   let changedOnly =
     changedNames.length > 0 && roughWidth([...leading, ...groups.values()]) > Math.min(window.innerWidth, WIDEST_PAGE);
   /** @type {Sample[]} */
@@ -73,13 +73,13 @@ export function valuesView(diff, filter = {}) {
   const hint = h("span", "push wide-only", "Click a row, or press Enter, to see it whole.");
   const footer = h("p", "grid-footer", h("span", "", summary, " ", coverage(diff)), hint);
   const frame = h("div", "grid-frame", grid.element, noRows);
-  // No taller than all the rows, the headings and a scroll bar.
+  // The frame is no taller than all the rows, the headings and a scroll bar.
   frame.style.maxHeight = `${(diff.samples.length + 3) * ROW_HEIGHT}px`;
   return h("div", "values-view", toolbar, frame, footer);
 }
 
 /**
- * How the samples stand to all the differing rows.
+ * Describes how many of the differing rows the samples cover.
  * @param {Diff} diff
  */
 function coverage(diff) {

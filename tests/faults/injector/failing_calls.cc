@@ -29,7 +29,7 @@ Call KindOfOpen(int flags) {
 
 }  // namespace
 
-// The label gives each its symbol without a clash with the library's own declaration.
+// The asm label gives each stand-in the library function's symbol without clashing with its declaration.
 #define STAND_IN(name, Result, parameters)    \
   Result StandIn##name parameters asm(#name); \
   Result StandIn##name parameters
@@ -79,7 +79,7 @@ FAILING(Call::kAllocation, mmap, void*, MAP_FAILED, (void* at, size_t size, int 
 FAILING(Call::kAllocation, pthread_create, int, EAGAIN, (pthread_t* thread, const void* how, void* (*run)(void*), void* with), (thread, how, run, with))
 // clang-format on
 
-/// Takes half of the bytes at a time, as the system may, so that a write can fail midway. Errors always get out.
+/// Writes only half of a long buffer, as the system may, so that a write can fail midway. Writes to stderr never fail.
 STAND_IN(write, ssize_t, (int file, const void* from, size_t size)) {
   constexpr size_t kLeastToHalve = 200;
   if (file != STDERR_FILENO && Fails(Call::kWrite, "write")) return -1;

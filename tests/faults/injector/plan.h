@@ -7,10 +7,10 @@ namespace tieout {
 
 enum class Call : char { kRead = 'r', kWrite = 'w', kAllocation = 'a' };
 
-/// Which calls of one run fail. It lies in memory that the run shares with the process that forked it.
+/// Says which calls of one run fail. It lives in memory that the run shares with the process that forked it.
 struct Plan {
   Call kind = Call::kRead;
-  /// Counts from 1, so that 0 fails none.
+  /// The number of the first call to fail. Calls count from 1, so 0 means that none fails.
   int64_t first = 0;
   /// Whether all later calls of the kind fail too.
   bool lasts = false;
@@ -18,7 +18,7 @@ struct Plan {
   std::atomic<const char*> failed_function = "-";
 };
 
-/// Null except in a forked run.
+/// Points to the plan in a forked run, and is null otherwise.
 inline Plan* plan = nullptr;
 
 }  // namespace tieout

@@ -13,13 +13,13 @@ from property.table import Place, Table
 
 
 def draw_cuts(rng: Random, rows: int, most: int) -> list[tuple[int, int]]:
-    """Ranges that cover the rows. Some may be empty."""
+    """Draws ranges that together cover the rows. Some may be empty."""
     shares = sorted(rng.random() for _ in range(rng.randrange(most)))
     return list(itertools.pairwise([0, *(round(share * rows) for share in shares), rows]))
 
 
 def _recode(array: pa.Array, rng: Random) -> pa.Array:
-    """The same values in another of Arrow's layouts."""
+    """Returns the same values, possibly in another of Arrow's layouts."""
     match rng.randrange(8):
         case 0 if array.type in (pa.string(), pa.binary(), pa.int64(), pa.date32()):
             return array.dictionary_encode()
@@ -31,7 +31,7 @@ def _recode(array: pa.Array, rng: Random) -> pa.Array:
 
 
 def make_frame(table: Table, _: Place, rng: Random) -> pa.Table:
-    """Its batches are slices, so that their buffers start at an offset."""
+    """Builds a table in memory. Its batches are slices, so that their buffers start at an offset."""
     whole = pa.record_batch(
         {name: _recode(pa.array(cells, table.kinds[name]), rng) for name, cells in table.cells.items()}
     )
@@ -61,7 +61,7 @@ def write_orc(table: Table, place: Place, rng: Random) -> Path:
 
 
 def write_delta(table: Table, place: Place, rng: Random) -> Path:
-    """At times over an older version, whose file is still there."""
+    """Writes a Delta table, sometimes over an older version whose file is still there."""
     rows = table.arrow()
     # The writer rounds a decimal's statistics through a float, and then cannot read them.
     settings = {"delta.dataSkippingNumIndexedCols": "0"} if "decimal" in str(table.kinds) else None

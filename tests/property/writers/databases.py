@@ -53,7 +53,7 @@ def _relation(rng: Random, name: str) -> str:
 
 
 def without_nan(cell: Any) -> Any:
-    """SQLite keeps NULL for it."""
+    """Replaces NaN with NULL, as SQLite does."""
     return None if isinstance(cell, float) and math.isnan(cell) else cell
 
 
@@ -93,7 +93,7 @@ def _postgres_literal(cell: Any, kind: pa.DataType) -> str:
 
 
 def write_postgres(table: Table, place: Place, rng: Random) -> str:
-    """Takes the place of this process's last table of that side."""
+    """Writes a table, which replaces the last one that this process wrote for the same side."""
     server, name = place.postgres(), f"drawn_{place.stem}_{os.getpid()}"
     kinds = [table.kinds[column] for column in table.cells]
     rows = ", ".join(f"({', '.join(map(_postgres_literal, row, kinds))})" for row in table.rows())

@@ -13,7 +13,7 @@ def write_folder(write_file: Callable[[Table, Place, Random], Path], table: Tabl
     folder, names = place.path(), list(table.cells)
     folder.mkdir()
     (folder / "_SUCCESS").touch()
-    # From 8, so that the natural order of the names is not that of their bytes.
+    # The numbers start at 8, so that the natural order of the names differs from their byte order.
     for number, (begin, end) in enumerate(draw_cuts(rng, len(table), 4), start=8):
         write_file(table.part(begin, end, names), replace(place, folder=folder, stem=f"part-{number}"), rng)
         if rng.random() < 0.3:

@@ -11,7 +11,7 @@ from property.table import Place, Table
 
 
 def _encodings(kind: pa.DataType, *, int96: bool) -> list[str]:
-    """Those besides the dictionary that Parquet allows for a type."""
+    """Returns the encodings that Parquet allows for a type, apart from the dictionary."""
     if int96 and pa.types.is_timestamp(kind):
         return ["PLAIN"]
     if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
@@ -30,7 +30,7 @@ def _encodings(kind: pa.DataType, *, int96: bool) -> list[str]:
 
 def write_parquet(table: Table, place: Place, rng: Random) -> Path:
     int96, all_dictionaries, may_require = rng.random() < 0.1, rng.random() < 0.35, rng.random() < 0.4
-    # INT96 has no zone, and a folder is refused whose files differ in that within a nested value.
+    # INT96 has no zone, and tieout refuses a folder whose files disagree about the zone of a nested value.
     int96 &= not any(pa.types.is_nested(kind) and "tz=" in str(kind) for kind in table.kinds.values())
     fields, arrays, encodings = [], [], {}
     for name, cells in table.cells.items():

@@ -48,13 +48,13 @@ def write_csv(table: Table, place: Place, rng: Random) -> Path:
 
     ends_open = rng.random() < 0.3
     *lines, last = [*above, line(tuple(table.cells)), *map(line, table.rows()), *below]
-    ending = Random(rng.getrandbits(32))  # The rows must not move the draws that follow.
+    ending = Random(rng.getrandbits(32))  # A separate generator keeps the row count from affecting later draws.
     text = "".join(each + ending.choice(line_ends) for each in lines) + last + ("" if ends_open else line_ends[0])
     return _save(text, place, ".tsv" if separator == "\t" else ".csv", rng)
 
 
 def is_bare(table: Table, row: tuple[str | None, ...]) -> bool:
-    """Whether a CSV file has nothing but separators for this row."""
+    """Returns whether a CSV file has nothing but separators for this row."""
     empty = [""] * (not table.quoted_empty_is_text) + [None] * (not table.null_token)
     return all(cell in empty for cell in row)
 
