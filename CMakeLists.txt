@@ -35,7 +35,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmpxx)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(databases REQUIRED IMPORTED_TARGET libpq libmariadb sqlite3 adbc-driver-manager)
-pkg_check_modules(formats REQUIRED IMPORTED_TARGET expat libzip uchardet)
+pkg_check_modules(formats REQUIRED IMPORTED_TARGET expat libzip uchardet roaring libisal)
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
 # Not find_package, whose target brings in TLS and compression. Neither is used.
 find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)

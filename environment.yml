@@ -31,5 +31,7 @@ dependencies:
   - libiconv=1.18
   - yaml-cpp=0.8
   - libcurl=8
+  - croaring=4.7
+  - isa-l=2.32
   - cpp-httplib=0.43
   - tzdata>=2026a # A floor, not a pin: newer zone rules are always the better ones.

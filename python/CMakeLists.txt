@@ -7,7 +7,8 @@ file(GLOB native_sources CONFIGURE_DEPENDS native/*.cc)
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS ${native_sources})
 # Of Arrow it takes only the C header.
 target_include_directories(_native SYSTEM PRIVATE $<TARGET_PROPERTY:Arrow::arrow_shared,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(_native PRIVATE tieout_inside)
+target_link_libraries(_native PRIVATE tieout)
+tieout_compile_by_folder(_native)
 target_compile_options(nanobind-static PRIVATE -w)
 
 # In the build tree, a package that links to the sources, for PYTHONPATH.

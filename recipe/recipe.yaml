@@ -42,6 +42,8 @@ requirements:
     - libiconv 1.18.*
     - yaml-cpp 0.8.*
     - libcurl 8.*
+    - croaring 4.7.*
+    - isa-l 2.32.*
     - cpp-httplib 0.43.*
     - python 3.12.*
     - nanobind 2.12.*

@@ -68,7 +68,7 @@ class CopiedTable final : public SpooledSource {
 void Postgres(std::string_view input) {
   Context context(ResourcesWith());
   CopiedTable table(input, context);
-  table.Fetch(AllColumns(table));
+  table.Fetch({.columns = AllColumns(table)});
   ReadRows(table);
 }
 

@@ -38,7 +38,11 @@ class Frame {
   std::shared_ptr<const FrameRows> rows_;
 };
 
-/// `COL=TEXT`, taken apart.
+/// Returns a DuckDB expression that gives `column` in a form which reaches Arrow whole, for use in a query that fills a
+/// frame. `type` is the column's type as DuckDB prints it.
+std::string LosslessDuckdbExpression(const std::string& column, const std::string& type);
+
+/// Holds the two parts of `COL=TEXT`.
 struct ColumnSetting {
   std::string column = {};
   std::string text = {};

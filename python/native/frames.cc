@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "bindings.h"
-#include "connectors/sql/adbc/duckdb_types.h"
 #include "tieout/tieout.h"
 
 namespace tieout {
@@ -95,8 +94,7 @@ void BindFrames(nb::module_& module) {
           })
       .def("row_count", &Frame::row_count)
       .def("export", Export);
-  module.def("lossless_duckdb_expression",
-             [](const std::string& column, const std::string& type) { return LosslessExpression(column, type); });
+  module.def("lossless_duckdb_expression", LosslessDuckdbExpression);
 }
 
 }  // namespace tieout

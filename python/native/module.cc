@@ -1,16 +1,21 @@
-// tieout._native: the C++ API as it is. What makes it Python's own is written in Python.
+// The module tieout._native binds the C++ API as it is. All that makes it feel like Python is written in Python.
 
-#include "base/text.h"
-#include "base/unicode.h"
 #include "bindings.h"
+#include "tieout/options.h"
 #include "tieout/tieout.h"
 
 namespace tieout {
 namespace {
 
+/// Messages may quote a file's name or a cell that is not UTF-8.
+nb::str Decode(const std::string& text) {
+  return nb::steal<nb::str>(
+      PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "backslashreplace"));
+}
+
 void Raise(const char* kind, const std::exception& error) {
   const nb::object type = nb::module_::import_("tieout._errors").attr(kind);
-  PyErr_SetString(type.ptr(), MakeValidUtf8(Explain(error)).c_str());
+  PyErr_SetObject(type.ptr(), Decode(Explain(error, OptionSpelling::kPythonKeywords)).ptr());
 }
 
 void Translate(const std::exception_ptr& thrown, void* /*payload*/) {
@@ -31,20 +36,18 @@ void Translate(const std::exception_ptr& thrown, void* /*payload*/) {
   }
 }
 
-std::vector<std::string> Decodable(std::vector<std::string> texts) {
-  for (std::string& text : texts) text = MakeValidUtf8(text);
-  return texts;
+std::vector<nb::str> DecodeAll(const std::vector<std::string>& texts) {
+  std::vector<nb::str> decoded;
+  decoded.reserve(texts.size());
+  for (const std::string& text : texts) decoded.push_back(Decode(text));
+  return decoded;
 }
 
 void BindJobs(nb::module_& module) {
   nb::class_<Job>(module, "Job")
-      .def("__init__",
-           [](Job* job, size_t threads, uint64_t memory_limit, const std::string& temp_directory, bool show_progress) {
-             new (job) Job({threads, memory_limit, temp_directory, show_progress});
-           })
+      .def("__init__", [](Job* job, const Settings& settings) { new (job) Job(settings.job); })
       .def("interrupt", &Job::Interrupt)
       .def("statistics", &Job::Statistics);
-  module.def("parse_size", [](const std::string& text) { return ParseSize(text); });
 }
 
 void BindDiffs(nb::module_& module) {
@@ -55,14 +58,13 @@ void BindDiffs(nb::module_& module) {
       .def("html", &Result::Html, WithoutGil())
       .def("markdown", &Result::Markdown)
       .def("junit", &Result::Junit);
-  module.def("diff", nb::overload_cast<const Table&, const Table&, const DiffOptions&, Job&>(Diff), WithoutGil());
+  module.def(
+      "diff", [](const Settings& given, Job& job) { return Diff(given.tables[0], given.tables[1], given.diff, job); },
+      WithoutGil());
   module.def(
       "table_diff",
-      [](const Table& actual, const Table& expected, size_t max_diffs, int floating_comparison,
-         bool ignore_column_order, bool keep_going, Job& job) {
-        return table_diff(
-            actual, expected,
-            {max_diffs, static_cast<FloatingComparison>(floating_comparison), ignore_column_order, keep_going}, job);
+      [](const Settings& given, Job& job) {
+        return table_diff(given.tables[0], given.tables[1], given.assertion, job);
       },
       WithoutGil());
 }
@@ -70,11 +72,14 @@ void BindDiffs(nb::module_& module) {
 void BindSuites(nb::module_& module) {
   nb::class_<SuiteRun>(module, "SuiteRun")
       .def_ro("passed", &SuiteRun::passed)
-      .def_prop_ro("errors", [](const SuiteRun& run) { return Decodable(run.errors); })
-      .def_prop_ro("warnings", [](const SuiteRun& run) { return Decodable(run.warnings); })
+      .def_prop_ro("errors", [](const SuiteRun& run) { return DecodeAll(run.errors); })
+      .def_prop_ro("warnings", [](const SuiteRun& run) { return DecodeAll(run.warnings); })
       .def_ro("text", &SuiteRun::text)
       .def_ro("json", &SuiteRun::json);
-  module.def("run_suite", RunSuite, WithoutGil());
+  module.def(
+      "run_suite",
+      [](const std::string& path, const Settings& given, Job& job) { return RunSuite(path, given.suite, job); },
+      WithoutGil());
 }
 
 }  // namespace
@@ -85,9 +90,9 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
   nanobind::set_leak_warnings(false);
   nanobind::register_exception_translator(tieout::Translate);
   module.attr("version") = tieout::Version();
+  tieout::BindOptions(module);
   tieout::BindJobs(module);
   tieout::BindFrames(module);
-  tieout::BindOptions(module);
   tieout::BindDiffs(module);
   tieout::BindSuites(module);
   tieout::BindPartitions(module);

@@ -1,85 +1,81 @@
-#include <algorithm>
+// Binds the option table, and the settings that it fills.
 
-#include "base/error.h"
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string_view.h>
+
 #include "bindings.h"
-#include "tieout/tieout.h"
+#include "tieout/options.h"
 
 namespace tieout {
 namespace {
 
-void SetReading(Table& table, const std::string& name, const std::string& text) {
-  const auto setting = std::ranges::find(ReadSettings(), name, &ReadSetting::name);
-  Ensure(setting != ReadSettings().end(), "only listed settings are set");
-  FailingAs<OptionError>([&] { setting->apply(table.read, "--" + name, text); });
+void Apply(const Option& option, const std::vector<std::pair<std::string, std::string>>& items, const std::string& side,
+           Settings& settings) {
+  Option::Value value;
+  for (const auto& [column, text] : items) value.push_back({column, text});
+  option.Apply(value, side, settings);
 }
 
-/// Whether each takes a value.
-nb::dict ListReadSettings() {
-  nb::dict settings;
-  for (const ReadSetting& setting : ReadSettings())
-    settings[std::string(setting.name).c_str()] = !setting.value.empty();
-  return settings;
+/// The location comes as bytes, because a file's name need not be UTF-8.
+void Locate(Settings& settings, size_t side, const nb::bytes& location) {
+  settings.tables.at(side).location.assign(location.c_str(), location.size());
+}
+
+void BindEnums(nb::module_& module) {
+  using enum Option::Type;
+  nb::enum_<Option::Type>(module, "Type")
+      .value("SWITCH", kSwitch)
+      .value("TEXT", kText)
+      .value("PATH", kPath)
+      .value("TIME_ZONE", kTimeZone)
+      .value("COUNT", kCount)
+      .value("AMOUNT", kAmount)
+      .value("NAMES", kNames)
+      .value("TEXTS", kTexts)
+      .value("COLUMN_CHOICE", kColumnChoice)
+      .value("SETTINGS", kSettings)
+      .value("TOLERANCES", kTolerances);
+  using enum Option::Group;
+  nb::enum_<Option::Group>(module, "Group")
+      .value("ROWS", kRows)
+      .value("COLUMNS", kColumns)
+      .value("DIFFERENCES", kDifferences)
+      .value("RESULTS", kResults)
+      .value("REPORTS", kReports)
+      .value("READING", kReading)
+      .value("RESOURCES", kResources)
+      .value("ASSERTION", kAssertion)
+      .value("SUITE", kSuite);
+  nb::enum_<OptionSpelling>(module, "Spelling")
+      .value("FLAG", OptionSpelling::kFlags)
+      .value("SUITE_KEY", OptionSpelling::kSuiteKeys)
+      .value("KEYWORD", OptionSpelling::kPythonKeywords);
 }
 
 }  // namespace
 
 void BindOptions(nb::module_& module) {
-  module.def("read_settings", ListReadSettings);
-  nb::class_<ColumnSetting>(module, "ColumnSetting").def(nb::init<std::string, std::string>());
-  nb::class_<Table>(module, "Table")
-      .def(nb::init<>())
-      // As bytes, since a file's name need not be UTF-8.
-      .def("locate",
-           [](Table& table, const nb::bytes& location) { table.location.assign(location.c_str(), location.size()); })
-      .def("set_reading", SetReading)
-      .def_rw("frame", &Table::frame)
-      .def_rw("where", &Table::where)
-      .def_rw("set", &Table::set);
-  nb::class_<ReportPaths>(module, "ReportPaths")
-      .def_rw("json", &ReportPaths::json)
-      .def_rw("html", &ReportPaths::html)
-      .def_rw("markdown", &ReportPaths::markdown)
-      .def_rw("junit", &ReportPaths::junit);
-  nb::class_<DiffOptions>(module, "DiffOptions")
-      .def(nb::init<>())
-      .def_rw("key", &DiffOptions::key)
-      .def_rw("by_position", &DiffOptions::by_position)
-      .def_rw("distinct", &DiffOptions::distinct)
-      .def_rw("duplicates", &DiffOptions::duplicates)
-      .def_rw("where", &DiffOptions::where)
-      .def_rw("columns", &DiffOptions::columns)
-      .def_rw("ignore", &DiffOptions::ignore)
-      .def_rw("passthrough", &DiffOptions::passthrough)
-      .def_rw("renames", &DiffOptions::renames)
-      .def_rw("types", &DiffOptions::types)
-      .def_rw("all_text", &DiffOptions::all_text)
-      .def_rw("tolerances", &DiffOptions::tolerances)
-      .def_rw("ignore_whitespace", &DiffOptions::ignore_whitespace)
-      .def_rw("ignore_case", &DiffOptions::ignore_case)
-      .def_rw("ignore_unicode_form", &DiffOptions::ignore_unicode_form)
-      .def_rw("only", &DiffOptions::only)
-      .def_rw("allow", &DiffOptions::allow)
-      .def_rw("strict_types", &DiffOptions::strict_types)
-      .def_rw("verify", &DiffOptions::verify)
-      .def_rw("samples", &DiffOptions::samples)
-      .def_rw("viewer_samples", &DiffOptions::viewer_samples)
-      .def_rw("by", &DiffOptions::by)
-      .def_rw("profile", &DiffOptions::profile)
-      .def_rw("mask", &DiffOptions::mask)
-      .def_rw("keep_rows", &DiffOptions::keep_rows)
-      .def_rw("reports", &DiffOptions::reports)
-      .def_rw("export_rows", &DiffOptions::export_rows)
-      .def_rw("export_cells", &DiffOptions::export_cells)
-      .def_rw("export_raw", &DiffOptions::export_raw);
-  nb::class_<SuiteOptions>(module, "SuiteOptions")
-      .def(nb::init<>())
-      .def_rw("select", &SuiteOptions::select)
-      .def_rw("timeout", &SuiteOptions::timeout)
-      .def_rw("jobs", &SuiteOptions::jobs)
-      .def_rw("store", &SuiteOptions::store)
-      .def_rw("no_store", &SuiteOptions::no_store)
-      .def_rw("no_webhook", &SuiteOptions::no_webhook)
-      .def_rw("reports", &SuiteOptions::reports);
+  BindEnums(module);
+  nb::class_<Settings>(module, "Settings")
+      .def("__init__", [](Settings* settings) { new (settings) Settings{.diff = {.viewer_samples = 1000}}; })
+      .def("locate", Locate)
+      .def("set_frame",
+           [](Settings& settings, size_t side, const Frame& frame) { settings.tables.at(side).frame = frame; })
+      .def("keep_rows", [](Settings& settings) { settings.diff.keep_rows = true; })
+      .def("show_progress", [](Settings& settings) { settings.job.show_progress = true; });
+  nb::class_<Option>(module, "Option")
+      .def_ro("group", &Option::group)
+      .def_ro("type", &Option::type)
+      .def_ro("placeholder", &Option::placeholder)
+      .def_ro("help", &Option::help)
+      .def_ro("choices", &Option::choices)
+      .def_ro("least", &Option::least)
+      .def_ro("most", &Option::most)
+      .def_ro("needs_items", &Option::needs_items)
+      .def("sides", &Option::SideNames)
+      .def("spelled", &Option::Spelled)
+      .def("apply", Apply);
+  module.def("options", [] { return std::vector(Options().begin(), Options().end()); });
 }
 
 }  // namespace tieout

@@ -1,9 +1,8 @@
-// The steps of a diff on a cluster. See PartitionedDiff.
+// Binds the steps of a diff on a cluster.
 
-#include "api/delivery.h"
 #include "bindings.h"
-#include "engine/partitioned_diff.h"
-#include "report/exporter.h"
+#include "tieout/options.h"
+#include "tieout/spark.h"
 
 namespace tieout {
 namespace {
@@ -23,62 +22,32 @@ auto Released(const Work& work) {
   return work();
 }
 
-class Part {
- public:
-  Part(const Table& left, const Table& right, const DiffOptions& options, uint64_t seed, int64_t now,
-       const std::vector<nb::bytes>& commonest, Job& job)
-      : spec_{options, {left, right}, now}, job_(&job), keeper_(options.keep_rows ? MakeRowKeeper(rows_) : nullptr) {
-    job.context().set_seed(seed);
-    std::vector<std::string> masks;
-    masks.reserve(commonest.size());
-    for (const nb::bytes& mask : commonest) masks.emplace_back(ViewOf(mask));
-    diff_.emplace(spec_, std::move(masks), job.context(),
-                  keeper_ ? std::vector{keeper_.get()} : std::vector<RowObserver*>());
-  }
+void MakeTask(SparkTask* task, const Settings& settings, uint64_t seed, int64_t now,
+              const std::vector<nb::bytes>& change_sets, Job& job) {
+  SparkTask::Shared shared{.seed = seed, .now = now, .frequent_change_sets = {}};
+  for (const nb::bytes& columns : change_sets) shared.frequent_change_sets.emplace_back(ViewOf(columns));
+  new (task) SparkTask(settings.tables[0], settings.tables[1], settings.diff, std::move(shared), job);
+}
 
-  PartitionedDiff& diff() { return *diff_; }
-
-  nb::tuple Route(int side, size_t partitions, size_t head_rows) {
-    const PartitionedDiff::Routed routed =
-        Released([&] { return diff_->Route(kSides.at(side), partitions, head_rows); });
-    return nb::make_tuple(BytesOf(routed.parcels), routed.filtered, routed.head);
-  }
-
-  Frame Differences() {
-    keeper_->End();
-    return *rows_;
-  }
-
-  Result Finish(uint64_t left_filtered, uint64_t right_filtered) {
-    return Deliver(spec_, *job_,
-                   [&](const auto& /*observers*/) { return diff_->Finish({left_filtered, right_filtered}); });
-  }
-
- private:
-  DiffSpec spec_;
-  Job* job_;
-  std::optional<Frame> rows_;
-  std::unique_ptr<RowObserver> keeper_;
-  std::optional<PartitionedDiff> diff_;
-};
+nb::tuple Route(SparkTask& task, size_t side, size_t partitions, size_t head_rows) {
+  const SparkTask::Routed routed = Released([&] { return task.Route(side, partitions, head_rows); });
+  return nb::make_tuple(BytesOf(routed.parcels), routed.filtered, routed.head);
+}
 
 }  // namespace
 
 void BindPartitions(nb::module_& module) {
-  nb::class_<Part>(module, "Part")
-      .def(nb::init<const Table&, const Table&, const DiffOptions&, uint64_t, int64_t, const std::vector<nb::bytes>&,
-                    Job&>(),
-           nb::keep_alive<1, 8>())
-      .def("head_rows", [](Part& part) { return part.diff().head_rows(); })
-      .def("route", &Part::Route)
-      .def("add_parcel", [](Part& part, const nb::bytes& parcel) { part.diff().AddParcel(ViewOf(parcel)); })
-      .def(
-          "match", [](Part& part) { part.diff().Match(); }, WithoutGil())
-      .def("merge", [](Part& part, const nb::bytes& partial) { part.diff().Merge(ViewOf(partial)); })
-      .def("save", [](Part& part) { return BytesOf(Released([&] { return part.diff().Save(); })); })
-      .def("commonest_change_sets", [](Part& part) { return BytesOf(part.diff().CommonestChangeSets()); })
-      .def("differences", &Part::Differences)
-      .def("finish", &Part::Finish, WithoutGil());
+  nb::class_<SparkTask>(module, "Part")
+      .def("__init__", MakeTask, nb::keep_alive<1, 6>())
+      .def("head_rows", &SparkTask::head_rows)
+      .def("route", Route)
+      .def("add_parcel", [](SparkTask& task, const nb::bytes& parcel) { task.AddParcel(ViewOf(parcel)); })
+      .def("match", &SparkTask::Match, WithoutGil())
+      .def("merge", [](SparkTask& task, const nb::bytes& partial) { task.Merge(ViewOf(partial)); })
+      .def("save", [](SparkTask& task) { return BytesOf(Released([&] { return task.Save(); })); })
+      .def("frequent_change_sets", [](SparkTask& task) { return BytesOf(task.FrequentChangeSets()); })
+      .def("differences", &SparkTask::Differences)
+      .def("finish", &SparkTask::Finish, WithoutGil());
 }
 
 }  // namespace tieout

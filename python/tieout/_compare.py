@@ -1,13 +1,10 @@
 from typing import Literal, Unpack
 
 from tieout import _keywords, _native
-from tieout._errors import OptionError
 from tieout._options import DiffOptions, ReadOptions
 from tieout._result import Result
 from tieout._tables import Table, open_both
 from tieout._waiting import interruptibly
-
-FLOATING_COMPARISONS = ("exact", "absolute", "relative")
 
 
 def diff(left: Table, right: Table, **options: Unpack[DiffOptions]) -> Result:
@@ -19,11 +16,10 @@ def diff(left: Table, right: Table, **options: Unpack[DiffOptions]) -> Result:
         result = tieout.diff("orders.csv", frame, key="id", tolerance={"price": 0.01})
     """
     keywords = {"keep_rows": True} | _keywords.given(options, DiffOptions.__annotations__, "diff")
-    with _keywords.flags_as_keywords():
-        native_options = _keywords.diff_options(keywords)
-        job = _keywords.job(keywords)
-        old, new = open_both(left, right, keywords, job)
-        return Result(interruptibly(job, lambda: _native.diff(old, new, native_options, job)), job.statistics())
+    settings = _keywords.settings(keywords)
+    job = _native.Job(settings)
+    open_both(left, right, keywords, settings, job)
+    return Result(interruptibly(job, lambda: _native.diff(settings, job)), job.statistics())
 
 
 def table_diff(
@@ -42,15 +38,13 @@ def table_diff(
     `tieout.ReadOptions` lists the further options.
     """
     keywords = _keywords.given(options, ReadOptions.__annotations__, "table_diff")
-    if floating_comparison not in FLOATING_COMPARISONS:
-        raise OptionError(f"floating_comparison={floating_comparison!r}: give one of {', '.join(FLOATING_COMPARISONS)}")
-    rules = (
-        _keywords.count("max_diffs", max_diffs, least=1),
-        FLOATING_COMPARISONS.index(floating_comparison),
-        _keywords.switch("ignore_column_order", ignore_column_order),
-        _keywords.switch("keep_going", keep_going),
-    )
-    with _keywords.flags_as_keywords():
-        job = _keywords.job(keywords)
-        actual, expected = open_both(t1, t2, keywords, job)
-        return interruptibly(job, lambda: _native.table_diff(actual, expected, *rules, job))
+    keywords |= {
+        "max_diffs": max_diffs,
+        "floating_comparison": floating_comparison,
+        "ignore_column_order": ignore_column_order,
+        "keep_going": keep_going,
+    }
+    settings = _keywords.settings(keywords)
+    job = _native.Job(settings)
+    open_both(t1, t2, keywords, settings, job)
+    return interruptibly(job, lambda: _native.table_diff(settings, job))

@@ -1,4 +1,5 @@
-"""The keywords. Each means what the flag of the same name does, and None is the same as leaving it out."""
+# `./dev generate` writes this file from src/options/option_table.cc.
+"""Types of the keywords. Each means what the flag of the same name does, and None is the same as leaving it out."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -10,18 +11,17 @@ from zoneinfo import ZoneInfo
 #: One name, or several. A comma is part of a name.
 Names = str | Sequence[str]
 FilePath = str | os.PathLike[str]
-#: 0.01, "10%", "25ms" or a timedelta.
+#: A number or a string, such as 0.01, "10%", "25ms" or "4GB", or a timedelta.
 Amount = int | float | Decimal | timedelta | str
-#: For every column of its kind, or by column, or a list of both.
+#: An amount for every column of its kind, or amounts by column, or a list of both.
 Tolerance = Amount | Mapping[str, Amount] | Sequence[Amount | Mapping[str, Amount]]
 
 
 class Limits(TypedDict, total=False):
     threads: int | None
-    #: Bytes, or "4GB".
-    memory_limit: int | str | None
+    memory_limit: Amount | None
     temp_dir: FilePath | None
-    #: Draw a bar on stderr, if that is a terminal.
+    #: True draws a bar on stderr, if that is a terminal.
     progress: bool
 
 
@@ -33,59 +33,63 @@ class Reports(TypedDict, total=False):
 
 
 class RunOptions(Limits, Reports, total=False):
-    pass
+    """All keywords of `tieout.run`."""
+
+    select: Names | None
+    timeout: Amount | None
+    jobs: int | None
+    store: FilePath | None
+    no_store: bool
+    no_webhook: bool
 
 
 class ReadOptions(Limits, total=False):
     """How the tables are read. An option for one side wins over that for both."""
 
-    #: What reports call a table that is in memory.
+    #: Reports call a table that is in memory by this name.
     left_name: str | None
     right_name: str | None
-
     format: str | None
-    delimiter: str | None
-    encoding: str | None
-    sheet: str | int | None
-    skip_rows: int | None
-    skip_last_rows: int | None
-    no_header: bool
-    no_trim: bool
-    date_format: str | None
-    decimal_comma: bool
-    decimal_point: bool
-    null: Names | None
-    quoted_empty_is_text: bool
-    timezone: str | ZoneInfo | None
-
     left_format: str | None
-    left_delimiter: str | None
-    left_encoding: str | None
-    left_sheet: str | int | None
-    left_skip_rows: int | None
-    left_skip_last_rows: int | None
-    left_no_header: bool
-    left_no_trim: bool
-    left_date_format: str | None
-    left_decimal_comma: bool
-    left_decimal_point: bool
-    left_null: Names | None
-    left_quoted_empty_is_text: bool
-    left_timezone: str | ZoneInfo | None
-
     right_format: str | None
+    delimiter: str | None
+    left_delimiter: str | None
     right_delimiter: str | None
+    encoding: str | None
+    left_encoding: str | None
     right_encoding: str | None
-    right_sheet: str | int | None
-    right_skip_rows: int | None
-    right_skip_last_rows: int | None
+    sheet: Amount | None
+    left_sheet: Amount | None
+    right_sheet: Amount | None
+    skip_rows: Amount | None
+    left_skip_rows: Amount | None
+    right_skip_rows: Amount | None
+    skip_last_rows: Amount | None
+    left_skip_last_rows: Amount | None
+    right_skip_last_rows: Amount | None
+    no_header: bool
+    left_no_header: bool
     right_no_header: bool
+    no_trim: bool
+    left_no_trim: bool
     right_no_trim: bool
+    date_format: str | None
+    left_date_format: str | None
     right_date_format: str | None
+    decimal_comma: bool
+    left_decimal_comma: bool
     right_decimal_comma: bool
+    decimal_point: bool
+    left_decimal_point: bool
     right_decimal_point: bool
+    null: Names | None
+    left_null: Names | None
     right_null: Names | None
+    quoted_empty_is_text: bool
+    left_quoted_empty_is_text: bool
     right_quoted_empty_is_text: bool
+    timezone: str | ZoneInfo | None
+    left_timezone: str | ZoneInfo | None
     right_timezone: str | ZoneInfo | None
 
 
@@ -99,7 +103,6 @@ class DiffOptions(ReadOptions, Reports, total=False):
     where: str | None
     left_where: str | None
     right_where: str | None
-
     columns: Names | None
     ignore: Names | None
     passthrough: Names | None
@@ -108,16 +111,14 @@ class DiffOptions(ReadOptions, Reports, total=False):
     right_set: Mapping[str, str] | None
     type: Mapping[str, str] | None
     all_text: bool
-
     tolerance: Tolerance | None
     ignore_whitespace: bool | Names | None
     ignore_case: bool | Names | None
     ignore_unicode_form: bool | Names | None
     only: Names | None
-    allow: int | str | None
+    allow: Amount | None
     strict_types: bool
     verify: bool
-
     samples: int | None
     by: str | None
     profile: bool

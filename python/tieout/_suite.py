@@ -1,9 +1,8 @@
 import json
-from datetime import timedelta
 from typing import Any, NoReturn, Unpack
 
 from tieout import _keywords, _native
-from tieout._options import FilePath, Names, RunOptions
+from tieout._options import FilePath, RunOptions
 from tieout._waiting import interruptibly
 
 
@@ -35,28 +34,12 @@ class SuiteResult:
 
 def run(
     suite: FilePath,
-    *,
-    select: Names | None = None,
-    timeout: str | timedelta | None = None,
-    jobs: int | None = None,
-    store: FilePath | None = None,
-    no_store: bool = False,
-    no_webhook: bool = False,
     **options: Unpack[RunOptions],
 ) -> SuiteResult:
-    """Runs a suite of checks, as `tieout run` does, whose flags are the options.
+    """Runs a suite of checks as `tieout run` does. The options are that command's flags, with underscores.
 
     Raises `SuiteError` if the suite cannot be loaded. An error in one check is that check's result.
     """
-    keywords = _keywords.given(options, RunOptions.__annotations__, "run")
-    native_options = _native.SuiteOptions()
-    native_options.select = [] if select is None else _keywords.names("select", select)
-    native_options.timeout = "" if timeout is None else _keywords.amount("timeout", timeout)
-    native_options.jobs = 0 if jobs is None else _keywords.count("jobs", jobs, 1, 256)
-    native_options.store = "" if store is None else _keywords.path("store", store)
-    native_options.no_store = _keywords.switch("no_store", no_store)
-    native_options.no_webhook = _keywords.switch("no_webhook", no_webhook)
-    _keywords.set_reports(native_options.reports, keywords)
-    with _keywords.flags_as_keywords():
-        job = _keywords.job(keywords)
-        return SuiteResult(interruptibly(job, lambda: _native.run_suite(_keywords.path("suite", suite), native_options, job)))
+    settings = _keywords.settings(_keywords.given(options, RunOptions.__annotations__, "run"))
+    job = _native.Job(settings)
+    return SuiteResult(interruptibly(job, lambda: _native.run_suite(_keywords.path("suite", suite), settings, job)))

@@ -114,13 +114,18 @@ def read_frame(table: object, side: str, job: _native.Job) -> _native.Frame:
     return frame
 
 
-def open_both(left: Table, right: Table, keywords: _keywords.Keywords, job: _native.Job) -> list[_native.Table]:
-    """Reads streams here and now, one after the other: they may be bound to this thread, or share a connection."""
-    tables = [_keywords.side_options(side, keywords) for side in _keywords.SIDES]
-    for side, given, table in zip(_keywords.SIDES, (left, right), tables, strict=True):
+def open_both(
+    left: Table, right: Table, keywords: _keywords.Keywords, settings: _native.Settings, job: _native.Job
+) -> None:
+    """Puts both tables into the settings.
+
+    Streams are read at once and one after the other, because they may be bound to this thread or share a connection.
+    """
+    frame = None
+    for number, (side, given) in enumerate(zip(_keywords.SIDES, (left, right), strict=True)):
         if isinstance(given, str | os.PathLike):
-            table.locate(os.fsencode(given))
+            settings.locate(number, os.fsencode(given))
             continue
-        table.locate(_keywords.text(f"{side}_name", keywords.get(f"{side}_name", side)).encode())
-        table.frame = tables[0].frame if side == "right" and right is left else read_frame(given, side, job)
-    return tables
+        settings.locate(number, _keywords.text(f"{side}_name", keywords.get(f"{side}_name", side)).encode())
+        frame = frame if frame is not None and right is left else read_frame(given, side, job)
+        settings.set_frame(number, frame)

@@ -7,6 +7,7 @@
 #include "advice/key_finder.h"
 #include "advice/reading_notes.h"
 #include "advice/rename_hints.h"
+#include "base/message.h"
 
 namespace tieout {
 
@@ -21,15 +22,15 @@ std::vector<Note> Advise(const DiffResult& result, const DiffSpec& spec, const C
   for (const Side side : kSides) {
     if (spec.sides[side].where.empty() || spec.sides[side].where == spec.sides[Other(side)].where) continue;
     notes.push_back(
-        {"one_sided_filter",
-         fmt::format("--{}-where applies to one side, so the partner of a row that it excludes counts as {}",
-                     NameOf(side), NameOf(OnlyOn(Other(side))))});
+        MakeNote("one_sided_filter",
+                 Message::Format("{} applies to one side, so the partner of a row that it excludes counts as {}",
+                                 "where"_option.On(side), NameOf(OnlyOn(Other(side))))));
   }
   for (const Side side : kSides) {
     for (const ColumnSetting& set : spec.sides[side].set) {
       // The note leaves out the expression, which may quote a masked value.
-      notes.push_back({"column_set", fmt::format("{}: \"{}\" was worked out by --{}-set", sources[side]->name(),
-                                                 set.column, NameOf(side))});
+      notes.push_back(MakeNote("column_set", Message::Format("{}: \"{}\" was worked out by {}", sources[side]->name(),
+                                                             set.column, "set"_option.On(side))));
     }
   }
   if (result.key.empty() && !spec.by_position && rows.added > 0 && rows.removed > 0) {

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "base/bucket.h"
+#include "base/message.h"
 #include "base/quoting.h"
 #include "base/text.h"
 #include "source/scan.h"
@@ -177,7 +178,7 @@ std::string KeyFlag(const ColumnMapping& mapping, const std::vector<size_t>& key
   std::vector<std::string> names;
   names.reserve(key.size());
   for (const size_t entry : key) names.push_back(mapping.entries()[entry].name);
-  return "--key " + ListArgument(names);
+  return fmt::format("{} {}", "key"_option, ListArgument(names));
 }
 
 }  // namespace tieout

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "options/option.h"
 #include "values/notation.h"
 
 namespace tieout {
@@ -42,15 +43,16 @@ void RefuseOpenDates(const ColumnPair& pair, const std::string& column, const Bo
   Fail(
       "{0}: in \"{1}\", a date such as 03{2}04{2}{3} could be in March or in April, and the column does not show "
       "which; pass "
-      "--{4}-date-format %m{2}%d{2}{5} or --{4}-date-format %d{2}%m{2}{5}",
-      sources[*side]->name(), column, style.separator, style.has_short_years ? "24" : "2024", NameOf(*side),
-      style.has_short_years ? "%y" : "%Y");
+      "{4} %m{2}%d{2}{5} or {4} %d{2}%m{2}{5}",
+      sources[*side]->name(), column, style.separator, style.has_short_years ? "24" : "2024",
+      "date-format"_option.On(*side), style.has_short_years ? "%y" : "%Y");
 }
 
 std::vector<Note> NoteNotations(const Pairing& pairing, const Both<Source*>& sources) {
   std::vector<Note> notes;
   for (const Side side : kSides) {
-    std::map<std::pair<std::string, std::string>, std::vector<std::string>> columns;
+    // Columns that were read alike share one note.
+    std::map<std::pair<std::string, std::string>, std::pair<Message, std::vector<std::string>>> columns;
     const std::vector<Field>& fields = sources[side]->fields();
     for (size_t pair = 0; pair < pairing.compared_end; ++pair) {
       const Slot& slot = pairing.slots[side][pair];
@@ -58,12 +60,16 @@ std::vector<Note> NoteNotations(const Pairing& pairing, const Both<Source*>& sou
       if (place >= fields.size() || !fields[place].notation) continue;
       const Notation* notation = slot.reader.notation ? slot.reader.notation.get() : fields[place].notation.get();
       if (!slot.reader.notation && !(notation->is_open() && notation->Serves(slot.reader.read_as))) continue;
-      columns[{notation->date ? "date_format_detected" : "number_format_detected", notation->Describe(NameOf(side))}]
-          .push_back('"' + slot.name + '"');
+      const Message how = notation->Describe(side);
+      auto& alike = columns[{notation->date ? "date_format_detected" : "number_format_detected", how.WithFlags()}];
+      alike.first = how;
+      alike.second.push_back('"' + slot.name + '"');
     }
-    for (const auto& [how, names] : columns)
+    for (const auto& [kind, alike] : columns) {
+      const auto& [how, names] = alike;
       notes.push_back(
-          {how.first, fmt::format("{}: read {} with {}", sources[side]->name(), SomeOf(names), how.second)});
+          MakeNote(kind.first, Message::Format("{}: read {} with {}", sources[side]->name(), SomeOf(names), how)));
+    }
   }
   return notes;
 }
@@ -84,16 +90,14 @@ std::vector<Note> HintAtTotalRow(Source& source, const std::vector<int>& columns
         cell.empty() || (i >= keys && source.fields()[static_cast<size_t>(columns[i])].apparent_type().is_numeric());
   }
   if (!has_label && !(has_only_numbers && keys > 0 && empty > keys)) return {};
-  return {{"total_row", fmt::format("{}: the last row looks like a total, which may be left out (--skip-last-rows 1)",
-                                    source.name())}};
+  return {MakeNote("total_row", Message::Format("{}: the last row looks like a total, which may be left out ({} 1)",
+                                                source.name(), "skip-last-rows"_option))};
 }
 
 Note ForSide(Note note, Side side) {
-  const size_t flag = note.message.rfind(" (--");
-  // The flag in an "empty_text_as_null" note is meant for the other side, so it is left alone.
-  if (flag != std::string::npos && note.message.ends_with(')') && note.code != "empty_text_as_null")
-    note.message.insert(flag + 4, fmt::format("{}-", NameOf(side)));
-  return note;
+  // The option in this note is meant for the other side.
+  if (note.code == "empty_text_as_null") return note;
+  return MakeNote(std::move(note.code), ForSide(MessageOf(note), side));
 }
 
 }  // namespace tieout

@@ -21,7 +21,7 @@ std::vector<Note> NoteNotations(const Pairing& pairing, const Both<Source*>& sou
 /// Returns a note if the last row looks like a total of the others. It reads the given columns.
 std::vector<Note> HintAtTotalRow(Source& source, const std::vector<int>& columns, size_t keys);
 
-/// Rewrites the flag at the end of a source's note as the `--left-` or `--right-` flag for `side`.
+/// Makes the reading options in a source's note those of its own side.
 Note ForSide(Note note, Side side);
 
 }  // namespace tieout

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <set>
 
+#include "base/message.h"
 #include "base/quoting.h"
 #include "base/text.h"
 #include "values/column_hash.h"
@@ -94,10 +95,10 @@ std::vector<Note> HintAtRenames(const ColumnRoles& roles, const Both<Source*>& s
   for (const Guess& guess : guesses) {
     if (guess.resemblance < 0.5 || taken.contains(guess.left) || taken.contains(guess.right)) continue;
     taken.insert({guess.left, guess.right});
-    notes.push_back(
-        {"possible_rename",
-         fmt::format("\"{}\" may have been renamed \"{}\"; to compare them, add --rename {}", guess.left->name,
-                     guess.right->name, SettingArgument(guess.left->name, guess.right->name))});
+    notes.push_back(MakeNote(
+        "possible_rename",
+        Message::Format("\"{}\" may have been renamed \"{}\"; to compare them, add {} {}", guess.left->name,
+                        guess.right->name, "rename"_option, SettingArgument(guess.left->name, guess.right->name))));
   }
   return notes;
 }

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "base/message.h"
 #include "base/quoting.h"
 #include "base/text.h"
 #include "base/unicode.h"
@@ -106,11 +107,10 @@ std::vector<Note> HintAtSpellings(const DiffResult& result) {
         });
         if (spelling == kSpellings.end() || !explained.insert(name).second) continue;
         const std::string expression = fmt::format(fmt::runtime(spelling->expression), QuotedColumn(name));
-        notes.push_back(
-            {"other_spelling", fmt::format("{}: \"{}\" {}{}", result.sides[side].name, name, spelling->words,
-                                           expression.empty() ? ""
-                                                              : fmt::format("; try --{}-set {}", NameOf(side),
-                                                                            SettingArgument(name, expression)))});
+        Message hint = Message::Format("{}: \"{}\" {}", result.sides[side].name, name, spelling->words);
+        if (!expression.empty())
+          hint += Message::Format("; try {} {}", "set"_option.On(side), SettingArgument(name, expression));
+        notes.push_back(MakeNote("other_spelling", hint));
       }
     }
   }
@@ -118,9 +118,9 @@ std::vector<Note> HintAtSpellings(const DiffResult& result) {
     const SideResult& table = result.sides[side];
     const uint64_t unpaired = side == kLeft ? result.rows.removed : result.rows.added;
     if (unpaired == 0 || table.preview.empty() || !IsSecondHeader(table.preview[0], table)) continue;
-    notes.push_back({"second_header",
-                     fmt::format("{}: the first row looks like units or a second header; --{}-where can leave it out",
-                                 table.name, NameOf(side))});
+    notes.push_back(MakeNote(
+        "second_header", Message::Format("{}: the first row looks like units or a second header; {} can leave it out",
+                                         table.name, "where"_option.On(side))));
   }
   return notes;
 }

@@ -15,17 +15,19 @@ namespace {
 
 std::vector<std::unique_ptr<RowObserver>> OpenExports(const DiffOptions& options, Outputs& outputs) {
   if (!options.export_cells.empty() && options.key.empty() && !options.by_position)
-    Fail("--export-cells needs rows paired to have changed cells; give --key or --by-position, or use --export");
+    Fail("{} needs rows paired to have changed cells; give {} or {}, or use {}", "export-cells"_option, "key"_option,
+         "by-position"_option, "export"_option);
   std::vector<std::unique_ptr<RowObserver>> exporters;
   for (const bool by_cell : {false, true}) {
-    const std::string flag = by_cell ? "--export-cells" : "--export";
+    const Message option = by_cell ? "export-cells"_option : "export"_option;
     const std::string& path = by_cell ? options.export_cells : options.export_rows;
     if (path.empty()) continue;
     const ExportOptions how{
-        .format = ExportOptions::FormatOf(flag, path), .by_cell = by_cell, .raw = options.export_raw};
-    exporters.push_back(MakeExporter(outputs.Open(flag, path), how));
+        .format = ExportOptions::FormatOf(option, path), .by_cell = by_cell, .raw = options.export_raw};
+    exporters.push_back(MakeExporter(outputs.Open(option, path), how));
   }
-  if (options.export_raw && exporters.empty()) Fail("--export-raw changes how rows are exported; add --export FILE");
+  if (options.export_raw && exporters.empty())
+    Fail("{} changes how rows are exported; add {} FILE", "export-raw"_option, "export"_option);
   return exporters;
 }
 
@@ -45,10 +47,10 @@ Result Deliver(const DiffSpec& spec, Job& job,
   std::vector<std::unique_ptr<RowObserver>> exporters =
       FailingAs<OptionError>([&] { return OpenExports(spec, outputs); });
   if (spec.keep_rows) exporters.push_back(MakeRowKeeper(findings->differences));
-  outputs.Add("--json", spec.reports.json, [&] { return result.Json(); });
-  outputs.Add("--html", spec.reports.html, [&] { return result.Html(); });
-  outputs.Add("--markdown", spec.reports.markdown, [&] { return result.Markdown(); });
-  outputs.Add("--junit", spec.reports.junit, [&] { return result.Junit(); });
+  outputs.Add("json"_option, spec.reports.json, [&] { return result.Json(); });
+  outputs.Add("html"_option, spec.reports.html, [&] { return result.Html(); });
+  outputs.Add("markdown"_option, spec.reports.markdown, [&] { return result.Markdown(); });
+  outputs.Add("junit"_option, spec.reports.junit, [&] { return result.Junit(); });
   if (spec.reports.print) outputs.AddDefault([&] { return result.Text(TerminalStyle::Of(STDOUT_FILENO)); });
 
   std::vector<RowObserver*> observers;

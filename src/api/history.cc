@@ -17,8 +17,8 @@ std::vector<StoredResult> Trend(const HistoryRequest& request, HistoryStore& sto
   std::set<std::string> suites;
   for (const StoredResult& result : results) suites.insert(result.suite);
   if (suites.size() > 1)
-    Fail("{} each have a result \"{}\"; choose one with --suite", SomeOf({suites.begin(), suites.end()}),
-         request.subject);
+    Fail("{} each have a result \"{}\"; choose one with {}", SomeOf({suites.begin(), suites.end()}), request.subject,
+         "suite"_option);
   return results;
 }
 
@@ -38,7 +38,7 @@ std::string Prune(const HistoryRequest& request, HistoryStore& store) {
   const std::string before =
       request.older_than.empty()
           ? ""
-          : TimeAgo(static_cast<int64_t>(std::min(ParseSeconds("--older-than", request.older_than), 1e10)));
+          : TimeAgo(static_cast<int64_t>(std::min(ParseSeconds("older-than"_option, request.older_than), 1e10)));
   const auto runs = static_cast<uint64_t>(store.Prune(request.suite, before, request.keep.value_or(0)));
   return request.as_json ? fmt::format("{{\"format\": 1, \"deleted\": {}}}\n", runs)
                          : fmt::format("Deleted {}\n", Counted(runs, "run"));
@@ -49,9 +49,9 @@ std::string Prune(const HistoryRequest& request, HistoryStore& store) {
 std::string History(const HistoryRequest& request, TerminalStyle style) {
   Choose("tieout history", request.action, {"list", "show", "trend", "prune"});
   if (!request.subject.empty() && Among(request.action, {"list", "prune"}))
-    Fail("tieout history {} takes no \"{}\"; to name a suite, use --suite", request.action, request.subject);
+    Fail("tieout history {} takes no \"{}\"; to name a suite, use {}", request.action, request.subject, "suite"_option);
   if ((request.action == "prune") != (request.keep || !request.older_than.empty()))
-    Fail("pruning is: tieout history prune, with --keep N or --older-than 90d");
+    Fail("pruning is: tieout history prune, with {} N or {} 90d", "keep"_option, "older-than"_option);
   HistoryStore store(request.store, HistoryStore::IfMissing::kFail);
   if (!request.suite.empty() && store.Runs(request.suite, 1).empty())
     Fail("{} has no run of a suite \"{}\"; tieout history lists the runs", request.store, request.suite);

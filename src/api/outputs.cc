@@ -26,14 +26,14 @@ Outputs::Outputs(const std::vector<std::string>& inputs) {
   }
 }
 
-OutputFile& Outputs::Open(const std::string& flag, const std::string& path) {
-  const auto [user, is_new] = users_.emplace(Identify(path), "the target of " + flag);
-  if (!is_new && path != "/dev/null") Fail("{} {}: that is already {}; name another file", flag, path, user->second);
+OutputFile& Outputs::Open(const Message& option, const std::string& path) {
+  const auto [user, is_new] = users_.emplace(Identify(path), "the target of " + option);
+  if (!is_new && path != "/dev/null") Fail("{} {}: that is already {}; name another file", option, path, user->second);
   return files_.emplace_back(path);
 }
 
-void Outputs::Add(const std::string& flag, const std::string& path, Report report) {
-  if (!path.empty()) reports_.emplace_back(&Open(flag, path), std::move(report));
+void Outputs::Add(const Message& option, const std::string& path, Report report) {
+  if (!path.empty()) reports_.emplace_back(&Open(option, path), std::move(report));
 }
 
 void Outputs::AddDefault(Report report) {

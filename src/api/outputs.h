@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/message.h"
 #include "base/output_file.h"
 
 namespace tieout {
@@ -18,16 +19,16 @@ class Outputs {
   /// Files that no output may replace.
   explicit Outputs(const std::vector<std::string>& inputs);
 
-  OutputFile& Open(const std::string& flag, const std::string& path);
+  OutputFile& Open(const Message& option, const std::string& path);
   /// An empty path asks for none.
-  void Add(const std::string& flag, const std::string& path, Report report);
+  void Add(const Message& option, const std::string& path, Report report);
   /// Goes to standard output, unless that is taken already.
   void AddDefault(Report report);
   /// Writes the reports, and gives all files their names.
   void Commit();
 
  private:
-  std::map<std::string, std::string> users_;
+  std::map<std::string, Message> users_;
   std::deque<OutputFile> files_;
   std::vector<std::pair<OutputFile*, Report>> reports_;
 };

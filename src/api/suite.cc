@@ -65,10 +65,10 @@ std::string DescribeSuite(const std::string& path, const std::vector<std::string
 
 SuiteRun RunSuite(const std::string& path, const SuiteOptions& options, Job& job) {
   if (options.no_store && !options.store.empty())
-    throw OptionError("--store and --no-store contradict each other; give one");
+    throw OptionError(Message::Format("{} and {} contradict each other; give one", "store"_option, "no-store"_option));
   RunOptions running{.suite = {}, .jobs = options.jobs};
   if (!options.timeout.empty())
-    running.timeout_seconds = FailingAs<OptionError>([&] { return ParseSeconds("--timeout", options.timeout); });
+    running.timeout_seconds = FailingAs<OptionError>([&] { return ParseSeconds("timeout"_option, options.timeout); });
   const Suite suite = Load(path);
   const std::vector<const Check*> checks = Select(suite, options.select);
 
@@ -78,10 +78,10 @@ SuiteRun RunSuite(const std::string& path, const SuiteOptions& options, Job& job
   SuiteRun run;
   std::string page;
   Outputs outputs({path, store_path});
-  outputs.Add("--json", paths.json, [&] { return run.json; });
-  outputs.Add("--html", paths.html, [&] { return std::move(page); });
-  outputs.Add("--markdown", paths.markdown, [&] { return MarkdownReport(result); });
-  outputs.Add("--junit", paths.junit, [&] { return JunitReport(result); });
+  outputs.Add("json"_option, paths.json, [&] { return run.json; });
+  outputs.Add("html"_option, paths.html, [&] { return std::move(page); });
+  outputs.Add("markdown"_option, paths.markdown, [&] { return MarkdownReport(result); });
+  outputs.Add("junit"_option, paths.junit, [&] { return JunitReport(result); });
   if (paths.print) outputs.AddDefault([&] { return TerminalReport(result, TerminalStyle::Of(STDOUT_FILENO)); });
   const std::unique_ptr<HistoryStore> store =
       options.no_store ? nullptr : std::make_unique<HistoryStore>(store_path, HistoryStore::IfMissing::kCreate);

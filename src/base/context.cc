@@ -22,7 +22,7 @@ constexpr uint64_t kLeastMemoryPerThread = 16'000'000;
 Resources WithDefaults(Resources resources) {
   if (resources.memory_limit == 0) resources.memory_limit = UsableMemory() / 5 * 3;
   if (resources.memory_limit < kLeastMemoryPerThread) {
-    Fail("--memory-limit {} is too small; give at least {}", PrintSize(resources.memory_limit),
+    Fail("{} {} is too small; give at least {}", "memory-limit"_option, PrintSize(resources.memory_limit),
          PrintSize(kLeastMemoryPerThread));
   }
   if (resources.threads == 0) resources.threads = UsableCores();
@@ -33,8 +33,8 @@ Resources WithDefaults(Resources resources) {
     resources.temp_directory = from_environment != nullptr && *from_environment != '\0' ? from_environment : "/tmp";
   } else if (!std::filesystem::is_directory(resources.temp_directory, error)) {
     if (error && error != std::errc::no_such_file_or_directory)
-      Fail("--temp-dir {}: {}; name another folder", resources.temp_directory, AsciiLower(error.message()));
-    Fail("--temp-dir {}: no such folder; create it or name another", resources.temp_directory);
+      Fail("{} {}: {}; name another folder", "temp-dir"_option, resources.temp_directory, AsciiLower(error.message()));
+    Fail("{} {}: no such folder; create it or name another", "temp-dir"_option, resources.temp_directory);
   }
   return resources;
 }

@@ -119,7 +119,8 @@ TempFile::TempFile(std::string directory, std::string name)
   std::string path = directory_ + "/tieout-XXXXXX";
   descriptor_ = Descriptor(mkostemp(path.data(), O_CLOEXEC));
   if (!descriptor_) {
-    Fail("cannot create a temporary file in {}: {}; name another folder with --temp-dir", directory_, SystemReason());
+    Fail("cannot create a temporary file in {}: {}; name another folder with {}", directory_, SystemReason(),
+         "temp-dir"_option);
   }
   unlink(path.c_str());
 }
@@ -130,10 +131,8 @@ void TempFile::ReadAt(uint64_t offset, size_t size, char* into) const {
 
 uint64_t TempFile::Append(std::string_view bytes) {
   if (!WriteAll(descriptor_.get(), bytes)) {
-    Fail(
-        "cannot write temporary data to {}: {}; free some space, name a larger disk with --temp-dir, "
-        "or raise --memory-limit",
-        directory_, SystemReason());
+    Fail("cannot write temporary data to {}: {}; free some space, name a larger disk with {}, or raise {}", directory_,
+         SystemReason(), "temp-dir"_option, "memory-limit"_option);
   }
   return size_.fetch_add(bytes.size());
 }

@@ -137,19 +137,19 @@ std::string Suggest(std::string_view typed, std::span<const std::string> choices
   return fmt::format("choose from {}{}", Join(choices.first(listed)), listed < choices.size() ? ", …" : "");
 }
 
-size_t Choose(std::string_view flag, const std::string& word, const std::vector<std::string>& choices) {
+size_t Choose(const Message& option, const std::string& word, const std::vector<std::string>& choices) {
   const auto found = std::ranges::find(choices, word);
   if (found == choices.end()) {
     const std::string hint = Suggest(word, choices);
-    Fail("{}: \"{}\" is none of {}{}", flag, word, Join(choices), hint.ends_with('?') ? "; " + hint : "");
+    Fail("{}: \"{}\" is none of {}{}", option, word, Join(choices), hint.ends_with('?') ? "; " + hint : "");
   }
   return static_cast<size_t>(found - choices.begin());
 }
 
-uint64_t ParseNumber(std::string_view flag, const std::string& text, uint64_t least, uint64_t most) {
+uint64_t ParseNumber(const Message& option, const std::string& text, uint64_t least, uint64_t most) {
   const std::optional<uint64_t> number = ParseCount(text);
   if (!number || *number < least || *number > most)
-    Fail("{} {}: give a whole number from {} to {}", flag, text, least, WithCommas(most));
+    Fail("{} {}: give a whole number from {} to {}", option, text, least, WithCommas(most));
   return *number;
 }
 

@@ -11,6 +11,8 @@
 
 namespace tieout {
 
+class Message;
+
 constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool IsAsciiSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr char AsciiLower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c; }
@@ -38,8 +40,8 @@ std::string SomeOf(std::vector<std::string> items, size_t most = 12);
 
 /// Parses the whole text as an unsigned number.
 std::optional<uint64_t> ParseCount(std::string_view text);
-/// Parses an unsigned number from `least` to `most`, or throws an error that names the flag.
-uint64_t ParseNumber(std::string_view flag, const std::string& text, uint64_t least, uint64_t most);
+/// Parses an unsigned number from `least` to `most`, or throws an error that names the option.
+uint64_t ParseNumber(const Message& option, const std::string& text, uint64_t least, uint64_t most);
 /// Prints a count with thousands separators, as in "1,234,567".
 std::string WithCommas(uint64_t count);
 /// Prints a count and its noun, as in "1 row" or "1,200 rows".
@@ -56,7 +58,7 @@ size_t EditDistanceOfBytes(std::string_view a, std::string_view b);
 /// Returns the end of an error about a mistyped name: `did you mean "x"?`, or the choices when none is close.
 std::string Suggest(std::string_view typed, std::span<const std::string> choices);
 
-/// Returns the index of `word` among the choices, or throws an error that names the flag.
-size_t Choose(std::string_view flag, const std::string& word, const std::vector<std::string>& choices);
+/// Returns the index of `word` among the choices, or throws an error that names the option.
+size_t Choose(const Message& option, const std::string& word, const std::vector<std::string>& choices);
 
 }  // namespace tieout

@@ -1,13 +1,12 @@
 #include "checks/check.h"
 
 #include <algorithm>
-#include <array>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "checks/types/types.h"
+#include "checks/option_keys.h"
 #include "connectors/open.h"
-#include "tieout/read_options.h"
+#include "options/option.h"
 #include "values/relaxations.h"
 
 namespace tieout {
@@ -40,7 +39,7 @@ void ParseTable(const Node& node, Side side, const Check::Datasources& datasourc
   if (filter && std::ranges::count(filter.texts(), "") > 0)
     problems.Add(filter, filter.key + " is empty; give a condition, or leave it out");
   table.read = table.source->read;
-  ApplyRead(node[prefix + "read"], table.read);
+  ApplyRead(node[prefix + "read"], table.read, side);
   check.datasets[side] = node[prefix + "dataset"].texts();
 }
 
@@ -59,6 +58,13 @@ void PairDatasets(const Node& node, Check& check, Problems& problems) {
   }
 }
 
+/// Returns the key of the check that an error is about, or the check itself if the error names none of its keys.
+const Node& KeyAtFault(const Node& check, const Error& error) {
+  const std::optional<OptionName> option = error.message().FirstOption();
+  const std::string key = option ? Split(Spell(*option, OptionSpelling::kSuiteKeys), '.')[0] : "";
+  return check[key] ? check[key] : check;
+}
+
 }  // namespace
 
 std::string CheckTable::label() const { return source->is_database() && IsQuery(dataset) ? "query" : dataset; }
@@ -70,32 +76,11 @@ Table CheckTable::Spec(Context& context) const {
           .where = filter};
 }
 
-const std::vector<CheckType>& CheckType::All() {
-  static const std::vector<CheckType> kTypes = {DataDiffType(),
-                                                ReplicaType(),
-                                                FillRateType(),
-                                                CrossRowCountType(),
-                                                AggregateType("row_count"),
-                                                AggregateType("sum"),
-                                                AggregateType("min"),
-                                                AggregateType("max"),
-                                                AggregateType("numeric"),
-                                                NotEmptyType(false),
-                                                NotEmptyType(true),
-                                                AggregationComparisonType(),
-                                                MembershipType(true),
-                                                MembershipType(false),
-                                                EqualToFieldType(),
-                                                VolumetricType(),
-                                                AnomalyType()};
-  return kTypes;
-}
-
 Keys CheckType::AllKeys() const {
   Keys all = {Key{"name", kText, "a name of its own, from which its results take theirs"}.Required(),
               Key{"type", kText, help}.Required().OneOf({name}),
               {"description", kText, "for people"},
-              {"tags", kTexts, "words by which --select finds it"},
+              {"tags", kTexts, "words by which a run can select it"},
               {"enabled", kSwitch, "false keeps the check without running it"},
               {"timeout", kText, "for each of its tables: seconds, or a time such as 5m"}};
   if (tables >= Tables::kOne) {
@@ -143,52 +128,9 @@ std::optional<Check> Check::Parse(const Node& node, const Datasources& datasourc
     if (is_valid && node["timeout"]) check.timeout_seconds = ParseSeconds("timeout", node["timeout"].text);
     if (is_valid) check.measure = type->prepare(node, problems);
   } catch (const Error& error) {
-    problems.Add(node, InSuiteWords(error.what()));
+    problems.Add(KeyAtFault(node, error), Explain(error, OptionSpelling::kSuiteKeys));
   }
   return problems.count() == before ? std::optional(std::move(check)) : std::nullopt;
-}
-
-std::string InSuiteWords(const std::string& message) {
-  static constexpr auto kKeys = std::to_array<std::pair<std::string_view, std::string_view>>({
-      {"left-where", "filter"},
-      {"right-where", "compare_filter"},
-      {"left-set", "set"},
-      {"right-set", "compare_set"},
-      {"columns", "fields"},
-      {"only", "diff_change_types"},
-      {"type", "types"},
-      {"key", "key"},
-      {"ignore", "ignore"},
-      {"passthrough", "passthrough"},
-      {"rename", "rename"},
-      {"tolerance", "tolerance"},
-      {"duplicates", "duplicates"},
-      {"distinct", "distinct"},
-      {"by-position", "by_position"},
-      {"allow", "allow"},
-      {"mask", "mask"},
-      {"by", "by"},
-      {"ignore-case", "ignore_case"},
-      {"ignore-whitespace", "ignore_whitespace"},
-      {"ignore-unicode-form", "ignore_unicode_form"},
-  });
-  std::string words;
-  std::string_view rest = message;
-  // Only the first line: those after it quote an expression.
-  for (size_t at = 0; (at = rest.substr(0, rest.find('\n')).find("--")) != std::string_view::npos;) {
-    const size_t end = std::min(rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz-", at), rest.size());
-    const std::string_view flag = rest.substr(at + 2, end - at - 2);
-    std::string key = "--" + std::string(flag);
-    for (const auto& [from, to] : kKeys) key = from == flag ? to : key;
-    for (const ReadSetting& setting : ReadSettings()) {
-      const std::string name(setting.name);
-      if (flag == name || flag == "left-" + name || flag == "right-" + name)
-        key = (flag.starts_with("right-") ? "compare_read." : "read.") + ReplaceAll(name, '-', "_");
-    }
-    (words += rest.substr(0, at)) += key;
-    rest.remove_prefix(end);
-  }
-  return words += rest;
 }
 
 }  // namespace tieout

@@ -64,6 +64,7 @@ struct CheckType {
   bool shares_filter = false;
   bool runs_last = false;
 
+  /// The list is in types/types.cc.
   static const std::vector<CheckType>& All();
   Keys AllKeys() const;
 };
@@ -89,8 +90,5 @@ struct Check {
 inline bool MayComeFrom(const std::string& result, const std::string& check) {
   return (result + "_").starts_with(check + "_");
 }
-
-/// Puts a suite's keys in place of the flags that a message of the engine names.
-std::string InSuiteWords(const std::string& message);
 
 }  // namespace tieout

@@ -98,10 +98,9 @@ CheckResult Condition::Judge(std::string name, const std::string& subject, const
     const Value own = InKindOf(bound, value);
     if (own.kind() != bound.kind()) {
       Fail(
-          "{} is {}, which cannot be held against the threshold {}; say how to read it with --null or --date-format, "
-          "cast the "
+          "{} is {}, which cannot be held against the threshold {}; say how to read it with {} or {}, cast the "
           "measure, or give a threshold of its kind",
-          subject, value.ToString(), thresholds_[i]);
+          subject, value.ToString(), thresholds_[i], "null"_option, "date-format"_option);
     }
     orders.push_back(own <=> bound);
   }

@@ -5,15 +5,13 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/url.h"
+#include "checks/option_keys.h"
 #include "connectors/open.h"
-#include "tieout/read_options.h"
 
 namespace tieout {
 namespace {
 
 using enum Key::Shape;
-
-std::string KeyOf(const ReadSetting& setting) { return ReplaceAll(setting.name, '-', "_"); }
 
 /// The `uri`, with whatever other keys say put in its place.
 std::string ServerUrl(const Node& node) {
@@ -34,23 +32,6 @@ std::string ServerUrl(const Node& node) {
 }
 
 }  // namespace
-
-Key ReadKey(std::string name, std::string help) {
-  Keys members;
-  for (const ReadSetting& setting : ReadSettings()) {
-    const Key::Shape shape = setting.value.empty() ? kSwitch : (setting.name == "null" ? kTexts : kText);
-    members.push_back({KeyOf(setting), shape, std::string(setting.help)});
-  }
-  return Key{std::move(name), kSection, std::move(help)}.Holding(std::move(members));
-}
-
-void ApplyRead(const Node& section, ReadOptions& options) {
-  for (const ReadSetting& setting : ReadSettings()) {
-    const Node& member = section[KeyOf(setting)];
-    if (setting.value.empty() && !member.is_true()) continue;
-    for (const std::string& text : member.texts()) setting.apply(options, member.key, text);
-  }
-}
 
 const Keys& Datasource::keys() {
   static const Keys kKeys = {
@@ -93,7 +74,7 @@ std::optional<Datasource> Datasource::Parse(const Node& node, const std::filesys
   try {
     ApplyRead(node["read"], source.read);
   } catch (const Error& error) {
-    problems.Add(node["read"], error.what());
+    problems.Add(node["read"], Explain(error, OptionSpelling::kSuiteKeys));
   }
   if (problems.count() > before || (!is_local && node["uri"] && scheme.empty())) return std::nullopt;
   if (!is_local) source.address = ServerUrl(node);

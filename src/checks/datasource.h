@@ -30,8 +30,4 @@ struct Datasource {
   std::string Locate(const std::string& dataset, FolderListings& folders, Context& context) const;
 };
 
-/// A section of reading options, and what it does to those so far.
-Key ReadKey(std::string name, std::string help);
-void ApplyRead(const Node& section, ReadOptions& options);
-
 }  // namespace tieout

@@ -10,6 +10,7 @@
 #include "base/unicode.h"
 #include "base/url.h"
 #include "checks/scheduler.h"
+#include "options/option.h"
 
 namespace tieout {
 namespace {
@@ -75,7 +76,7 @@ class Runner {
   }
 
   static CheckResult InError(std::string name, const std::string& reason) {
-    return {.name = std::move(name), .outcome = Outcome::kError, .message = InSuiteWords(MaskUrlsIn(reason))};
+    return {.name = std::move(name), .outcome = Outcome::kError, .message = MaskUrlsIn(reason)};
   }
 
   void RunStage(const std::string& name, const std::vector<CheckJob>& jobs) {
@@ -172,7 +173,7 @@ class Runner {
           gathered.check = plan.check->name;
           gathered.type = plan.check->type->name;
           if (result.outcome == Outcome::kFail) gathered.definition = definition;
-          for (Note& note : gathered.notes) note.message = InSuiteWords(note.message);
+          for (Note& note : gathered.notes) note.message = Spell(MessageOf(note), OptionSpelling::kSuiteKeys);
         }
       }
     }

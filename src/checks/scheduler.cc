@@ -93,7 +93,7 @@ class Scheduler {
       job.on_error(fmt::format("stopped after its timeout of {} s; raise that, or narrow the check with a filter",
                                job.timeout_seconds.value_or(0)));
     } catch (const std::exception& error) {
-      job.on_error(Explain(error));
+      job.on_error(Explain(error, OptionSpelling::kSuiteKeys));
     }
   }
 

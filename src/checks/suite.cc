@@ -185,7 +185,7 @@ std::vector<const Check*> Suite::Select(const std::vector<std::string>& patterns
     all_words.insert(words.begin(), words.end());
   }
   if (!unused.empty()) {
-    Fail("--select {}: no check has that name or tag; {}", *unused.begin(),
+    Fail("{} {}: no check has that name or tag; {}", "select"_option, *unused.begin(),
          Suggest(*unused.begin(), std::vector(all_words.begin(), all_words.end())));
   }
   if (selected.empty())

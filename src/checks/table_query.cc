@@ -59,7 +59,7 @@ Aggregated TableQuery::RunInDatabase(const std::vector<Formula>& measures,
   std::unique_ptr<Source> source;
   try {
     source = database_->Open(sql);
-    source->Fetch(AllColumns(*source));
+    source->Fetch({.columns = AllColumns(*source)});
   } catch (const Error&) {
     // The table's own error comes first, since it names the nearest table.
     if (!IsQuery(table_->dataset)) OpenSource(table_->Spec(*context_).location, {}, *context_);

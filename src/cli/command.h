@@ -26,13 +26,32 @@ class Command {
   virtual ~Command() = default;
 
   const Summary& summary() const { return summary_; }
-  JobOptions& limits() { return limits_; }
+  Settings& settings() { return settings_; }
   virtual void Declare(Flags& flags) = 0;
   virtual ExitStatus Run(Job& job) = 0;
 
  private:
   Summary summary_;
-  JobOptions limits_{.show_progress = true};
+  Settings settings_{.diff = {.viewer_samples = 1000, .reports = {.print = true}},
+                     .suite = {.reports = {.print = true}},
+                     .job = {.show_progress = true}};
+};
+
+/// A command that compares the two tables which are its operands.
+class ComparingCommand : public Command {
+ public:
+  using Command::Command;
+
+  ExitStatus Run(Job& job) final;
+
+ protected:
+  /// Declares the flags for reading, the limits and `--stats`.
+  void DeclareReadingAndRunning(Flags& flags);
+  /// Returns whether the tables agree.
+  virtual bool Compare(const Table& left, const Table& right, Job& job) = 0;
+
+ private:
+  bool prints_stats_ = false;
 };
 
 std::unique_ptr<Command> MakeDiffCommand();

@@ -1,42 +1,36 @@
-#include "cli/allocator.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/diff_flags.h"
 
 namespace tieout {
 namespace {
 
-class DiffCommand final : public Command {
+class DiffCommand final : public ComparingCommand {
  public:
   DiffCommand()
-      : Command({"diff", "LEFT RIGHT", "Compare two tables, and say how and why they differ",
-                 "join a list of columns with commas, write --ignore-case=COLS and its kin with the =, and put a glob "
-                 "in quotes"}) {}
+      : ComparingCommand(
+            {"diff", "LEFT RIGHT", "Compare two tables, and say how and why they differ",
+             "join a list of columns with commas, write --ignore-case=COLS and its kin with the =, and put a glob "
+             "in quotes"}) {}
 
   void Declare(Flags& flags) override {
-    flags.Operand("LEFT", sides_[kLeft].location,
+    flags.Operand("LEFT", settings().tables[0].location,
                   "The old table: a file, folder, glob or pipe, - for stdin, s3://…, or DATABASE#TABLE");
-    flags.Operand("RIGHT", sides_[kRight].location, "The new table");
-    DeclareDiffFlags(flags, sides_, options_);
-    DeclareReadingAndRunning(flags, sides_, limits(), stats_);
-  }
-
-  ExitStatus Run(Job& job) override {
-    ExitWhenMemoryRunsOut();
-    RefuseMissingTables("diff", sides_);
-    if (options_.reports.html.empty()) options_.viewer_samples = 0;
-    const Result result = Diff(sides_[kLeft], sides_[kRight], options_, job);
-    for (const Note& note : result.notes()) {
-      if (note.code == "no_rows") Complain("warning", note.message);
-    }
-    if (stats_) PrintStats(job);
-    return result.equal() ? kSame : kDifferent;
+    flags.Operand("RIGHT", settings().tables[1].location, "The new table");
+    using enum Option::Group;
+    flags.Groups({kRows, kColumns, kDifferences, kResults, kReports}, settings());
+    DeclareReadingAndRunning(flags);
   }
 
  private:
-  Both<Table> sides_;
-  DiffOptions options_{.viewer_samples = 1000, .reports = {.print = true}};
-  bool stats_ = false;
+  bool Compare(const Table& left, const Table& right, Job& job) override {
+    DiffOptions& options = settings().diff;
+    if (options.reports.html.empty()) options.viewer_samples = 0;
+    const Result result = Diff(left, right, options, job);
+    for (const Note& note : result.notes()) {
+      if (note.code == "no_rows") Complain("warning", note.message);
+    }
+    return result.equal();
+  }
 };
 
 }  // namespace

@@ -36,17 +36,11 @@ ColumnSetting ParseSetting(std::string_view flag, std::string_view text, std::st
   return {.column = std::move(column), .text = std::string(rest.substr(1))};
 }
 
-ColumnSetting ParseTolerance(std::string_view text) {
+ColumnSetting ParseTolerance(std::string_view flag, std::string_view text) {
   const size_t equals = text.rfind('=');
   if (equals == std::string_view::npos) return {.column = {}, .text = std::string(text)};
-  if (equals == 0) Fail("--tolerance {}: name a column before the =, or leave the = out to cover all", text);
+  if (equals == 0) Fail("{} {}: name a column before the =, or leave the = out to cover all", flag, text);
   return {.column = std::string(text.substr(0, equals)), .text = std::string(text.substr(equals + 1))};
-}
-
-uint64_t ParseMemory(std::string_view flag, const std::string& text) {
-  const std::optional<uint64_t> bytes = ParseSize(text);
-  if (!bytes || *bytes == 0) Fail("{} {}: give a size such as 256MB or 4GB", flag, text);
-  return *bytes;
 }
 
 }  // namespace tieout

@@ -1,4 +1,4 @@
-// All that needs CLI11, whose header is slow to compile.
+// This file holds all that needs CLI11.
 
 #include "cli/flags.h"
 
@@ -10,7 +10,6 @@
 #include "cli/command.h"
 #include "cli/flag_values.h"
 #include "cli/usage.h"
-#include "tieout/read_options.h"
 
 namespace tieout {
 namespace {
@@ -44,6 +43,50 @@ void RefuseLeftovers(const CLI::App& app, const CLI::App& parsed, const Command:
   Fail("no command \"{}\"; {}", words[0], Suggest(words[0], names));
 }
 
+const std::string& NotEmpty(const std::string& text, const std::string& flag, std::string_view placeholder) {
+  if (text.empty()) Fail("{} is empty; give it {}, or leave it out", flag, placeholder);
+  return text;
+}
+
+std::vector<std::string> ParseNames(const std::string& text, const std::string& flag, std::string_view placeholder) {
+  if (text.empty())
+    Fail("{} names {}; give some, or leave it out", flag, placeholder == "COLS" ? "no column" : "nothing");
+  return ParseList(text);
+}
+
+/// Parses the text that follows one use of an option's flag.
+Option::Value ParseValue(const Option& option, const std::string& flag, const std::string& text) {
+  using enum Option::Type;
+  if (option.type == kSettings) return {ParseSetting(flag, text, option.placeholder)};
+  if (option.type == kTolerances) return {ParseTolerance(flag, text)};
+  if (option.type == kNames || option.type == kColumnChoice) {
+    // The engine has a better message for an empty list of fixed words.
+    const bool may_be_empty = option.type == kColumnChoice || !option.choices.empty();
+    Option::Value names;
+    for (const std::string& name : may_be_empty ? ParseList(text) : ParseNames(text, flag, option.placeholder))
+      names.push_back({.text = name});
+    return names;
+  }
+  const bool may_be_empty = option.group == Option::Group::kReading || option.type == kCount;
+  return {{.text = may_be_empty ? text : NotEmpty(text, flag, option.placeholder)}};
+}
+
+std::string HeadingOf(Option::Group group) {
+  using enum Option::Group;
+  switch (group) {
+    case kRows: return "Rows";
+    case kColumns: return "Columns";
+    case kDifferences: return "What counts as a difference";
+    case kResults:
+    case kReports: return "Results (a PATH of - replaces the report on stdout)";
+    case kReading: return "Reading (each also as --left-… and --right-…)";
+    case kResources: return "Resources";
+    case kAssertion: return "Comparison";
+    case kSuite: break;
+  }
+  return "Checks";
+}
+
 }  // namespace
 
 void Flags::Operand(const std::string& name, std::string& target, const std::string& help) {
@@ -63,81 +106,61 @@ void Flags::Repeatable(const std::string& names, const std::string& value, const
 }
 
 void Flags::Text(const std::string& name, const std::string& value, std::string& target, const std::string& help) {
-  const Use use = [=, &target](const std::string& text) {
-    if (text.empty()) Fail("{} is empty; give it {}, or leave it out", name, value);
-    target = text;
-  };
-  Once(name, value, use, help);
+  Once(name, value, [=, &target](const std::string& text) { target = NotEmpty(text, name, value); }, help);
 }
 
-void Flags::List(const std::string& names, std::vector<std::string>& target, const std::string& help,
-                 const std::string& value) {
+void Flags::List(const std::string& names, const std::string& value, std::vector<std::string>& target,
+                 const std::string& help) {
   const Use use = [=, &target](const std::string& text) {
-    if (text.empty())
-      Fail("{} names {}; give some, or leave it out", Split(names, ',').back(),
-           value == "COLS" ? "no column" : "nothing");
-    std::ranges::move(ParseList(text), std::back_inserter(target));
+    std::ranges::move(ParseNames(text, names, value), std::back_inserter(target));
   };
   Repeatable(names, value, use, help);
 }
 
-void Flags::Settings(const std::string& name, const std::string& form, std::vector<ColumnSetting>& target,
-                     const std::string& help) {
-  Repeatable(
-      name, form, [=, &target](const std::string& text) { target.push_back(ParseSetting(name, text, form)); }, help);
-}
-
-void Flags::ColumnChoice(const std::string& name, DiffOptions::ColumnChoice& target, const std::string& help) {
-  CLI::Option* option = command_->add_flag(name + "{*}", help)->option_text("[=COLS]")->group(heading_);
-  option->each([&target](const std::string& text) {
-    if (!target) target.emplace();
-    std::ranges::move(ParseList(text), std::back_inserter(*target));
-  });
-}
-
-void Flags::Reports(ReportPaths& paths) {
-  Text("--json", "PATH", paths.json, "Write the result as JSON");
-  Text("--html", "PATH", paths.html, "Write a report to look through, as one file");
-  Text("--markdown", "PATH", paths.markdown, "Write a summary that fits a pull-request comment");
-  Text("--junit", "PATH", paths.junit, "Write JUnit XML");
-}
-
-void Flags::Reading(Both<Table>& sides) {
-  Heading("Reading (each also as --left-… and --right-…)");
-  // Those for one side win, since they are declared, and so applied, later.
-  for (const std::string_view prefix : {"", "left-", "right-"}) {
-    for (const ReadSetting& setting : ReadSettings()) {
-      const std::string flag = fmt::format("--{}{}", prefix, setting.name);
-      const std::string help(setting.help);
-      const Use use = [=, &sides](const std::string& text) {
-        for (const Side side : kSides) {
-          if (prefix.empty() || prefix.starts_with(NameOf(side))) setting.apply(sides[side].read, flag, text);
-        }
-      };
-      const auto use_each = [use](const CLI::results_t& texts) {
-        std::ranges::for_each(texts, use);
-        return true;
-      };
-      CLI::Option* option =
-          setting.value.empty()
-              ? command_->add_flag_callback(
-                    flag, [use] { use(""); }, help)
-              : command_->add_option(flag, use_each, help)->take_all()->option_text(std::string(setting.value));
-      option->group(prefix.empty() ? heading_ : "");
+void Flags::Groups(std::initializer_list<Option::Group> groups, Settings& settings) {
+  for (const Option::Group group : groups) {
+    Heading(HeadingOf(group));
+    for (const Option& option : Options()) {
+      if (option.group != group || option.sides == Option::Sides::kBothOrOne) continue;
+      for (const std::string_view side : option.SideNames()) Declare(option, side, settings);
+    }
+    // Flags are applied in the order of their declaration, so those for one side come last and win.
+    for (const std::string_view side : {"", "left", "right"}) {
+      for (const Option& option : Options()) {
+        if (option.group == group && option.sides == Option::Sides::kBothOrOne) Declare(option, side, settings);
+      }
     }
   }
 }
 
-void Flags::Limits(JobOptions& limits) {
-  Heading("Resources");
-  Once(
-      "--threads", "N", [&](const std::string& text) { limits.threads = ParseNumber("--threads", text, 1, 1024); },
-      "Workers (one a core)");
-  Once(
-      "--memory-limit", "SIZE",
-      [&](const std::string& text) { limits.memory_limit = ParseMemory("--memory-limit", text); },
-      "Spill to disk beyond this (60% of what the process may use)");
-  Text("--temp-dir", "DIR", limits.temp_directory, "Where to spill ($TMPDIR, or /tmp)");
+void Flags::Declare(const Option& option, std::string_view side, Settings& settings) {
+  using enum Option::Type;
+  const std::string flag = option.Spelled(OptionSpelling::kFlags, side);
+  const std::string names = option.short_flag != 0 ? fmt::format("-{},{}", option.short_flag, flag) : flag;
+  const std::string help(option.help);
+  const std::string value(option.placeholder);
+  const Use use = [=, &option, &settings](const std::string& text) {
+    option.Apply(ParseValue(option, flag, text), side, settings);
+  };
+  // CLI11 leaves a flag without a heading out of the help.
+  const std::string heading = option.sides == Option::Sides::kBothOrOne && !side.empty() ? "" : heading_;
+  if (option.type == kSwitch) {
+    command_->add_flag_callback(
+                names, [=, &option, &settings] { option.Apply({}, side, settings); }, help)
+        ->group(heading);
+  } else if (option.type == kColumnChoice) {
+    command_->add_flag(names + "{*}", help)->option_text(value)->group(heading)->each(use);
+  } else if (option.sides == Option::Sides::kBothOrOne) {
+    const auto use_each = [use](const CLI::results_t& texts) {
+      std::ranges::for_each(texts, use);
+      return true;
+    };
+    command_->add_option(names, use_each, help)->take_all()->option_text(value)->group(heading);
+  } else if (option.type >= kNames && option.choices.empty()) {
+    Repeatable(names, value, use, help);
+  } else {
+    Once(names, value, use, help);
+  }
 }
 
 std::vector<CommandUsage> DescribeCommands() {

@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/side.h"
-#include "tieout/diff.h"
+#include "tieout/options.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
@@ -24,22 +23,18 @@ class Flags {
   void Operand(const std::string& name, std::string& target, const std::string& help);
   void Switch(const std::string& names, bool& target, const std::string& help);
   void Once(const std::string& names, const std::string& value, const Use& use, const std::string& help);
-  void Repeatable(const std::string& names, const std::string& value, const Use& use, const std::string& help);
-  /// An empty value is most often a shell variable that was not set, and must not pass for no flag at all.
+  /// An empty value is an error. It is most often a shell variable that was not set, and must not pass for no flag.
   void Text(const std::string& name, const std::string& value, std::string& target, const std::string& help);
-  void List(const std::string& names, std::vector<std::string>& target, const std::string& help,
-            const std::string& value = "COLS");
-  void Settings(const std::string& name, const std::string& form, std::vector<ColumnSetting>& target,
-                const std::string& help);
-  /// `--name` alone, or `--name=COLS`.
-  void ColumnChoice(const std::string& name, DiffOptions::ColumnChoice& target, const std::string& help);
+  void List(const std::string& names, const std::string& value, std::vector<std::string>& target,
+            const std::string& help);
 
-  void Reports(ReportPaths& paths);
-  /// All reading flags, each also as `--left-…` and `--right-…`.
-  void Reading(Both<Table>& sides);
-  void Limits(JobOptions& limits);
+  /// Declares the options of these groups of the option table, each group under its own heading.
+  void Groups(std::initializer_list<Option::Group> groups, Settings& settings);
 
  private:
+  void Repeatable(const std::string& names, const std::string& value, const Use& use, const std::string& help);
+  void Declare(const Option& option, std::string_view side, Settings& settings);
+
   CLI::App* command_;
   std::string heading_;
 };

@@ -22,10 +22,10 @@ class ServeCommand final : public Command {
         [&](const std::string& text) { options_.port = static_cast<int>(ParseNumber("--port", text, 0, 65'535)); },
         "0 takes any that is free (8642)");
     flags.Text("--host", "ADDRESS", options_.host, "Where to listen (127.0.0.1)");
-    flags.List("--allow-host", options_.host_names, "Names that it answers to, beside localhost and IP addresses",
-               "NAMES");
+    flags.List("--allow-host", "NAMES", options_.host_names,
+               "Names that it answers to, beside localhost and IP addresses");
     flags.Text("--store", "PATH", options_.store, "The history (.tieout/history.db beside the suite)");
-    flags.Limits(limits());
+    flags.Groups({Option::Group::kResources}, settings());
   }
 
   ExitStatus Run(Job& job) override {

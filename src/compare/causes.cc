@@ -29,6 +29,20 @@ bool IsMisread(std::string_view garbled, std::string_view original) {
   return garbled.empty();
 }
 
+/// Returns whether the texts differ only where one has a byte that is not UTF-8 and the other its Western character.
+bool DifferInStrayBytesOnly(std::string_view left, std::string_view right) {
+  const auto take_western = [](std::string_view& text) {
+    const char32_t c = TakeCodePoint(text);
+    if (c < kStrayByte) return c;
+    const char32_t byte = c - kStrayByte;
+    return byte - 0x80 < kWindowsExtras.size() ? kWindowsExtras[byte - 0x80] : byte;
+  };
+  while (!left.empty() && !right.empty()) {
+    if (take_western(left) != take_western(right)) return false;
+  }
+  return left.empty() && right.empty();
+}
+
 std::optional<Decimal> NumberWithAnyZeros(std::string_view text) {
   return !text.empty() && IsDigit(text.back()) ? Decimal::Parse(text) : std::nullopt;
 }
@@ -54,7 +68,8 @@ std::optional<Diagnosis> DiagnoseText(std::string_view left, std::string_view ri
   } else {
     if (FoldCase(left) == FoldCase(right)) return Diagnosis{Cause::kCase};
     if (ToNfc(left) == ToNfc(right)) return Diagnosis{Cause::kUnicodeForm};
-    if (IsMisread(left, right) || IsMisread(right, left)) return Diagnosis{Cause::kEncoding};
+    if (IsMisread(left, right) || IsMisread(right, left) || DifferInStrayBytesOnly(left, right))
+      return Diagnosis{Cause::kEncoding};
   }
   if (StartsWithExtraZero(left) || StartsWithExtraZero(right)) {
     const std::optional<Decimal> number = NumberWithAnyZeros(left);

@@ -49,7 +49,7 @@ Buffer RowCodec::Encode(const Batch& batch, std::span<const uint64_t> hashes) co
   size_t total = 0;
   for (const size_t size : sizes) {
     if (size > std::numeric_limits<uint32_t>::max())
-      Fail("a row is larger than 4 GiB; leave its largest column out with --ignore");
+      Fail("a row is larger than 4 GiB; leave its largest column out with {}", "ignore"_option);
     total += size;
   }
 

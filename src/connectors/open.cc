@@ -73,7 +73,8 @@ std::shared_ptr<Database> OpenDatabase(const std::string& address, Context& cont
   const std::string kind = DatabaseKindOf(address, context);
   if (kind == "sqlite") return OpenSqlite(address, context);
   if (kind == "duckdb") return OpenDuckdb(address, context);
-  Fail("{} is neither a SQLite nor a DuckDB database, and only those take #TABLE; name a sheet with --sheet", address);
+  Fail("{} is neither a SQLite nor a DuckDB database, and only those take #TABLE; name a sheet with {}", address,
+       "sheet"_option);
 }
 
 std::unique_ptr<Source> OpenSource(const std::string& location, const ReadOptions& options, Context& context) {

@@ -207,7 +207,8 @@ class Assertion {
 }  // namespace
 
 std::vector<std::string> RunAssertion(const Both<Table>& tables, const TableDiffOptions& options, Context& context) {
-  if (options.max_diffs == 0) throw OptionError("--max-diffs 0 could never fail; give 1 or more");
+  if (options.max_diffs == 0)
+    throw OptionError(Message::Format("{} 0 could never fail; give 1 or more", "max-diffs"_option));
   return Assertion(tables, options, context).Run();
 }
 

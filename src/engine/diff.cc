@@ -23,7 +23,8 @@ void CheckNoRowIsLost(const Source& source, const SideResult& side) {
 }  // namespace
 
 DiffResult RunDiff(const DiffSpec& spec, Context& context, const std::vector<RowObserver*>& observers) {
-  DiffRun run(spec, context, observers);
+  DiffRun run(spec, context);
+  run.Start(observers);
   const TablePair tables = run.tables();
   Collector& collector = run.collector();
   RowStore store(run.pairing(), context, tables.EstimateRows());

@@ -39,21 +39,23 @@ DiffSpec WithoutAbsentColumns(DiffSpec spec, const Both<Source*>& sources) {
 
 }  // namespace
 
-DiffRun::DiffRun(const DiffSpec& spec, Context& context, std::vector<RowObserver*> observers)
+DiffRun::DiffRun(const DiffSpec& spec, Context& context)
     : context_(&context),
-      observers_(std::move(observers)),
       checked_(FailingAs<OptionError>([&] { return CheckedSpec::Of(spec); })),
       inputs_(Inputs::Open(spec, checked_, context)),
       spec_(WithoutAbsentColumns(spec, inputs_.transformed_sources())),
       mapping_(inputs_.AsOptionError([&] { return ColumnMapping(inputs_.transformed_sources(), spec_.renames); })),
-      roles_(inputs_.AsOptionError([&] { return ColumnRoles(mapping_, spec_, checked_, inputs_.masked); })),
-      key_(ChooseKey()),
-      plan_(inputs_.AsOptionError([&] { return Plan::Make(roles_, key_, spec_, checked_); })) {
+      roles_(inputs_.AsOptionError([&] { return ColumnRoles(mapping_, spec_, checked_, inputs_.masked); })) {}
+
+void DiffRun::Start(std::vector<RowObserver*> observers) {
+  observers_ = std::move(observers);
+  const std::vector<size_t> key = ChooseKey();
+  plan_ = inputs_.AsOptionError([&] { return Plan::Make(roles_, key, spec_, checked_); });
   for (size_t pair = 0; pair < plan_.pairing.compared_end; ++pair) {
     RefuseOpenDates(plan_.pairing.pairs[pair], plan_.pairing.name(pair), inputs_.transformed_sources(),
                     {plan_.pairing.slots[kLeft][pair].field, plan_.pairing.slots[kRight][pair].field});
   }
-  if (!readable_) Fetch(key_);
+  if (!readable_) Fetch(key);
   AdaptSources();
   collector_.emplace(plan_.pairing,
                      CollectOptions{.flagged_statuses = checked_.flagged_statuses,
@@ -61,7 +63,7 @@ DiffRun::DiffRun(const DiffSpec& spec, Context& context, std::vector<RowObserver
                                     .by = plan_.by,
                                     .profile = spec_.profile,
                                     .observers = observers_},
-                     context);
+                     *context_);
 }
 
 size_t DiffRun::HeadRows() const {
@@ -100,19 +102,21 @@ std::vector<size_t> DiffRun::ChooseKey() {
   for (const Side side : kSides) {
     key = DeclaredKey(roles_, side, *inputs_.transformed[side]);
     if (key.empty()) continue;
-    result_.notes.push_back({"key_found", fmt::format("--key auto chose {}, the primary key of {}",
-                                                      KeyFlag(mapping_, key), inputs_.transformed[side]->name())});
+    result_.notes.push_back(
+        MakeNote("key_found", Message::Format("{} auto chose {}, the primary key of {}", "key"_option,
+                                              KeyFlag(mapping_, key), inputs_.transformed[side]->name())));
     return key;
   }
   Fetch(roles_.KeyCandidates());
   key = FindKey(roles_, inputs_.transformed_sources(), *context_);
   if (key.empty()) {
     throw NoKeyFound(
-        "--key auto: no column, nor any two or three likely ones, tells all rows apart on either side; name the key "
-        "with --key COLS, "
-        "or leave --key out to compare whole rows");
+        Message::Format("{0} auto: no column, nor any two or three likely ones, tells all rows apart on either side; "
+                        "name the key with {0} COLS, or leave {0} out to compare whole rows",
+                        "key"_option));
   }
-  result_.notes.push_back({"key_found", fmt::format("--key auto chose {}", KeyFlag(mapping_, key))});
+  result_.notes.push_back(
+      MakeNote("key_found", Message::Format("{} auto chose {}", "key"_option, KeyFlag(mapping_, key))));
   return key;
 }
 
@@ -134,7 +138,7 @@ void DiffRun::Fetch(const std::vector<size_t>& also) {
   Both<std::vector<int>> columns;
   for (size_t entry = 0; entry < mapping_.entries().size(); ++entry) {
     const bool is_used = roles_.counts(entry) || roles_.is_passthrough(entry) || std::ranges::count(also, entry) > 0 ||
-                         (spec_.by && entry == mapping_.Find("--by", *spec_.by));
+                         (spec_.by && entry == mapping_.Find("by"_option, *spec_.by));
     for (const Side side : kSides) {
       const std::optional<int> field = mapping_.entries()[entry].fields[side];
       if (!field) continue;
@@ -155,11 +159,10 @@ void DiffRun::RefuseRepeatedKeys() const {
     if (checked_.duplicates != DuplicatePolicy::kError || side.duplicate_keys == 0) continue;
     std::vector<std::string> parts;
     for (const NamedValue& part : side.repeated_key) parts.push_back(part.name + "=" + part.text.value_or("NULL"));
-    Fail(
-        "{}: the key {} repeats ({} in {} do), which --duplicates error refuses; add a column to --key, or pass "
-        "--duplicates match or ignore",
-        inputs_.transformed[&side == result_.sides.data() ? kLeft : kRight]->name(), Join(parts),
-        Counted(side.duplicate_keys, "key"), Counted(side.duplicate_key_rows, "row"));
+    Fail("{}: the key {} repeats ({} in {} do), which {} error refuses; add a column to {}, or pass {} match or ignore",
+         inputs_.transformed[&side == result_.sides.data() ? kLeft : kRight]->name(), Join(parts),
+         Counted(side.duplicate_keys, "key"), Counted(side.duplicate_key_rows, "row"), "duplicates"_option,
+         "key"_option, "duplicates"_option);
   }
 }
 

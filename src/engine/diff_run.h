@@ -13,8 +13,12 @@ namespace tieout {
 /// Runs the steps of a diff before and after its rows are matched: it opens the tables, plans, and builds the result.
 class DiffRun {
  public:
-  /// The observers see every flagged row.
-  DiffRun(const DiffSpec& spec, Context& context, std::vector<RowObserver*> observers);
+  /// Opens both tables and pairs their columns. It fetches no rows from a database.
+  DiffRun(const DiffSpec& spec, Context& context);
+
+  /// Chooses the key, makes the plan, and fetches the columns that the plan needs. The observers will see every flagged
+  /// row. Call it once, before all that follows.
+  void Start(std::vector<RowObserver*> observers);
 
   const Pairing& pairing() const { return plan_.pairing; }
   TablePair tables() const { return {.sources = inputs_.compared_sources(), .pairing = &plan_.pairing}; }
@@ -44,9 +48,8 @@ class DiffRun {
   DiffSpec spec_;
   ColumnMapping mapping_;
   ColumnRoles roles_;
-  /// The fields that can be read, once the sources have been fetched. `ChooseKey` may set it, so it precedes `key_`.
+  /// The fields that can be read, once the sources have been fetched.
   std::optional<Both<std::vector<int>>> readable_;
-  std::vector<size_t> key_;
   Plan plan_;
   std::optional<Collector> collector_;
 };

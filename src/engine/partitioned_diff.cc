@@ -23,12 +23,12 @@ size_t PartitionOf(uint64_t hash, size_t partitions) {
 
 PartitionedDiff::PartitionedDiff(const DiffSpec& spec, std::vector<std::string> commonest, Context& context,
                                  const std::vector<RowObserver*>& observers)
-    : tables_(spec.sides),
-      commonest_(std::move(commonest)),
-      context_(&context),
-      run_(spec, context, observers),
-      store_(run_.pairing(), context, kManyRows) {
-  if (spec.by_position) throw OptionError("--by-position needs rows in an order, which a cluster lacks; give --key");
+    : tables_(spec.sides), commonest_(std::move(commonest)), context_(&context), run_(spec, context) {
+  run_.Start(observers);
+  store_.emplace(run_.pairing(), context, kManyRows);
+  if (spec.by_position)
+    throw OptionError(Message::Format("{} needs rows in an order, which a cluster lacks; give {}", "by-position"_option,
+                                      "key"_option));
 }
 
 PartitionedDiff::Routed PartitionedDiff::Route(Side side, size_t partitions, size_t head_rows) {
@@ -55,14 +55,14 @@ void PartitionedDiff::AddParcel(std::string_view parcel) {
   BreakdownCounter* const breakdown = run_.collector().breakdown();
   std::vector<RowRecord> left_rows;
   ForEachRecord(parcel, [&](RowRecord row) {
-    store_.Add(0, row);
+    store_->Add(0, row);
     if (breakdown != nullptr && row.side() == kLeft) left_rows.push_back(row);
   });
   if (breakdown != nullptr)
     breakdown->AddLeftRows(0, RowCodec(run_.pairing(), kLeft).Decode(left_rows, breakdown->pair() + 1).columns.back());
 }
 
-void PartitionedDiff::Match() { MatchRows(run_.pairing(), store_, run_.collector(), *context_); }
+void PartitionedDiff::Match() { MatchRows(run_.pairing(), *store_, run_.collector(), *context_); }
 
 void PartitionedDiff::Merge(std::string_view partial) {
   Archive archive(partial);
@@ -80,7 +80,7 @@ DiffResult PartitionedDiff::Finish(const Both<uint64_t>& filtered) {
   for (const Side side : kSides) result.sides[side].filtered = filtered[side];
   const auto is_undescribed = [](const auto& set) { return set.by_column.empty(); };
   if (result.profile && std::ranges::any_of(result.profile->change_sets, is_undescribed))
-    Fail("a table changed between the two passes of --profile; save it first, and compare what was saved");
+    Fail("a table changed between the two passes of {}; save it first, and compare what was saved", "profile"_option);
   return result;
 }
 

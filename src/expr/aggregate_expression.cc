@@ -68,7 +68,7 @@ Field FieldOf(const AggregateExpression::Part& part) {
 
 }  // namespace
 
-AggregateExpression::AggregateExpression(const std::string& flag, const std::string& text, const ExpressionScope& scope)
+AggregateExpression::AggregateExpression(const Message& option, const std::string& text, const ExpressionScope& scope)
     : gathered_(std::make_unique<ExpressionScope>(
           ExpressionScope{.table = scope.table, .fields = {}, .zone = scope.zone, .now = scope.now, .masked = {}})) {
   Syntax syntax;
@@ -77,13 +77,13 @@ AggregateExpression::AggregateExpression(const std::string& flag, const std::str
     Extract(syntax, [&](AggregateFunction function, const Syntax& call) {
       Part& part = parts_.emplace_back(Part{.function = function, .argument = std::nullopt});
       if (!call.arguments.empty())
-        part.argument.emplace(Expression::Use::kValue, flag, text, scope, call.arguments.data());
+        part.argument.emplace(Expression::Use::kValue, option, text, scope, call.arguments.data());
       return gathered_->fields.emplace_back(FieldOf(part)).name = fmt::format("{} #{}", call.name, parts_.size());
     });
   } catch (const expr::Fault& fault) {
-    ReportFault(fault, flag, text, scope);
+    ReportFault(fault, option, text, scope);
   }
-  whole_ = std::make_unique<Expression>(Expression::Use::kValue, flag, text, *gathered_, &syntax);
+  whole_ = std::make_unique<Expression>(Expression::Use::kValue, option, text, *gathered_, &syntax);
 }
 
 }  // namespace tieout

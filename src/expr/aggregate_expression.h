@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/message.h"
 #include "expr/expression.h"
 
 namespace tieout {
@@ -32,7 +33,7 @@ class AggregateExpression {
   };
 
   /// The parameters mean the same as those of `Expression`.
-  AggregateExpression(const std::string& flag, const std::string& text, const ExpressionScope& scope);
+  AggregateExpression(const Message& option, const std::string& text, const ExpressionScope& scope);
 
   const std::vector<Part>& parts() const { return parts_; }
   /// Returns the outer expression, whose input has one column for each part. Counts are 64-bit integers, min and max

@@ -43,9 +43,9 @@ bool Overlap(const std::vector<int>& a, const std::vector<int>& b) {
 
 }  // namespace
 
-Expression::Expression(Use use, std::string flag, std::string text, const ExpressionScope& scope,
+Expression::Expression(Use use, Message option, std::string text, const ExpressionScope& scope,
                        const expr::Syntax* part)
-    : flag_(std::move(flag)), text_(std::move(text)), scope_(&scope) {
+    : option_(std::move(option)), text_(std::move(text)), scope_(&scope) {
   try {
     const expr::Syntax syntax = part != nullptr ? *part : expr::Parse(text_);
     const expr::Binding binding{.zone = scope.zone, .now = scope.now};
@@ -68,7 +68,7 @@ Expression::Expression(Use use, std::string flag, std::string text, const Expres
           columns(), [&](int column) { return scope.fields[static_cast<size_t>(column)].empty_is_null; });
     }
   } catch (const expr::Fault& fault) {
-    ReportFault(fault, flag_, text_, *scope_);
+    ReportFault(fault, option_, text_, *scope_);
   }
 }
 
@@ -81,7 +81,7 @@ void Expression::Narrow(const ExpressionInput& input, RowList& rows) const {
   try {
     root_->Test(input, rows, truths);
   } catch (const expr::Fault& fault) {
-    ReportFault(fault, flag_, text_, *scope_);
+    ReportFault(fault, option_, text_, *scope_);
   }
   size_t kept = 0;
   for (const uint32_t row : rows) {
@@ -108,11 +108,11 @@ Column Expression::Compute(const ExpressionInput& input) const {
     }
     return expr::StoreScalars(root_->type(), values);
   } catch (const expr::Fault& fault) {
-    ReportFault(fault, flag_, text_, *scope_);
+    ReportFault(fault, option_, text_, *scope_);
   }
 }
 
-void ReportFault(const expr::Fault& fault, const std::string& flag, const std::string& text,
+void ReportFault(const expr::Fault& fault, const Message& option, const std::string& text,
                  const ExpressionScope& scope) {
   std::string place = scope.table;
   if (!fault.columns.empty()) {
@@ -130,10 +130,10 @@ void ReportFault(const expr::Fault& fault, const std::string& flag, const std::s
   for (const int column : fault.columns) {
     const Field& field = scope.fields[static_cast<size_t>(column)];
     if (fault.value && field.notation && field.notation->is_open())
-      Fail("{} on {}: nothing in \"{}\" shows whether its day or its month comes first; say so with --date-format",
-           flag, scope.table, field.name);
+      Fail("{} on {}: nothing in \"{}\" shows whether its day or its month comes first; say so with {}", option,
+           scope.table, field.name, "date-format"_option);
   }
-  Fail("{} on {}: {}{}\n{}", flag, place, subject, MakeVisible(fault.what()), PointAt(text, fault.offset));
+  Fail("{} on {}: {}{}\n{}", option, place, subject, MakeVisible(fault.what()), PointAt(text, fault.offset));
 }
 
 }  // namespace tieout

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/message.h"
 #include "expr/input.h"
 #include "values/column.h"
 #include "values/time_zone.h"
@@ -35,9 +36,9 @@ class Expression {
  public:
   enum class Use : uint8_t { kFilter, kValue };
 
-  /// `flag` names the option that gave the expression, for messages. The scope must outlive the expression. If `part`
+  /// `option` names the option that gave the expression, for messages. The scope must outlive the expression. If `part`
   /// is given, that subtree of the parsed `text` is bound instead of the whole.
-  Expression(Use use, std::string flag, std::string text, const ExpressionScope& scope,
+  Expression(Use use, Message option, std::string text, const ExpressionScope& scope,
              const expr::Syntax* part = nullptr);
 
   /// Returns the indices of the columns that it reads, in ascending order.
@@ -56,7 +57,7 @@ class Expression {
   Column Compute(const ExpressionInput& input) const;
 
  private:
-  std::string flag_;
+  Message option_;
   std::string text_;
   const ExpressionScope* scope_;
   std::shared_ptr<const expr::Node> root_;
@@ -65,7 +66,7 @@ class Expression {
 };
 
 /// Throws an `Error` that shows the place of the fault in the text.
-[[noreturn]] void ReportFault(const expr::Fault& fault, const std::string& flag, const std::string& text,
+[[noreturn]] void ReportFault(const expr::Fault& fault, const Message& option, const std::string& text,
                               const ExpressionScope& scope);
 
 }  // namespace tieout

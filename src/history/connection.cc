@@ -32,9 +32,9 @@ Connection::Connection(std::string path) : path_(std::move(path)), handle_(nullp
 
 void Connection::Check(int status) const {
   if (status == SQLITE_OK || status == SQLITE_DONE) return;
-  const char* const advice = status == SQLITE_BUSY
-                                 ? "another program has held it for a minute, so end that or try again"
-                                 : "check the file and its disk, or name another with --store";
+  const Message advice = status == SQLITE_BUSY
+                             ? "another program has held it for a minute, so end that or try again"
+                             : Message::Format("check the file and its disk, or name another with {}", "store"_option);
   Fail("{}: cannot use this history: {}; {}", path_, sqlite3_errmsg(handle_.get()), advice);
 }
 

@@ -92,13 +92,13 @@ int64_t VersionOf(Connection& connection) {
                  });
   if (id == 0 && version == 0 && tables == 0) return 0;
   if (id != kApplicationId || version < 1)
-    Fail("{} is a SQLite database but no tieout history, and was left as it is; name another file with --store",
-         connection.path());
+    Fail("{} is a SQLite database but no tieout history, and was left as it is; name another file with {}",
+         connection.path(), "store"_option);
   if (version > kVersion) {
     Fail(
         "{} is a history of version {}, and this tieout knows up to {}; it was left as it is, so upgrade tieout or "
-        "name another file with --store",
-        connection.path(), version, kVersion);
+        "name another file with {}",
+        connection.path(), version, kVersion, "store"_option);
   }
   return version;
 }

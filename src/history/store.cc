@@ -20,12 +20,13 @@ std::string Prepared(const std::string& path, HistoryStore::IfMissing if_missing
   std::error_code ignored;
   if (std::filesystem::exists(path, ignored)) return path;
   if (if_missing == HistoryStore::IfMissing::kFail)
-    Fail("there is no history at {}; `tieout run` makes one beside its suite, so go there or name it with --store",
-         path);
+    Fail("there is no history at {}; `tieout run` makes one beside its suite, so go there or name it with {}", path,
+         "store"_option);
   std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
   // Only the owner may read the file, because it will hold sample rows from the tables.
   if (!Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)))
-    Fail("cannot create the history {}: {}; name another file with --store, or pass --no-store", path, SystemReason());
+    Fail("cannot create the history {}: {}; name another file with {}, or pass {}", path, SystemReason(),
+         "store"_option, "no-store"_option);
   return path;
 }
 

@@ -34,10 +34,10 @@ class Aggregation {
         distinct_(context),
         groups_(context.threads()) {
     for (const Formula& grouping : groupings)
-      groupings_.emplace_back(Expression::Use::kValue, grouping.flag, grouping.text, scope_);
+      groupings_.emplace_back(Expression::Use::kValue, grouping.option, grouping.text, scope_);
     measures_.reserve(measures.size());
     for (const Formula& measure : measures) {
-      for (const Part& part : measures_.emplace_back(measure.flag, measure.text, scope_).parts()) {
+      for (const Part& part : measures_.emplace_back(measure.option, measure.text, scope_).parts()) {
         parts_.push_back(&part);
         texts_.push_back(&measure);
       }
@@ -46,7 +46,7 @@ class Aggregation {
 
   Aggregated Run() {
     const std::vector<int> columns = ColumnsFor(std::vector(parts_.size(), true));
-    source_->Fetch(columns);
+    source_->Fetch({.columns = columns});
     context_->RunStage("aggregate", source_->split_count(),
                        [&](size_t worker, size_t split) { AddSplit(worker, split); });
     Groups& all = groups_[0];
@@ -154,7 +154,7 @@ class Aggregation {
         ++distinct_.At(worker, key)[0];
       } else if (!group.parts[index].Add(function, reader.Read(cells, row), cells.Cell(row))) {
         Fail("{} {} on {}: \"{}\" is not a number; leave such rows out with a filter, or use TRY_CAST(… AS double)",
-             texts_[index]->flag, texts_[index]->text, scope_.table, Clip(reader.Print(cells, row).value_or(""), 60));
+             texts_[index]->option, texts_[index]->text, scope_.table, Clip(reader.Print(cells, row).value_or(""), 60));
       }
     }
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/context.h"
+#include "base/message.h"
 #include "plan/diff_spec.h"
 #include "tieout/note.h"
 #include "values/value.h"
@@ -26,7 +27,7 @@ struct Aggregated {
 
 /// Holds a Spark SQL expression, and the option that names it in an error.
 struct Formula {
-  std::string flag;
+  Message option;
   std::string text;
 };
 

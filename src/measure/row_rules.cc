@@ -46,7 +46,7 @@ class Examples {
       std::ranges::copy(source.NeedsFetch() ? source.PrimaryKey() : AllColumns(source),
                         std::inserter(shown, shown.end()));
     columns_.assign(shown.begin(), shown.end());
-    source.Fetch(columns_);
+    source.Fetch({.columns = columns_});
   }
 
   /// Calls `find` on each batch of `columns`, and records the rows that it returns. Returns how many rows were read.
@@ -103,7 +103,7 @@ RuleResult CheckMembership(const RowRule& rule, bool must_exist, Context& contex
                              ColumnOf(*sources[kRight], "compare_field", rule.fields[kRight])};
   const ColumnPair pair = PairOf(rule, {sources[kLeft].get(), sources[kRight].get()}, columns);
   Examples examples(rule, *sources[kLeft], {columns[kLeft]}, context);
-  sources[kRight]->Fetch({columns[kRight]});
+  sources[kRight]->Fetch({.columns = {columns[kRight]}});
 
   const auto field = [&](Side side) -> const Field& {
     return sources[side]->fields()[static_cast<size_t>(columns[side])];

@@ -10,10 +10,10 @@ namespace {
 
 Matching MatchingOf(const DiffSpec& spec) {
   if (!spec.key.empty() && spec.by_position)
-    Fail("--key and --by-position are two ways to pair rows; give one of them");
+    Fail("{} and {} are two ways to pair rows; give one of them", "key"_option, "by-position"_option);
   if (spec.distinct && (!spec.key.empty() || spec.by_position)) {
-    Fail("--distinct compares whole rows as sets, so it does not go with {}; drop one of them",
-         spec.by_position ? "--by-position" : "--key");
+    Fail("{} compares whole rows as sets, so it does not go with {}; drop one of them", "distinct"_option,
+         spec.by_position ? "by-position"_option : "key"_option);
   }
   if (spec.by_position) return Matching::kByPosition;
   if (!spec.key.empty()) return Matching::kByKey;
@@ -22,14 +22,16 @@ Matching MatchingOf(const DiffSpec& spec) {
 
 std::vector<Status> FlaggedStatuses(const DiffSpec& spec, bool pairs_rows) {
   if (!spec.only) return {kStatuses.begin(), kStatuses.end()};
-  if (spec.only->empty()) Fail("--only names no status, so nothing could fail; list some of added, removed, changed");
+  if (spec.only->empty())
+    Fail("{} names no status, so nothing could fail; list some of added, removed, changed", "only"_option);
   std::vector<Status> flagged;
   for (const std::string& word : *spec.only)
-    flagged.push_back(kStatuses.at(Choose("--only", word, {"changed", "removed", "added"})));
+    flagged.push_back(kStatuses.at(Choose("only"_option, word, {"changed", "removed", "added"})));
   std::ranges::sort(flagged);
   flagged.erase(std::ranges::unique(flagged).begin(), flagged.end());
   if (!pairs_rows && flagged == std::vector{Status::kChanged}) {
-    Fail("--only changed could never fail, since without a key no row counts as changed; give --key or --by-position");
+    Fail("{} changed could never fail, since without a key no row counts as changed; give {} or {}", "only"_option,
+         "key"_option, "by-position"_option);
   }
   return flagged;
 }
@@ -38,7 +40,7 @@ Tolerance AllowanceOf(const std::string& text) {
   const std::optional<Tolerance> allowance = Tolerance::Parse(text);
   const bool is_share = allowance && allowance->kind == Tolerance::Kind::kRelative && allowance->amount <= Decimal(1);
   if (!allowance || (!is_share && !ParseCount(text)))
-    Fail("--allow {}: give a number of rows, such as 10, or a share up to 100%, such as 0.5%", text);
+    Fail("{} {}: give a number of rows, such as 10, or a share up to 100%, such as 0.5%", "allow"_option, text);
   return *allowance;
 }
 
@@ -60,18 +62,20 @@ CheckedSpec CheckedSpec::Of(const DiffSpec& spec) {
   checked.allowance = AllowanceOf(spec.allow.value_or("0"));
   if (spec.duplicates) {
     checked.duplicates =
-        static_cast<DuplicatePolicy>(Choose("--duplicates", *spec.duplicates, {"match", "ignore", "error"}));
+        static_cast<DuplicatePolicy>(Choose("duplicates"_option, *spec.duplicates, {"match", "ignore", "error"}));
     if (spec.key.empty() && checked.duplicates != DuplicatePolicy::kMatch) {
-      Fail("--duplicates {} is about repeated keys; give --key, or use --distinct to pass over repeated rows",
-           *spec.duplicates);
+      Fail("{} {} is about repeated keys; give {}, or use {} to pass over repeated rows", "duplicates"_option,
+           *spec.duplicates, "key"_option, "distinct"_option);
     }
   }
   for (const ColumnSetting& tolerance : spec.tolerances) {
     if (!Tolerance::Parse(tolerance.text)) {
-      Fail("--tolerance {}: give a number (0.01), a share (10%) or a time (25ms, 2s, 5m, 3h, 1d), not below 0",
-           tolerance.text);
+      Fail("{} {}: give a number (0.01), a share (10%) or a time (25ms, 2s, 5m, 3h, 1d), not below 0",
+           "tolerance"_option, tolerance.text);
     }
-    if (!pairs_rows) Fail("--tolerance needs to know which rows belong together; give --key or --by-position");
+    if (!pairs_rows)
+      Fail("{} needs to know which rows belong together; give {} or {}", "tolerance"_option, "key"_option,
+           "by-position"_option);
   }
   checked.zones = ZonesOf(spec.sides);
   return checked;

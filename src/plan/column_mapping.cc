@@ -14,7 +14,7 @@ namespace {
 size_t FindOn(const Source& source, const ColumnSetting& rename, const std::string& name) {
   const std::optional<int> field = FindColumn(source.fields(), name);
   if (!field) {
-    Fail("--rename {}={}: {} has no column \"{}\"; {}", rename.column, rename.text, source.name(), name,
+    Fail("{} {}={}: {} has no column \"{}\"; {}", "rename"_option, rename.column, rename.text, source.name(), name,
          Suggest(name, NamesOf(source.fields())));
   }
   return static_cast<size_t>(*field);
@@ -33,7 +33,8 @@ ColumnMapping::ColumnMapping(const Both<Source*>& sources, const std::vector<Col
     Entry& entry = entries_[FindOn(*sources[kLeft], rename, rename.column)];
     const size_t partner = FindOn(*sources[kRight], rename, rename.text);
     if (entry.fields[kRight] || right_is_taken[partner]) {
-      Fail("--rename {}={}: another --rename pairs one of these columns already; drop one", rename.column, rename.text);
+      Fail("{} {}={}: another {} pairs one of these columns already; drop one", "rename"_option, rename.column,
+           rename.text, "rename"_option);
     }
     entry.fields[kRight] = static_cast<int>(partner);
     right_is_taken[partner] = true;
@@ -71,15 +72,16 @@ void ColumnMapping::PairLoosely(std::vector<bool>& right_is_taken) {
     paired.push_back(fmt::format("\"{}\" with \"{}\"", entry.name, right[places[kRight][0]].name));
   }
   if (paired.empty()) return;
-  notes_.push_back({"columns_paired_loosely", fmt::format("paired {} ignoring case and outer spaces: {} (--rename)",
-                                                          Counted(paired.size(), "column"), SomeOf(paired, 3))});
+  notes_.push_back(MakeNote("columns_paired_loosely",
+                            Message::Format("paired {} ignoring case and outer spaces: {} ({})",
+                                            Counted(paired.size(), "column"), SomeOf(paired, 3), "rename"_option)));
 }
 
 const Field& ColumnMapping::FieldOf(size_t entry, Side side) const {
   return sources_[side]->fields().at(static_cast<size_t>(entries_[entry].fields[side].value_or(-1)));
 }
 
-size_t ColumnMapping::Find(std::string_view flag, const std::string& name) const {
+size_t ColumnMapping::Find(const Message& option, const std::string& name) const {
   const auto exact = std::ranges::find(entries_, name, &Entry::name);
   if (exact != entries_.end()) return static_cast<size_t>(exact - entries_.begin());
   for (const Side side : kSides) {
@@ -90,17 +92,17 @@ size_t ColumnMapping::Find(std::string_view flag, const std::string& name) const
   }
   std::vector<std::string> names(entries_.size());
   std::ranges::transform(entries_, names.begin(), &Entry::name);
-  Fail("{}: no column \"{}\" in {} or {}; {}", flag, name, sources_[kLeft]->name(), sources_[kRight]->name(),
+  Fail("{}: no column \"{}\" in {} or {}; {}", option, name, sources_[kLeft]->name(), sources_[kRight]->name(),
        Suggest(name, names));
 }
 
-size_t ColumnMapping::FindShared(std::string_view flag, const std::string& name) const {
-  const size_t entry = Find(flag, name);
+size_t ColumnMapping::FindShared(const Message& option, const std::string& name) const {
+  const size_t entry = Find(option, name);
   if (entries_[entry].is_shared()) return entry;
   const Source& lacking = *sources_[entries_[entry].fields[kLeft] ? kRight : kLeft];
   const std::string hint = Suggest(name, NamesOf(lacking.fields()));
-  Fail("{}: {} has no column \"{}\"; if it has another name there, pair the two with --rename LEFT=RIGHT ({})", flag,
-       lacking.name(), name, hint);
+  Fail("{}: {} has no column \"{}\"; if it has another name there, pair the two with {} LEFT=RIGHT ({})", option,
+       lacking.name(), name, "rename"_option, hint);
 }
 
 }  // namespace tieout

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/message.h"
 #include "plan/diff_spec.h"
 #include "source/source.h"
 #include "tieout/note.h"
@@ -31,10 +32,10 @@ class ColumnMapping {
   /// Returns an entry's field on `side`, where it must exist.
   const Field& FieldOf(size_t entry, Side side) const;
 
-  /// Returns the index of the entry that a user means by `name`. `flag` names the option in an error.
-  size_t Find(std::string_view flag, const std::string& name) const;
+  /// Returns the index of the entry that a user means by `name`. `option` names the option in an error.
+  size_t Find(const Message& option, const std::string& name) const;
   /// Works like `Find`, but fails unless the column is on both sides.
-  size_t FindShared(std::string_view flag, const std::string& name) const;
+  size_t FindShared(const Message& option, const std::string& name) const;
 
  private:
   void PairLoosely(std::vector<bool>& right_is_taken);

@@ -15,10 +15,10 @@ ColumnRoles::ColumnRoles(const ColumnMapping& mapping, const DiffSpec& spec, con
       masked_(masked),
       roles_(mapping.entries().size(), spec.columns.empty() ? Role::kCounts : Role::kNotChosen),
       forced_types_(mapping.entries().size()) {
-  for (const std::string& name : spec.columns) roles_[mapping.Find("--columns", name)] = Role::kCounts;
-  Assign("--ignore", spec.ignore, Role::kIgnored);
-  Assign("--passthrough", spec.passthrough, Role::kPassthrough);
-  for (const std::string& name : spec.mask) mapping.Find("--mask", name);
+  for (const std::string& name : spec.columns) roles_[mapping.Find("columns"_option, name)] = Role::kCounts;
+  Assign("ignore"_option, spec.ignore, Role::kIgnored);
+  Assign("passthrough"_option, spec.passthrough, Role::kPassthrough);
+  for (const std::string& name : spec.mask) mapping.Find("mask"_option, name);
 
   const auto any_side = [&](size_t entry, const auto& test) {
     return std::ranges::any_of(
@@ -27,22 +27,20 @@ ColumnRoles::ColumnRoles(const ColumnMapping& mapping, const DiffSpec& spec, con
   for (size_t entry = 0; spec.all_text && entry < roles_.size(); ++entry)
     forced_types_[entry] = Type::Of(TypeId::kText);
   for (const ColumnSetting& type : spec.types) {
-    const size_t entry = mapping.Find("--type", type.column);
+    const size_t entry = mapping.Find("type"_option, type.column);
     if (!any_side(entry, [](const Field& field) { return field.declared_type().id == TypeId::kText; })) {
-      Fail(
-          "--type {}={}: it says how to read text, and this column has a type of its own; convert it with --left-set "
-          "and --right-set",
-          type.column, type.text);
+      Fail("{} {}={}: it says how to read text, and this column has a type of its own; convert it with {} and {}",
+           "type"_option, type.column, type.text, "set"_option.On(kLeft), "set"_option.On(kRight));
     }
     forced_types_[entry] = Type::ForText(type.text);
   }
 }
 
-void ColumnRoles::Assign(std::string_view flag, const std::vector<std::string>& names, Role role) {
+void ColumnRoles::Assign(const Message& option, const std::vector<std::string>& names, Role role) {
   for (const std::string& name : names) {
-    Role& current = roles_[mapping_->Find(flag, name)];
+    Role& current = roles_[mapping_->Find(option, name)];
     if (current == Role::kCounts && !spec_->columns.empty())
-      Fail("\"{}\" is in both --columns and {}; take it out of one", name, flag);
+      Fail("\"{}\" is in both {} and {}; take it out of one", name, "columns"_option, option);
     current = role;
   }
 }
@@ -53,10 +51,10 @@ bool ColumnRoles::IsMasked(size_t entry) const {
 }
 
 size_t ColumnRoles::FindKey(const std::string& name) const {
-  const size_t entry = mapping_->FindShared("--key", name);
+  const size_t entry = mapping_->FindShared("key"_option, name);
   if (roles_[entry] == Role::kIgnored || roles_[entry] == Role::kPassthrough) {
-    Fail("\"{}\" is in both --key and {}; take it out of one", name,
-         roles_[entry] == Role::kIgnored ? "--ignore" : "--passthrough");
+    Fail("\"{}\" is in both {} and {}; take it out of one", name, "key"_option,
+         roles_[entry] == Role::kIgnored ? "ignore"_option : "passthrough"_option);
   }
   return entry;
 }
@@ -67,7 +65,7 @@ std::vector<size_t> ColumnRoles::KeyCandidates() const {
     if (mapping_->entries()[entry].is_shared() && roles_[entry] <= Role::kNotChosen) candidates.push_back(entry);
   }
   for (const ColumnSetting& tolerance : spec_->tolerances) {
-    if (!tolerance.column.empty()) std::erase(candidates, mapping_->Find("--tolerance", tolerance.column));
+    if (!tolerance.column.empty()) std::erase(candidates, mapping_->Find("tolerance"_option, tolerance.column));
   }
   return candidates;
 }

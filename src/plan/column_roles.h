@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "base/message.h"
 #include "plan/checked_spec.h"
 #include "plan/column_mapping.h"
 
@@ -38,7 +39,7 @@ class ColumnRoles {
  private:
   enum class Role : uint8_t { kCounts, kNotChosen, kIgnored, kPassthrough };
 
-  void Assign(std::string_view flag, const std::vector<std::string>& names, Role role);
+  void Assign(const Message& option, const std::vector<std::string>& names, Role role);
 
   const ColumnMapping* mapping_;
   const DiffSpec* spec_;

@@ -14,7 +14,7 @@ struct DiffSpec : DiffOptions {
   /// Skips options that name columns which these tables lack. This is for options that apply to many tables.
   bool ignores_absent_columns = false;
   /// Accepts a tolerance that applies to no column, rather than failing.
-  bool lets_tolerances_idle = false;
+  bool allows_unused_tolerances = false;
 };
 
 }  // namespace tieout

@@ -46,12 +46,10 @@ std::unique_ptr<TransformedSource> TransformSide(std::unique_ptr<Source> source,
   transform.now = now;
   transform.trusts_bounds = !spec.verify;
   transform.masked = MaskedFields(spec, source->fields());
-  if (!spec.where.empty()) transform.filters.push_back({.flag = "--where", .expression = spec.where});
-  if (!own.where.empty())
-    transform.filters.push_back({.flag = fmt::format("--{}-where", NameOf(side)), .expression = own.where});
+  if (!spec.where.empty()) transform.filters.push_back({.option = "where"_option, .expression = spec.where});
+  if (!own.where.empty()) transform.filters.push_back({.option = "where"_option.On(side), .expression = own.where});
   for (const ColumnSetting& set : own.set) {
-    transform.assignments.push_back(
-        {.flag = fmt::format("--{}-set", NameOf(side)), .column = set.column, .expression = set.text});
+    transform.assignments.push_back({.option = "set"_option.On(side), .column = set.column, .expression = set.text});
   }
   return FailingAs<OptionError>([&] { return ApplyTransform(std::move(source), std::move(transform)); });
 }
@@ -84,16 +82,16 @@ void GiveColumnsIfBlank(Side side, const std::vector<ColumnSetting>& renames, Bo
 }
 
 /// Suggests choosing another sheet if the columns do not fit, since a workbook's first sheet is often a read-me.
-std::string AdviceOnSheets(const Both<std::unique_ptr<Source>>& sources, const std::vector<std::string>& key) {
-  std::string advice;
+Message AdviceOnSheets(const Both<std::unique_ptr<Source>>& sources, const std::vector<std::string>& key) {
+  Message advice;
   for (const Side side : kSides) {
     const std::vector<std::string> others = sources[side]->SheetsPassedOver();
     const auto has = [&](const std::string& name) { return FindColumn(sources[side]->fields(), name).has_value(); };
     if (others.empty() ||
         (std::ranges::any_of(NamesOf(sources[Other(side)]->fields()), has) && std::ranges::all_of(key, has)))
       continue;
-    advice += fmt::format("; if {} is the wrong sheet, name one with --sheet or --{}-sheet (it also has {})",
-                          sources[side]->name(), NameOf(side), SomeOf(others));
+    advice += Message::Format("; if {} is the wrong sheet, name one with {} or {} (it also has {})",
+                              sources[side]->name(), "sheet"_option, "sheet"_option.On(side), SomeOf(others));
   }
   return advice;
 }
@@ -161,7 +159,7 @@ void FetchBoth(const Both<Source*>& sources, const Both<std::vector<int>>& colum
   try {
     context.ParallelFor(kSides.size(), [&](size_t /*worker*/, size_t side) {
       try {
-        sources[side]->Fetch(columns[side]);
+        sources[side]->Fetch({.columns = columns[side]});
       } catch (...) {
         // Stop the other side's fetch, which could take an hour and is no longer needed.
         std::call_once(first, [&] { failure = std::current_exception(); });

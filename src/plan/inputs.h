@@ -19,7 +19,7 @@ struct Inputs {
   /// The fields whose values must not be shown.
   Both<std::set<int>> masked;
   /// This text is appended to errors about the columns.
-  std::string advice;
+  Message advice;
 
   static Inputs Open(const DiffSpec& spec, const CheckedSpec& checked, Context& context);
 
@@ -29,7 +29,7 @@ struct Inputs {
     try {
       return action();
     } catch (const Error& error) {
-      throw OptionError(error.what() + advice);
+      throw OptionError(error.message() + advice);
     }
   }
 

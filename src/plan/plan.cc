@@ -25,7 +25,8 @@ class Planner {
     plan_.schema.strict_types = spec_->strict_types;
     if (checked.matching == Matching::kByPosition) AddRowNumbers();
     for (const size_t entry : key) {
-      if (pair_of_.contains(entry)) Fail("--key names \"{}\" twice; name it once", mapping_->entries()[entry].name);
+      if (pair_of_.contains(entry))
+        Fail("{} names \"{}\" twice; name it once", "key"_option, mapping_->entries()[entry].name);
       AddCompared(entry);
     }
     pairing.keys = pairing.pairs.size();
@@ -39,9 +40,9 @@ class Planner {
     AddCarried();
 
     ApplyTolerances();
-    Relax("--ignore-whitespace", spec_->ignore_whitespace, &Relaxations::whitespace);
-    Relax("--ignore-case", spec_->ignore_case, &Relaxations::letter_case);
-    Relax("--ignore-unicode-form", spec_->ignore_unicode_form, &Relaxations::unicode_form);
+    Relax("ignore-whitespace"_option, spec_->ignore_whitespace, &Relaxations::whitespace);
+    Relax("ignore-case"_option, spec_->ignore_case, &Relaxations::letter_case);
+    Relax("ignore-unicode-form"_option, spec_->ignore_unicode_form, &Relaxations::unicode_form);
     return std::move(plan_);
   }
 
@@ -87,10 +88,10 @@ class Planner {
       const bool is_clock = (own.id == TypeId::kTimestamp || own.id == TypeId::kDate) && !own.zoned;
       if (!is_clock || !fields[Other(side)]->apparent_type().zoned) continue;
       plan_.notes.push_back(
-          {"time_zone_assumed",
-           fmt::format("{}: \"{}\" names no time zone while the other side does, and was read as {} (--{}-timezone)",
-                       mapping_->source(side).name(), name, plan_.pairing.pairs.back().reader(side).zone.name(),
-                       NameOf(side))});
+          MakeNote("time_zone_assumed",
+                   Message::Format("{}: \"{}\" names no time zone while the other side does, and was read as {} ({})",
+                                   mapping_->source(side).name(), name,
+                                   plan_.pairing.pairs.back().reader(side).zone.name(), "timezone"_option.On(side))));
     }
   }
 
@@ -102,8 +103,8 @@ class Planner {
     const std::string own =
         fmt::format("{}: \"{}\" is {}", mapping_->source(side).name(), name, fields[side]->extension);
     if (const std::string& other = fields[Other(side)]->extension; !other.empty()) {
-      Fail("{}, but {} in {}; convert one where it comes from, or leave it out with --ignore", own, other,
-           mapping_->source(Other(side)).name());
+      Fail("{}, but {} in {}; convert one where it comes from, or leave it out with {}", own, other,
+           mapping_->source(Other(side)).name(), "ignore"_option);
     }
     plan_.notes.push_back({"compared_as_stored", fmt::format("{}, and was compared as the {} that stores it", own,
                                                              fields[side]->type.Name())});
@@ -122,12 +123,13 @@ class Planner {
     }
     if (!pair_of_.empty()) return;
     if (std::ranges::any_of(entries, &ColumnMapping::Entry::is_shared)) {
-      Fail(
-          "no column is left to compare; name a shared one in --columns, or take one out of --ignore or --passthrough");
+      Fail("no column is left to compare; name a shared one in {}, or take one out of {} or {}", "columns"_option,
+           "ignore"_option, "passthrough"_option);
     }
     const auto first_names = [&](Side side) { return SomeOf(NamesOf(mapping_->source(side).fields()), 5); };
-    Fail("{} ({}) and {} ({}) share no column; pair columns with --rename LEFT=RIGHT, or check that both have a header",
-         mapping_->source(kLeft).name(), first_names(kLeft), mapping_->source(kRight).name(), first_names(kRight));
+    Fail("{} ({}) and {} ({}) share no column; pair columns with {} LEFT=RIGHT, or check that both have a header",
+         mapping_->source(kLeft).name(), first_names(kLeft), mapping_->source(kRight).name(), first_names(kRight),
+         "rename"_option);
   }
 
   void NoteColumnsLeftOut() {
@@ -142,7 +144,8 @@ class Planner {
 
   void AddCarried() {
     const std::vector<ColumnMapping::Entry>& entries = mapping_->entries();
-    const std::optional<size_t> by = spec_->by ? std::optional(mapping_->FindShared("--by", *spec_->by)) : std::nullopt;
+    const std::optional<size_t> by =
+        spec_->by ? std::optional(mapping_->FindShared("by"_option, *spec_->by)) : std::nullopt;
     for (size_t entry = 0; entry < entries.size(); ++entry) {
       if (entries[entry].is_shared() && !pair_of_.contains(entry) && (roles_->is_passthrough(entry) || entry == by))
         AddPair(entry);
@@ -155,10 +158,11 @@ class Planner {
     }
   }
 
-  size_t FindCompared(std::string_view flag, const std::string& name) const {
-    const auto pair = pair_of_.find(mapping_->FindShared(flag, name));
+  size_t FindCompared(const Message& option, const std::string& name) const {
+    const auto pair = pair_of_.find(mapping_->FindShared(option, name));
     if (pair == pair_of_.end() || pair->second >= plan_.pairing.compared_end) {
-      Fail("{}: column \"{}\" is not compared; drop it here, or from --columns, --ignore or --passthrough", flag, name);
+      Fail("{}: column \"{}\" is not compared; drop it here, or from {}, {} or {}", option, name, "columns"_option,
+           "ignore"_option, "passthrough"_option);
     }
     return pair->second;
   }
@@ -185,31 +189,34 @@ class Planner {
     std::vector<ColumnSetting> settings = spec_->tolerances;
     // Tolerances for a single column are applied last, so they override the general ones.
     std::ranges::stable_partition(settings, [](const ColumnSetting& setting) { return setting.column.empty(); });
-    std::map<std::pair<size_t, bool>, std::string> given;
+    std::map<std::pair<size_t, bool>, Message> given;
     for (const ColumnSetting& setting : settings) {
       const Tolerance tolerance = Tolerance::Parse(setting.text).value_or(Tolerance());
       const bool is_time = tolerance.kind == Tolerance::Kind::kTime;
-      const std::string flag = "--tolerance " + (setting.column.empty() ? "" : setting.column + "=") + setting.text;
-      const size_t only = setting.column.empty() ? SIZE_MAX : FindCompared(flag, setting.column);
+      const Message option = Message::Format("{} {}{}", "tolerance"_option,
+                                             setting.column.empty() ? "" : setting.column + "=", setting.text);
+      const size_t only = setting.column.empty() ? SIZE_MAX : FindCompared(option, setting.column);
       if (only < pairing.keys)
-        Fail("{}: a key column takes no tolerance; drop it, or round the key with --left-set and --right-set", flag);
-      if (const auto [earlier, is_new] = given.emplace(std::pair(only, is_time), flag); !is_new) {
-        Fail("{} and {} cover the same columns; give one, or name a column as COL=T", earlier->second, flag);
+        Fail("{}: a key column takes no tolerance; drop it, or round the key with {} and {}", option,
+             "set"_option.On(kLeft), "set"_option.On(kRight));
+      if (const auto [earlier, is_new] = given.emplace(std::pair(only, is_time), option); !is_new) {
+        Fail("{} and {} cover the same columns; give one, or name a column as COL=T", earlier->second, option);
       }
       bool fits = false;
       for (size_t pair = pairing.keys; pair < pairing.compared_end; ++pair) {
         if (only == SIZE_MAX || only == pair) fits |= Tolerate(pair, tolerance);
       }
-      if (fits || spec_->ignores_absent_columns || spec_->lets_tolerances_idle) continue;
-      Fail("{} fits no column: {} {}; {}", flag,
+      if (fits || spec_->ignores_absent_columns || spec_->allows_unused_tolerances) continue;
+      Fail("{} fits no column: {} {}; {}", option,
            only == SIZE_MAX ? "none of the compared columns holds" : "this one holds no",
            is_time ? "dates or times" : "numbers",
-           is_time ? "drop its unit for numbers, or say how to read a column with --type"
-                   : "give it a unit such as 2s for times, or say how to read a column with --type");
+           Message::Format("{}, or say how to read a column with {}",
+                           is_time ? "drop its unit for numbers" : "give it a unit such as 2s for times",
+                           "type"_option));
     }
   }
 
-  void Relax(std::string_view flag, const DiffSpec::ColumnChoice& choice, bool Relaxations::* relaxation) {
+  void Relax(const Message& option, const DiffSpec::ColumnChoice& choice, bool Relaxations::* relaxation) {
     if (!choice) return;
     Pairing& pairing = plan_.pairing;
     const bool covers_all = choice->empty() || std::ranges::count(*choice, "*") > 0;
@@ -221,7 +228,7 @@ class Planner {
       pair.relaxations().*relaxation = stores_text || pair.Holds(HoldsText);
     }
     for (const std::string& name : *choice) {
-      if (name != "*") pairing.pairs[FindCompared(flag, name)].relaxations().*relaxation = true;
+      if (name != "*") pairing.pairs[FindCompared(option, name)].relaxations().*relaxation = true;
     }
   }
 

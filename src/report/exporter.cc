@@ -149,14 +149,14 @@ class Exporter final : public RowObserver {
 
 }  // namespace
 
-ExportOptions::Format ExportOptions::FormatOf(std::string_view flag, const std::string& path) {
+ExportOptions::Format ExportOptions::FormatOf(const Message& option, const std::string& path) {
   const std::string name = AsciiLower(path);
   if (name == "-" || name.ends_with(".csv")) return Format::kCsv;
   if (name.ends_with(".tsv")) return Format::kTsv;
   if (name.ends_with(".jsonl") || name.ends_with(".ndjson")) return Format::kJsonLines;
   if (name.ends_with(".parquet")) return Format::kParquet;
   Fail("{} {}: end the name in .csv, .tsv, .jsonl or .parquet to choose a format, or give - for CSV on standard output",
-       flag, path);
+       option, path);
 }
 
 std::unique_ptr<RowObserver> MakeExporter(OutputFile& file, const ExportOptions& options) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "base/message.h"
 #include "base/output_file.h"
 #include "result/collector.h"
 
@@ -18,8 +19,8 @@ struct ExportOptions {
   /// Leaves text unescaped even if a spreadsheet would run it as a formula.
   bool raw = false;
 
-  /// Chooses the format by the path's extension. `flag` names the option in an error.
-  static Format FormatOf(std::string_view flag, const std::string& path);
+  /// Chooses the format by the path's extension. `option` names the option in an error.
+  static Format FormatOf(const Message& option, const std::string& path);
 };
 
 /// Returns an observer that writes the differing rows to a file as the run finds them. The caller commits the file.

@@ -89,7 +89,7 @@ std::string Samples(const DiffResult& result) {
                                   Code(shown[kRight])));
     }
     for (const NamedValue& value : ContextOf(sample))
-      cells.push_back(Code(Clip(value.name, kMarkdownValueWidth) + "=" + ShowValue(value, kValueWidth)));
+      cells.push_back(Code(Clip(value.name, kMarkdownValueWidth) + "=" + ShowValue(value, kMarkdownValueWidth)));
     if (cells.size() > kCells) cells.resize(kCells), cells.emplace_back("…");
     rows.push_back(TableRow({std::string(NameOf(sample.status)), Code(ShowKey(sample)),
                              Join(cells, sample.status == Status::kChanged ? "<br>" : " ")}));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "base/unicode.h"
 
@@ -55,7 +56,7 @@ void AddRelaxations(const DiffResult& result, std::vector<std::string>& remarks)
   }
   if (!respelled.empty())
     remarks.push_back("cells equal in value but written differently: " + SomeOf(respelled) +
-                      " (--type COL=text compares them as written)");
+                      fmt::format(" ({} COL=text compares them as written)", "type"_option));
 }
 
 }  // namespace
@@ -137,7 +138,9 @@ std::string CausePhrase(const CauseResult& cause, const ColumnResult& column) {
       cause.cells == column.changed ? cause.words : fmt::format("{} of them: {}", WithCommas(cause.cells), cause.words);
   if (cause.flag.empty()) return phrase;
   if (!phrase.ends_with('?')) phrase += ';';
-  return phrase + (cause.is_partial ? " only in some rows: find them with --by, and on those try" : " try");
+  return phrase + (cause.is_partial
+                       ? fmt::format(" only in some rows: find them with {}, and on those try", "by"_option)
+                       : " try");
 }
 
 std::vector<const ColumnResult*> ChangedColumns(const DiffResult& result) {
@@ -163,8 +166,9 @@ std::vector<std::string> SchemaFindings(const DiffResult& result) {
     changes.push_back(fmt::format("{} {} → {}", change.column, change.types[kLeft], change.types[kRight]));
   }
   if (!changes.empty()) {
-    findings.push_back(fmt::format("{} changed: {}{}", Counted(changes.size(), "type"), SomeOf(changes),
-                                   result.schema.strict_types ? "" : " (fails only with --strict-types)"));
+    findings.push_back(
+        fmt::format("{} changed: {}{}", Counted(changes.size(), "type"), SomeOf(changes),
+                    result.schema.strict_types ? "" : fmt::format(" (fails only with {})", "strict-types"_option)));
   }
   return findings;
 }
@@ -185,10 +189,11 @@ std::vector<std::string> Remarks(const DiffResult& result) {
     std::vector<std::string> names;
     names.reserve(result.flagged_statuses.size());
     for (const Status status : result.flagged_statuses) names.emplace_back(NameOf(status));
-    remarks.push_back(fmt::format("--only {} flags {}", Join(names, ","), Counted(result.rows.flagged, "row")));
+    remarks.push_back(
+        fmt::format("{} {} flags {}", "only"_option, Join(names, ","), Counted(result.rows.flagged, "row")));
   }
   if (result.allowed > 0)
-    remarks.push_back(fmt::format("--allow lets {} pass; {} flagged", Counted(result.allowed, "row"),
+    remarks.push_back(fmt::format("{} lets {} pass; {} flagged", "allow"_option, Counted(result.allowed, "row"),
                                   WithCommas(result.rows.flagged)));
   AddRelaxations(result, remarks);
   for (const Note& note : result.notes) remarks.push_back(note.message);

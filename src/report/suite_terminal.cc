@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "report/phrases.h"
@@ -87,7 +88,8 @@ std::string TerminalReport(const SuiteResult& result, TerminalStyle style) {
   screen.Table(rows, "llrl");
   Screen end(style);
   if (failures > kMostExplained)
-    end.Prose({}, {fmt::format("and {} more; --select NAME explains one, and --json all", failures - kMostExplained)});
+    end.Prose({}, {fmt::format("and {} more; {} NAME explains one, and {} all", failures - kMostExplained,
+                               "select"_option, "json"_option)});
   for (const std::string& remark : remarks) end.Prose({{"  "}, {"note", Ink::kDim}, {"  "}}, {remark});
   return screen.text() + explanations + (end.text().empty() ? "" : "\n" + end.text());
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "report/phrases.h"
@@ -99,7 +100,8 @@ void PrintColumns(const DiffResult& result, Screen& screen) {
     }
   }
   if (listed.size() < changed.size())
-    screen.Prose({{"  "}}, {fmt::format("and {} more; --json lists all", changed.size() - listed.size()), Ink::kDim});
+    screen.Prose({{"  "}},
+                 {fmt::format("and {} more; {} lists all", changed.size() - listed.size(), "json"_option), Ink::kDim});
 }
 
 void PrintBreakdown(const Breakdown& breakdown, Screen& screen) {
@@ -164,8 +166,9 @@ void PrintSamples(const DiffResult& result, Screen& screen) {
   screen.Gap();
   for (const Sample& sample : result.samples) PrintSample(sample, key_width, screen);
   if (result.samples.size() < result.rows.flagged) {
-    screen.Prose({{"  "}}, {fmt::format("and {} more; --samples N shows more, and --export FILE writes all",
-                                        WithCommas(result.rows.flagged - result.samples.size())),
+    screen.Prose({{"  "}}, {fmt::format("and {} more; {} N shows more, and {} FILE writes all",
+                                        WithCommas(result.rows.flagged - result.samples.size()), "samples"_option,
+                                        "export"_option),
                             Ink::kDim});
   }
 }

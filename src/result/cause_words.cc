@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "base/message.h"
 #include "base/quoting.h"
 #include "base/text.h"
 
@@ -52,7 +53,7 @@ std::string ZoneFlag(const ColumnPair& pair, int32_t right_later_by) {
     const CellReader& reader = pair.reader(side);
     if (pair.names_its_zone(side) || reader.value_type().id != TypeId::kTimestamp || !reader.zone.is_utc()) continue;
     const int offset = (side == kRight ? right_later_by : -right_later_by) / 60;
-    return fmt::format("--{}-timezone={}{:02}:{:02}", NameOf(side), offset < 0 ? '-' : '+', std::abs(offset) / 60,
+    return fmt::format("{}={}{:02}:{:02}", "timezone"_option.On(side), offset < 0 ? '-' : '+', std::abs(offset) / 60,
                        std::abs(offset) % 60);
   }
   return {};
@@ -84,15 +85,15 @@ CauseResult ExplainCause(Cause cause, const CauseTally& tally, const std::string
     result.flag = std::move(flag);
     return result;
   };
-  const auto ignore = [&](std::string_view what) {
-    return fmt::format("--ignore-{}={}", what, ListArgument({column}));
+  const auto ignore = [&](OptionName option) { return fmt::format("{}={}", option, ListArgument({column})); };
+  const auto tolerate = [&](const std::string& amount) {
+    return fmt::format("{} {}", "tolerance"_option, ShellQuoted(column + "=" + amount));
   };
-  const auto tolerate = [&](const std::string& amount) { return "--tolerance " + ShellQuoted(column + "=" + amount); };
   const auto set = [&](Side side, const std::string& expression) {
     // An expression works on whole cells, not on their leaves.
     return pair.reader(side).value_type().id >= TypeId::kJson
                ? ""
-               : fmt::format("--{}-set {}", NameOf(side), SettingArgument(column, expression));
+               : fmt::format("{} {}", "set"_option.On(side), SettingArgument(column, expression));
   };
   const auto set_both = [&](const std::string& expression) {
     return std::string(Trim(set(kLeft, expression) + " " + set(kRight, expression)));
@@ -104,10 +105,11 @@ CauseResult ExplainCause(Cause cause, const CauseTally& tally, const std::string
       return tell("NULL on one side, empty on the other", set_both("nullif(" + name + ", \"\")"));
     case Cause::kBecameNull: return tell("became NULL");
     case Cause::kWasNull: return tell("was NULL, now filled");
-    case Cause::kWhitespace: return tell("only white space differs", ignore("whitespace"));
-    case Cause::kCase: return tell("only letter case differs", ignore("case"));
-    case Cause::kUnicodeForm: return tell("the same letters in another Unicode form", ignore("unicode-form"));
-    case Cause::kEncoding: return tell("UTF-8 was read as a code page (é became Ã©)");
+    case Cause::kWhitespace: return tell("only white space differs", ignore("ignore-whitespace"_option));
+    case Cause::kCase: return tell("only letter case differs", ignore("ignore-case"_option));
+    case Cause::kUnicodeForm:
+      return tell("the same letters in another Unicode form", ignore("ignore-unicode-form"_option));
+    case Cause::kEncoding: return tell("UTF-8 and a code page were mixed up (é became Ã©, or one byte)");
     case Cause::kLeadingZeros: {
       const std::string stripped = "regexp_replace(" + name + R"sql(, "^(-?)0+([0-9])", "$1$2"))sql";
       const auto strip = [&](Side side) {

@@ -122,7 +122,7 @@ void Collector::Transfer(Archive& archive, const std::vector<std::string>& commo
   if (profiler_) profiler_->Transfer(archive, commonest);
 }
 
-std::vector<std::string> Collector::CommonestChangeSets() { return Profiler::Listed(change_sets_.Finish(*pairing_)); }
+std::vector<std::string> Collector::FrequentChangeSets() { return Profiler::Listed(change_sets_.Finish(*pairing_)); }
 
 void Collector::FinishColumns(const Tally& total, DiffResult& result) const {
   for (size_t i = 0; i < pairing_->compared_end; ++i) {

@@ -70,7 +70,7 @@ class Collector {
   /// profile also needs the `commonest` change sets of the whole diff, which come from an earlier run without one.
   void Transfer(Archive& archive, const std::vector<std::string>& commonest);
   /// Returns the masks of the change sets that a profile describes individually. This must be the last call.
-  std::vector<std::string> CommonestChangeSets();
+  std::vector<std::string> FrequentChangeSets();
 
   /// Fills in the parts of `result` that depend on the rows.
   void Finish(DiffResult& result);

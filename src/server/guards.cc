@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "base/url.h"
 #include "server/http.h"
@@ -34,7 +35,8 @@ void RefuseOtherSites(const std::string& host, const std::string& origin, const 
   const std::string name = AsciiLower(Url::Parse("http://" + host).host);
   const bool is_ours = name == "localhost" || IsAddress(name) || name == AsciiLower(options.host) || is_listed(name);
   if (!is_ours || host.find_first_of("@/?%") != std::string::npos)
-    throw HttpError(403, "this server does not go by that name; start it with --allow-host NAME");
+    throw HttpError(403,
+                    fmt::format("this server does not go by that name; start it with {} NAME", "allow-host"_option));
   // A proxy may have put its own name in the Host header.
   const bool is_same = origin == "http://" + host || origin == "https://" + host ||
                        (!SchemeOf(origin).empty() && is_listed(Url::Parse(origin).host));

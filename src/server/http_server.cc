@@ -130,8 +130,8 @@ void Listen(const Routes& routes, const ServerOptions& options, const std::funct
   const int port = options.port == 0 ? server.bind_to_any_port(options.host)
                                      : (server.bind_to_port(options.host, options.port) ? options.port : -1);
   if (port < 0)
-    Fail("cannot listen on port {} of {}: {}; choose another with --port or --host", options.port, options.host,
-         SystemReason());
+    Fail("cannot listen on port {} of {}: {}; choose another with {} or {}", options.port, options.host, SystemReason(),
+         "port"_option, "host"_option);
   on_ready(port);
   const std::jthread watcher([&](const std::stop_token& stop) {
     while (!stop.stop_requested()) {

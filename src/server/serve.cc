@@ -20,9 +20,10 @@ namespace {
 Descriptor ClaimStore(const std::string& store_path) {
   const std::string path = std::filesystem::canonical(store_path).string() + ".lock";
   Descriptor lock(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  if (!lock) Fail("cannot create {}: {}; name another history with --store", path, SystemReason());
+  if (!lock) Fail("cannot create {}: {}; name another history with {}", path, SystemReason(), "store"_option);
   if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0)
-    Fail("another tieout serve is using {}; stop that one, or name another history with --store", store_path);
+    Fail("another tieout serve is using {}; stop that one, or name another history with {}", store_path,
+         "store"_option);
   return lock;
 }
 

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "values/mixed.h"
 
@@ -55,8 +56,8 @@ class EmptyAsNull final : public SourceAdapter {
     for (const auto& [place, count] : nullified_) cells += count;
     if (cells > 0) {
       notes.push_back(
-          {"empty_text_as_null", fmt::format("{}: read {} as NULL, as an empty CSV field is (--quoted-empty-is-text)",
-                                             name(), Counted(cells, "empty text"))});
+          MakeNote("empty_text_as_null", Message::Format("{}: read {} as NULL, as an empty CSV field is ({})", name(),
+                                                         Counted(cells, "empty text"), "quoted-empty-is-text"_option)));
     }
     return notes;
   }

@@ -40,6 +40,12 @@ class BatchReader {
 /// Requesting this in place of a column gives each record's bytes as they are in the file. See `Source::RawDialect`.
 inline constexpr int kRawRecord = -1;
 
+/// Says what to fetch of a table that is not read where it lies.
+struct FetchRequest {
+  /// These are places in `Source::fields()`.
+  std::vector<int> columns;
+};
+
 struct ReadRequest {
   size_t split = 0;
   /// These are indices into `Source::fields()`, without repeats.
@@ -66,7 +72,7 @@ class Source {
 
   /// Returns whether `Fetch` must be called before the methods below it. If so, only the fetched columns can be read.
   virtual bool NeedsFetch() const { return false; }
-  virtual void Fetch(const std::vector<int>& /*columns*/) {}
+  virtual void Fetch(const FetchRequest& /*request*/) {}
 
   virtual size_t split_count() const = 0;
   virtual uint64_t EstimateRows() const = 0;
@@ -110,7 +116,7 @@ class SourceAdapter : public Source {
   std::vector<int> PrimaryKey() override { return inner_->PrimaryKey(); }
   std::vector<std::string> SheetsPassedOver() const override { return inner_->SheetsPassedOver(); }
   bool NeedsFetch() const override { return inner_->NeedsFetch(); }
-  void Fetch(const std::vector<int>& columns) override { inner_->Fetch(columns); }
+  void Fetch(const FetchRequest& request) override { inner_->Fetch(request); }
   size_t split_count() const override { return inner_->split_count(); }
   uint64_t EstimateRows() const override { return inner_->EstimateRows(); }
   std::vector<Note> Finish() override { return inner_->Finish(); }

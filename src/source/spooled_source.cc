@@ -4,8 +4,9 @@
 
 namespace tieout {
 
-void SpooledSource::Fetch(const std::vector<int>& columns) {
+void SpooledSource::Fetch(const FetchRequest& request) {
   if (is_fetched_) return;
+  const std::vector<int>& columns = request.columns;
   const bool finds_its_fields = fields_.empty();
   Copy(columns, spool_);
   spool_.Seal();

@@ -18,7 +18,7 @@ class SpooledSource : public Source {
   const std::string& name() const final { return name_; }
   const std::vector<Field>& fields() const final { return fields_; }
   bool NeedsFetch() const final { return !is_fetched_; }
-  void Fetch(const std::vector<int>& columns) final;
+  void Fetch(const FetchRequest& request) final;
 
   size_t split_count() const final { return spool().split_count(); }
   uint64_t EstimateRows() const final { return spool().rows(); }

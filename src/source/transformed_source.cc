@@ -26,18 +26,18 @@ class ExpressionSource final : public TransformedSource {
         trusts_bounds_(transform.trusts_bounds),
         filtered_(inner().NeedsFetch() ? 0 : split_count()) {
     for (const RowTransform::Filter& filter : transform.filters) {
-      filters_.emplace_back(Expression::Use::kFilter, filter.flag, filter.expression, scope_);
+      filters_.emplace_back(Expression::Use::kFilter, filter.option, filter.expression, scope_);
     }
     for (const RowTransform::Assignment& assignment : transform.assignments) Assign(assignment);
   }
 
   const std::vector<Field>& fields() const override { return fields_; }
 
-  void Fetch(const std::vector<int>& columns) override {
+  void Fetch(const FetchRequest& request) override {
     if (!inner().NeedsFetch()) return;
-    std::vector<int> needed = ColumnsBehind(columns);
+    std::vector<int> needed = ColumnsBehind(request.columns);
     for (const Expression& filter : filters_) Include(filter.columns(), needed);
-    inner().Fetch(needed);
+    inner().Fetch({.columns = needed});
     filtered_ = std::vector<std::atomic<uint64_t>>(split_count());
   }
 
@@ -114,10 +114,10 @@ class ExpressionSource final : public TransformedSource {
       formulas_.emplace_back();
     }
     if (formulas_[place]) {
-      Fail("{}: column \"{}\" is set twice; put both steps in one expression", assignment.flag, fields_[place].name);
+      Fail("{}: column \"{}\" is set twice; put both steps in one expression", assignment.option, fields_[place].name);
     }
     const Field& made =
-        formulas_[place].emplace(Expression::Use::kValue, assignment.flag, assignment.expression, scope_).field();
+        formulas_[place].emplace(Expression::Use::kValue, assignment.option, assignment.expression, scope_).field();
     std::string name = std::move(fields_[place].name);
     fields_[place] = made;
     fields_[place].name = std::move(name);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/message.h"
 #include "expr/expression.h"
 #include "source/source.h"
 #include "values/time_zone.h"
@@ -14,12 +15,12 @@ namespace tieout {
 /// Describes the filters and computed columns that apply to one side before it is compared. Expressions are Spark SQL.
 struct RowTransform {
   struct Filter {
-    /// Names the option that gave the filter, such as "--left-where", for messages.
-    std::string flag;
+    /// Names the option that gave the filter, such as "where"_option.On(kLeft), for messages.
+    Message option;
     std::string expression;
   };
   struct Assignment {
-    std::string flag;
+    Message option;
     std::string column;
     std::string expression;
   };

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/message.h"
 #include "values/calendar.h"
 
 namespace tieout {
@@ -17,11 +18,11 @@ bool Notation::IsWrittenLike(const Notation& other) const {
   return date && other.date && date->separator != 0 && date->separator == other.date->separator;
 }
 
-std::string Notation::Describe(std::string_view side) const {
-  if (date) return fmt::format("{} (--{}-date-format)", date->Describe(), side);
+Message Notation::Describe(Side side) const {
+  if (date) return Message::Format("{} ({})", date->Describe(), "date-format"_option.On(side));
   const NumberStyle style = number.value_or(NumberStyle());
-  return fmt::format("{} (--{}-decimal-{}, or --type COL=text)", style.Describe(), side,
-                     style.decimal_mark == ',' ? "point" : "comma");
+  const OptionName other_mark = style.decimal_mark == ',' ? "decimal-point"_option : "decimal-comma"_option;
+  return Message::Format("{} ({}, or {} COL=text)", style.Describe(), other_mark.On(side), "type"_option);
 }
 
 bool SameNotation(const Notation* a, const Notation* b) { return a == nullptr || b == nullptr ? a == b : *a == *b; }

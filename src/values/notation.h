@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/message.h"
 #include "values/type.h"
 #include "values/written_dates.h"
 #include "values/written_numbers.h"
@@ -26,8 +27,8 @@ struct Notation {
   bool is_open() const { return date && date->order == DateOrder::kOpen; }
   /// Returns whether both write dates in digits, with the same separator.
   bool IsWrittenLike(const Notation& other) const;
-  /// Returns a phrase to follow "read … with", ending with the flag that overrides it. `side` is "left" or "right".
-  std::string Describe(std::string_view side) const;
+  /// Returns the words that follow "read … with" in a note. They end with the option that overrides this notation.
+  Message Describe(Side side) const;
 
   bool operator==(const Notation&) const = default;
 };

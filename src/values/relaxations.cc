@@ -51,18 +51,18 @@ std::string Relaxations::Apply(std::string_view text) const {
 
 std::string Relaxations::Describe() const {
   std::vector<std::string> flags;
-  if (number) flags.push_back("--tolerance " + number->text);
-  if (time) flags.push_back("--tolerance " + time->text);
-  if (whitespace) flags.emplace_back("--ignore-whitespace");
-  if (letter_case) flags.emplace_back("--ignore-case");
-  if (unicode_form) flags.emplace_back("--ignore-unicode-form");
+  if (number) flags.push_back(fmt::format("{} {}", "tolerance"_option, number->text));
+  if (time) flags.push_back(fmt::format("{} {}", "tolerance"_option, time->text));
+  if (whitespace) flags.push_back("ignore-whitespace"_option.Flag());
+  if (letter_case) flags.push_back("ignore-case"_option.Flag());
+  if (unicode_form) flags.push_back("ignore-unicode-form"_option.Flag());
   return Join(flags, " ");
 }
 
-double ParseSeconds(std::string_view flag, const std::string& text) {
+double ParseSeconds(const Message& option, const std::string& text) {
   const std::optional<Tolerance> time = Tolerance::Parse(text);
   if (!time || time->kind == Tolerance::Kind::kRelative || time->amount.sign() == 0)
-    Fail("{} {}: give seconds, or a time such as 90s, 5m, 2h or 30d", flag, text);
+    Fail("{} {}: give seconds, or a time such as 90s, 5m, 2h or 30d", option, text);
   return time->amount.ToDouble();
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/message.h"
 #include "values/decimal.h"
 
 namespace tieout {
@@ -25,8 +26,8 @@ struct Tolerance {
   bool Covers(const Decimal& left, const Decimal& right) const;
 };
 
-/// Parses a positive time, written like a tolerance or as plain seconds. Otherwise throws an error that names `flag`.
-double ParseSeconds(std::string_view flag, const std::string& text);
+/// Parses a positive time, written like a tolerance or as plain seconds. Otherwise throws an error that names `option`.
+double ParseSeconds(const Message& option, const std::string& text);
 
 /// Lists the differences that the user accepts in one column.
 struct Relaxations {
@@ -40,7 +41,7 @@ struct Relaxations {
   bool any() const { return relaxes_text() || number || time; }
   /// Normalizes text, so that texts that differ only in the accepted ways become equal.
   std::string Apply(std::string_view text) const;
-  /// Returns the flags that ask for these relaxations, or an empty string.
+  /// Returns the options that ask for these relaxations, or an empty string.
   std::string Describe() const;
 };
 

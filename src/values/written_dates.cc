@@ -177,15 +177,17 @@ DateStyle DateStyle::OfFormat(const std::string& format) {
   std::string letters;
   for (size_t at = format.find('%'); at != std::string::npos; at = format.find('%', at + 2)) {
     if (at + 1 == format.size() || kDirectives.find(format[at + 1]) == std::string_view::npos) {
-      Fail("--date-format {}: no directive \"{}\"; there are %Y %y %m %d %e %b %B %a %A %H %I %M %S %f %p %z %F %T %%",
-           format, format.substr(at, 2));
+      Fail("{} {}: no directive \"{}\"; there are %Y %y %m %d %e %b %B %a %A %H %I %M %S %f %p %z %F %T %%",
+           "date-format"_option, format, format.substr(at, 2));
     }
     letters += format[at + 1];
   }
   const auto has = [&](const char* any) { return letters.find_first_of(any) != std::string::npos; };
   if (!has("YyF") || !has("mbBF"))
-    Fail("--date-format {}: it needs a year and a month at least; write it as strptime does, such as %d/%m/%Y", format);
-  if (has("I") && !has("p")) Fail("--date-format {}: %I counts to 12, and needs %p beside it; or use %H", format);
+    Fail("{} {}: it needs a year and a month at least; write it as strptime does, such as %d/%m/%Y",
+         "date-format"_option, format);
+  if (has("I") && !has("p"))
+    Fail("{} {}: %I counts to 12, and needs %p beside it; or use %H", "date-format"_option, format);
   const size_t mark = format.find_first_of("/.-");
   return {.separator = mark == std::string::npos ? '\0' : format[mark], .format = format};
 }

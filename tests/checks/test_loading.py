@@ -156,3 +156,21 @@ def test_a_dry_run_opens_no_table(tieout):
     write_suite(tieout, {"type": "row_count", "dataset": "gone", "condition": "gt"})
     outcome = tieout.run("run", "s.yaml", "--dry-run")
     assert (outcome.returncode, "here: gone" in outcome.stdout) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"where": "nope > 1"}, "where on "),
+        ({"compare_filter": "nope > 1"}, "compare_filter on "),
+        ({"compare_set": {"v": "nope"}}, "compare_set on "),
+        ({"fields": "a --key b"}, 'fields: no column "a --key b"'),
+    ],
+)
+def test_an_error_names_the_key_and_leaves_the_users_text_alone(tieout, keys, words):
+    for name in ("l.csv", "r.csv"):
+        tieout.write(name, "id,v\n1,2\n")
+    write_suite(
+        tieout, {"type": "data_diff", "dataset": "l", "compare_datasource": "here", "compare_dataset": "r", **keys}
+    )
+    assert run_suite(tieout)["c0"]["message"].startswith(words)

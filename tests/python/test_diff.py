@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 from datetime import timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -49,6 +50,21 @@ def test_a_frame_equals_itself_and_its_file(kind: str, tmp_path: Path) -> None:
     assert tieout.diff(tmp_path / "left.parquet", KINDS[kind](LEFT)).equal
     frame = KINDS[kind](LEFT)
     assert tieout.diff(frame, frame).rows.equal == 4
+
+
+def test_the_generated_lists_of_options_are_current() -> None:
+    generated = runpy.run_path(str(ROOT / "scripts/generate_options.py"))["generated_files"]()
+    assert len(generated) == 2
+    for path, text in generated.items():
+        assert path.read_text(encoding="utf-8") == text, "run ./dev generate"
+
+
+def test_an_error_spells_options_as_keywords_and_leaves_the_users_text_alone() -> None:
+    table = pa.table({"id": [1]})
+    with pytest.raises(tieout.OptionError, match=r'^ignore: no column "a --key b"'):
+        tieout.diff(table, table, ignore="a --key b")
+    with pytest.raises(tieout.OptionError, match=r"^right_skip_rows x: give a whole number"):
+        tieout.diff(table, table, right_skip_rows="x")
 
 
 def test_every_flag_is_a_keyword(tmp_path: Path) -> None:

@@ -130,11 +130,33 @@ def test_a_small_copy_may_end_in_a_row_that_spans_splits(tieout, split_size):
     assert result_of(tieout, unended, CLEAN, tuning=f"split_size={split_size}")["rows"]["equal"] == len(ROWS)
 
 
-def test_an_accent_long_after_the_sample_is_read_and_counted(tieout):
+@pytest.mark.parametrize("flags", ["", "--verify"])
+@pytest.mark.parametrize("filler_rows", [0, 12_000])
+def test_a_stray_byte_in_utf8_equals_only_itself(tieout, filler_rows, flags):
+    table = "id,name\n" + "".join(f"{row},{'x' * 100}\n" for row in range(filler_rows)) + "-1,Zoë\n-2,café\n"
+    damaged = table.encode().replace("é".encode(), b"\xe9")
+    result = result_of(tieout, table, damaged, flags)
+    assert result["rows"]["changed"] == 1
+    assert [cause["cause"] for cause in result["columns"]["name"]["causes"]] == ["encoding"]
+    assert "in 1 row" in notes_of(result)["encoding_mixed"]
+    assert result_of(tieout, damaged, damaged, flags)["equal"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Zoë", "José Müller", "São Paulo", "señor Muñoz", "Søren Åberg", "€ 12", "£5", "crème brûlée", "Straße", "20°C"],
+)
+@pytest.mark.parametrize("rows", [1, 300])
+def test_western_text_is_read_as_windows_1252(tieout, text, rows):
+    table = "id,name\n" + "".join(f"{row},{text}\n" for row in range(rows))
+    assert result_of(tieout, table, table.encode("cp1252"))["equal"]
+
+
+def test_a_code_page_whose_first_accent_comes_late_is_detected(tieout):
     table = "id,name\n" + "".join(f"{row},{'x' * 100}\n" for row in range(12_000)) + "-1,Zoë\n"
     result = result_of(tieout, table, table.encode("cp1252"))
     assert result["equal"]
-    assert "in 1 row" in notes_of(result)["encoding_mixed"]
+    assert "WINDOWS-1252" in notes_of(result)["encoding_detected"]
     assert result_of(tieout, table, table.encode("cp1252"), "--encoding utf-8")["rows"]["changed"] == 1
 
 

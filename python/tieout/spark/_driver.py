@@ -75,7 +75,7 @@ def diff(
         seed=secrets.randbits(64),
         now=time.time_ns() // 1000,
     )
-    with _keywords.flags_as_keywords(), errors_from_executors():
+    with errors_from_executors():
         plan = replace(plan, head_rows=plan.part().head_rows())
         routed = [table.mapInArrow(partial(plan.route, side), MESSAGES) for side, table in enumerate(tables)]
         shuffled = shuffle(routed[0].union(routed[1]), plan.partitions)
@@ -122,7 +122,7 @@ def profile(plan: Plan, shuffled: DataFrame) -> tuple[Plan, pa.Table]:
         counting = plan.with_keywords(profile=False, samples=0)
         part = counting.part()
         counting.gather(summarize(counting, shuffled).to_batches(), part)
-        plan = replace(plan, commonest=tuple(part.commonest_change_sets()))
+        plan = replace(plan, change_sets=tuple(part.frequent_change_sets()))
         return plan, summarize(plan, shuffled)
     finally:
         shuffled.unpersist()

@@ -54,7 +54,7 @@ class Plan:
     seed: int
     now: int
     head_rows: int = 0
-    commonest: tuple[bytes, ...] = ()
+    change_sets: tuple[bytes, ...] = ()
     version: str = _native.version
 
     def with_keywords(self, **changes: object) -> "Plan":
@@ -63,15 +63,14 @@ class Plan:
     def part(self, left: pa.Table | None = None, right: pa.Table | None = None) -> _native.Part:
         if self.version != _native.version:
             raise Error(f"the driver has tieout {self.version}, and an executor {_native.version}; install one version")
-        tables = [_keywords.side_options(side, self.keywords) for side in _keywords.SIDES]
-        for side, table, schema, rows in zip(_keywords.SIDES, tables, self.schemas, (left, right), strict=True):
-            table.locate(self.keywords[f"{side}_name"].encode())
-            table.frame = _native.Frame.hold([(schema.empty_table() if rows is None else rows).__arrow_c_stream__()])
-        # The folder that the cluster has set aside for spilling.
+        # The cluster has set this folder aside for spilling.
         local = os.environ.get("SPARK_LOCAL_DIRS", "").split(",")[0] if TaskContext.get() else ""
-        job = _keywords.job(({"temp_dir": local} if local else {}) | self.keywords)
-        options = _keywords.diff_options(self.keywords)
-        return _native.Part(tables[0], tables[1], options, self.seed, self.now, self.commonest, job)
+        settings = _keywords.settings(({"temp_dir": local} if local else {}) | self.keywords)
+        for side, (name, schema, rows) in enumerate(zip(_keywords.SIDES, self.schemas, (left, right), strict=True)):
+            settings.locate(side, self.keywords[f"{name}_name"].encode())
+            stream = (schema.empty_table() if rows is None else rows).__arrow_c_stream__()
+            settings.set_frame(side, _native.Frame.hold([stream]))
+        return _native.Part(settings, self.seed, self.now, self.change_sets, _native.Job(settings))
 
     def route(self, side: int, batches: Batches) -> Iterator[pa.RecordBatch]:
         summary = Summary()

@@ -2,10 +2,12 @@
 
 #include "base/output_file.h"
 #include "base/text.h"
+#include "checks/comparators.h"
 #include "checks/condition.h"
-#include "checks/types/diff_keys.h"
+#include "checks/option_keys.h"
 #include "checks/types/types.h"
 #include "engine/diff.h"
+#include "plan/checked_spec.h"
 #include "report/exporter.h"
 #include "report/phrases.h"
 
@@ -76,6 +78,26 @@ CheckResult Run(const Task& task, DiffSpec spec, const std::vector<Export>& expo
           .diff = diff};
 }
 
+void CoverAllColumns(DiffSpec::ColumnChoice& choice) { (choice ? *choice : choice.emplace()).emplace_back("*"); }
+
+/// Returns all of the spec but the tables' locations, filters and reading options. Throws if the options are invalid.
+DiffSpec ParseSpec(const Node& check, Problems& problems) {
+  const Settings settings = ReadDiffOptions(check);
+  DiffSpec spec{settings.diff, settings.tables};
+  if (!check["distinct"]) spec.distinct = spec.key.empty() && !spec.by_position;
+  for (const ColumnSetting& type : spec.types) Type::ForText(type.text);
+
+  const Relaxations comparators = ParseComparators(check["comparators"], problems);
+  spec.allows_unused_tolerances = spec.tolerances.empty();
+  for (const std::optional<Tolerance>& general : {comparators.number, comparators.time}) {
+    if (general) spec.tolerances.push_back({.column = "", .text = general->text});
+  }
+  if (comparators.whitespace) CoverAllColumns(spec.ignore_whitespace);
+  if (comparators.letter_case) CoverAllColumns(spec.ignore_case);
+  CheckedSpec::Of(spec);
+  return spec;
+}
+
 Measure PrepareDataDiff(const Node& check, Problems& problems) {
   std::vector<Export> exports;
   for (const bool by_cell : {false, true}) {
@@ -89,7 +111,7 @@ Measure PrepareDataDiff(const Node& check, Problems& problems) {
     if (has_many && path.text.find("{name}") == std::string::npos)
       problems.Add(path, "every table would be written to this one file; put {name} in its name");
   }
-  return [spec = ParseDiffKeys(check, problems), exports, has_own_samples = static_cast<bool>(check["samples"])](
+  return [spec = ParseSpec(check, problems), exports, has_own_samples = static_cast<bool>(check["samples"])](
              const Task& task) { return std::vector{Run(task, spec, exports, has_own_samples)}; };
 }
 
@@ -99,7 +121,7 @@ CheckType DataDiffType() {
   return {.name = "data_diff",
           .help = "compares two tables row by row",
           .tables = CheckType::Tables::kTwo,
-          .keys = DiffKeys(),
+          .keys = DiffOptionKeys() + Keys{ComparatorsKey()},
           .prepare = PrepareDataDiff};
 }
 

@@ -6,7 +6,7 @@
 
 namespace tieout {
 
-// A new type takes a file in this folder, a line here, and an entry in `CheckType::All`.
+// A new type takes a file in this folder, a line here, and an entry in types.cc.
 
 CheckType DataDiffType();
 CheckType ReplicaType();

@@ -68,9 +68,10 @@ void ReadPartition(const Snapshot& snapshot, size_t column, const Field& stored,
     }
   }
   if (zoneless == 0) return;
-  layout.notes.push_back({"partition_zone_assumed",
-                          fmt::format("{}: the partition \"{}\" names no time zone for {}; read it in {} (--timezone)",
-                                      snapshot.name, field.name, Counted(zoneless, "file"), zone.name())});
+  layout.notes.push_back(
+      MakeNote("partition_zone_assumed",
+               Message::Format("{}: the partition \"{}\" names no time zone for {}; read it in {} ({})", snapshot.name,
+                               field.name, Counted(zoneless, "file"), zone.name(), "timezone"_option)));
 }
 
 /// Maps the table's columns to those of the files that share `file`'s schema. The log's schema is authoritative: a

@@ -72,8 +72,8 @@ std::string DetectTextFormat(const File& file) {
   const Buffer bytes = file.Read(0, 4096);
   std::string head(bytes.view().substr(ByteOrderMarkSize(bytes.view())));
   if (head.substr(0, head.find('\n')).find('\0') != std::string::npos)
-    Fail("{} is neither text nor a format that tieout reads; if it is CSV all the same, pass --format csv",
-         file.name());
+    Fail("{} is neither text nor a format that tieout reads; if it is CSV all the same, pass {} csv", file.name(),
+         "format"_option);
   const std::string extension = ExtensionOf(file);
   if (extension == "tsv" || extension == "tab") return "tsv";
   std::erase_if(head, IsAsciiSpace);
@@ -86,7 +86,7 @@ std::unique_ptr<Source> OpenPlainFile(std::shared_ptr<File> file, const ReadOpti
   static const std::vector<std::string> kFormats = {"csv", "tsv", "json", "jsonl", "xlsx", "parquet", "arrow", "orc"};
   std::string format = options.format.empty() ? DetectBinaryFormat(*file) : options.format;
   if (!options.format.empty() && std::ranges::count(kFormats, format) == 0)
-    Fail("--format: no format \"{}\"; {}", format, Suggest(format, kFormats));
+    Fail("{}: no format \"{}\"; {}", "format"_option, format, Suggest(format, kFormats));
   if (format == "parquet") return OpenParquet(std::move(file), context);
   if (format == "arrow") return OpenArrowIpc(std::move(file), context);
   if (format == "orc") return OpenOrc(std::move(file), context);

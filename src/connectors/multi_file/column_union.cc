@@ -138,10 +138,10 @@ bool AddColumnUnion(const Variants& variants, const std::string& table, TableLay
   if (!typed.empty()) StoreTyped(typed, untyped, field, column);
   if (field.inferred && UnifyNotation(untyped, field.is_declared, field, rewriting)) {
     column.conversions.merge(rewriting.conversions);
-    layout.notes.push_back({"notations_differ",
-                            fmt::format("{}: its files do not write column \"{}\" alike, so each was read its own way, "
-                                        "and is compared and shown the plain way (--decimal-comma, --date-format)",
-                                        table, field.name)});
+    layout.notes.push_back(
+        MakeNote("notations_differ", Message::Format("{}: its files do not write column \"{}\" alike, so each was read "
+                                                     "its own way, and is compared and shown the plain way ({}, {})",
+                                                     table, field.name, "decimal-comma"_option, "date-format"_option)));
   }
   const auto merges_empty = [](const ColumnVariant& variant) { return variant.field->empty_is_null; };
   field.empty_is_null = std::ranges::all_of(typed, merges_empty) && std::ranges::all_of(untyped, merges_empty);

@@ -66,7 +66,7 @@ std::shared_ptr<Source> OpenFiles::UseToScan(size_t file, size_t split) {
 
 void OpenFiles::Open(size_t file) {
   std::unique_ptr<Source> source = opener_(file);
-  if (source->NeedsFetch()) source->Fetch(AllColumns(*source));
+  if (source->NeedsFetch()) source->Fetch({.columns = AllColumns(*source)});
   const uint64_t bytes = BytesHeldBy(*source);
   const size_t splits = source->split_count();
   Slot& slot = slots_[file];

@@ -38,7 +38,7 @@ class DistinctValues final : public SpooledSource {
 
 Field Inferred(const Partition& partition, const ReadOptions& options, Context& context) {
   DistinctValues values(partition, context);
-  values.Fetch({0});
+  values.Fetch({.columns = {0}});
   std::vector<Field> fields = values.fields();
   InferTypes(values, {0}, options, context, fields);
   return fields[0];

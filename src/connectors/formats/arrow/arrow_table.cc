@@ -146,8 +146,8 @@ Batch ArrowTable::Convert(const Arrays& arrays, const std::vector<int>& columns,
 }
 
 void ArrowTable::FailColumn(int column, const std::string& reason) const {
-  Fail("{}: cannot read column \"{}\": {}; convert it where it comes from, or leave it out with --ignore", name_,
-       fields_[static_cast<size_t>(column)].name, reason);
+  Fail("{}: cannot read column \"{}\": {}; convert it where it comes from, or leave it out with {}", name_,
+       fields_[static_cast<size_t>(column)].name, reason, "ignore"_option);
 }
 
 }  // namespace tieout

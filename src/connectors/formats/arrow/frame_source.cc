@@ -37,7 +37,7 @@ class FrameSource final : public Source {
   const std::vector<Field>& fields() const override { return table_.fields(); }
   /// Asks for a fetch so that a column that is not compared is never read, and so may be of any type.
   bool NeedsFetch() const override { return !is_fetched_; }
-  void Fetch(const std::vector<int>& /*columns*/) override { is_fetched_ = true; }
+  void Fetch(const FetchRequest& /*request*/) override { is_fetched_ = true; }
   size_t split_count() const override { return splits_.size(); }
   uint64_t EstimateRows() const override { return rows_->rows(); }
   std::optional<uint32_t> RowsIn(size_t split) const override { return splits_[split].rows; }

@@ -23,7 +23,7 @@ class DirectSource final : public Source {
   const std::vector<Field>& fields() const override { return table_.fields(); }
   /// Behaves like `CopiedSource`, because available memory picks between the two and must not affect the columns shown.
   bool NeedsFetch() const override { return !is_fetched_; }
-  void Fetch(const std::vector<int>& /*columns*/) override { is_fetched_ = true; }
+  void Fetch(const FetchRequest& /*request*/) override { is_fetched_ = true; }
   size_t split_count() const override { return rows_.size(); }
   uint64_t EstimateRows() const override { return std::accumulate(rows_.begin(), rows_.end(), uint64_t{0}); }
   std::optional<uint32_t> RowsIn(size_t split) const override { return rows_[split]; }

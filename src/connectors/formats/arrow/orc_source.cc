@@ -46,7 +46,7 @@ class OrcSource final : public Source {
   /// The fetch copies nothing. Asking for one stops even the preview from reading an ignored column, which may be
   /// unreadable.
   bool NeedsFetch() const override { return !is_fetched_; }
-  void Fetch(const std::vector<int>& /*columns*/) override { is_fetched_ = true; }
+  void Fetch(const FetchRequest& /*request*/) override { is_fetched_ = true; }
   size_t split_count() const override { return slices_.size(); }
   uint64_t EstimateRows() const override { return static_cast<uint64_t>(rows_); }
   std::optional<uint32_t> RowsIn(size_t split) const override { return slices_[split].rows; }
@@ -115,9 +115,9 @@ class OrcSource final : public Source {
       if (field.type.Name().find("timestamp") != std::string::npos) names.push_back('"' + field.name + '"');
     }
     Fail(
-        "{}: in column {}, {}: tieout reads ORC timestamps only from 1677 to 2262; leave the column out with --ignore, "
-        "or compare a Parquet copy",
-        name(), Join(names, " or "), status.message());
+        "{}: in column {}, {}: tieout reads ORC timestamps only from 1677 to 2262; leave the column out with {}, or "
+        "compare a Parquet copy",
+        name(), Join(names, " or "), status.message(), "ignore"_option);
   }
 
   void Mend(const std::vector<int>& columns, Batch& batch) const {

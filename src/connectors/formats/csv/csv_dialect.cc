@@ -87,8 +87,8 @@ CsvDialect CsvDialect::Detect(const File& file, const ReadOptions& options, char
   begin = SkipLines(file, begin, options.skip_rows.value_or(0));
   const size_t blanks = file.Read(begin, kSampleBytes).view().find_first_not_of("\r\n");
   if (blanks == std::string_view::npos && begin > top)
-    Fail("{} has nothing after the {} that --skip-rows skips; lower it", file.name(),
-         Counted(options.skip_rows.value_or(0), "line"));
+    Fail("{} has nothing after the {} that {} skips; lower it", file.name(),
+         Counted(options.skip_rows.value_or(0), "line"), "skip-rows"_option);
   if (blanks == std::string_view::npos)
     Fail("{} is empty but for line breaks: a table needs at least a header; check what wrote it", file.name());
   begin += blanks;
@@ -113,9 +113,10 @@ CsvDialect CsvDialect::Detect(const File& file, const ReadOptions& options, char
 
   CsvDialect dialect{.separator = best.separator, .offset = begin + best.header_offset, .notes = {}};
   if (!options.delimiter && (declared || best.separator != usual_separator)) {
-    dialect.notes.push_back({"separator_detected", fmt::format("{}: fields are separated by {}{} (--delimiter)",
-                                                               file.name(), DescribeSeparator(best.separator),
-                                                               declared ? ", as its first line says" : "")});
+    dialect.notes.push_back(MakeNote(
+        "separator_detected",
+        Message::Format("{}: fields are separated by {}{} ({})", file.name(), DescribeSeparator(best.separator),
+                        declared ? ", as its first line says" : "", "delimiter"_option)));
   }
   if (best.title_rows > 0 || options.skip_rows > 0U)
     dialect.notes.push_back(TitleRowsNote(file.name(), CountLineBreaks(file, top, dialect.offset)));

@@ -79,9 +79,9 @@ CsvBlock CsvFile::ReadRecords(uint64_t begin, uint64_t limit) const {
     }
     if (overhang >= longest_record_) {
       Fail(
-          "{}: this row runs on for more than {}; look for a quote that is never closed, or raise --memory-limit "
-          "to four times the longest row (1 GiB at most)",
-          PlaceOf(begin + block.index.next), PrintSize(longest_record_));
+          "{}: this row runs on for more than {}; look for a quote that is never closed, or raise {} to four times the "
+          "longest row (1 GiB at most)",
+          PlaceOf(begin + block.index.next), PrintSize(longest_record_), "memory-limit"_option);
     }
   }
 }

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "connectors/formats/text/encoding.h"
 #include "connectors/formats/text/header_rules.h"
 #include "source/source.h"
 #include "source/table_limits.h"
@@ -33,7 +32,7 @@ void KeepMarksOfEmpty(const CsvFile& file, uint64_t offset, std::vector<bool>& m
 CsvHeader CsvHeader::Read(const CsvFile& file, uint64_t offset, const ReadOptions& options, Context& context) {
   const std::string& name = file.file().name();
   if (offset >= file.end())
-    Fail("{} has no header left after --skip-last-rows {}; lower it", name, options.skip_last_rows);
+    Fail("{} has no header left after {} {}; lower it", name, "skip-last-rows"_option, options.skip_last_rows);
   const CsvBlock block = file.ReadRecords(offset, offset + 1);
   RefuseTooManyColumns(size_t{block.index.records.at(0).separators} + 1, name);
   const RowText first = FieldsOf(block.index, block.index.records.at(0), block.bytes);
@@ -48,20 +47,22 @@ CsvHeader CsvHeader::Read(const CsvFile& file, uint64_t offset, const ReadOption
   for (size_t place = 0; place < first.size(); ++place) {
     if (is_void[place]) continue;
     header.places.push_back(static_cast<int>(place));
-    const std::string text = options.encoding.empty() ? MendUtf8(first[place]) : first[place];
+    const std::string& text = first[place];
     header.names.push_back(options.no_header ? ColumnNameAt(place) : text);
   }
   if (header.names.empty())
     Fail("{} holds nothing but separators: a table needs at least a header; check what wrote it", name);
   if (header.names.size() < header.width) {
     header.notes.push_back(
-        {"empty_columns_skipped", fmt::format("{}: skipped {} with no name and no value (--no-trim)", name,
-                                              Counted(header.width - header.names.size(), "column"))});
+        MakeNote("empty_columns_skipped",
+                 Message::Format("{}: skipped {} with no name and no value ({})", name,
+                                 Counted(header.width - header.names.size(), "column"), "no-trim"_option)));
   }
   if (!options.no_header && !CouldBeNames(first)) {
     header.notes.push_back(
-        {"header_looks_like_data",
-         fmt::format("{}: the first row was taken for the header, but looks like data (--no-header)", name)});
+        MakeNote("header_looks_like_data",
+                 Message::Format("{}: the first row was taken for the header, but looks like data ({})", name,
+                                 "no-header"_option)));
   }
   return header;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
 #include <utility>
 
 #include "base/error.h"
@@ -23,13 +24,6 @@ namespace {
 constexpr uint64_t kSplitBytes = 256 << 10;
 /// A read of its own for one record costs about as much as reading and scanning this many bytes.
 constexpr uint64_t kBytesWorthOneRead = 2 << 10;
-
-void Mend(Column& column) {
-  ColumnBuilder mended(0);
-  for (size_t row = 0; row < column.rows; ++row)
-    column.IsNull(row) ? mended.AppendNull() : mended.Append(MendUtf8(column.Cell(row)));
-  column = mended.Finish();
-}
 
 /// A row's position is its offset from the base of its split.
 class CsvSource final : public Source {
@@ -60,8 +54,8 @@ class CsvSource final : public Source {
   uint64_t EstimateRows() const override { return file_.end() / row_bytes_; }
 
   std::string RawDialect() const override {
-    std::string dialect = fmt::format("csv {} {} {} {}", file_.separator(), options_.quoted_empty_is_text,
-                                      options_.encoding.empty(), fmt::join(header_.places, " "));
+    std::string dialect =
+        fmt::format("csv {} {} {}", file_.separator(), options_.quoted_empty_is_text, fmt::join(header_.places, " "));
     for (const std::string& token : options_.null_tokens) dialect += fmt::format(" {}:{}", token.size(), token);
     return dialect;
   }
@@ -95,15 +89,13 @@ class CsvSource final : public Source {
       std::ranges::transform(records, positions.begin(), position_of);
     }
     const uint64_t damaged = CountRowsOutsideUtf8(block);
-    if (!request.positions) counts_[request.split].mended_rows = damaged;
+    if (!request.positions) counts_[request.split].rows_outside_utf8 = damaged;
     std::vector<int> places = request.columns;
     for (int& place : places) place = place == kRawRecord ? kRawRecord : header_.places[static_cast<size_t>(place)];
     auto reader = std::make_unique<CsvReader>(std::move(block), std::move(positions), places, options_, batch_rows_);
-    if (damaged == 0) return reader;
-    return EditBatches(std::move(reader), [places](SourceBatch& batch) {
-      for (size_t i = 0; i < places.size(); ++i) {
-        if (places[i] != kRawRecord) Mend(batch.columns[i]);
-      }
+    if (damaged == 0 || LateEncoding() == kUtf8) return reader;
+    return EditBatches(std::move(reader), [this](SourceBatch& batch) {
+      for (Column& column : batch.columns) column = Transcode(column);
     });
   }
 
@@ -112,16 +104,18 @@ class CsvSource final : public Source {
     std::vector<Note> notes = notes_;
     std::ranges::copy(header_.notes, std::back_inserter(notes));
     uint64_t skipped = file_.blank_lines_at_end();
-    uint64_t mended = 0;
+    uint64_t outside_utf8 = 0;
     for (const SplitCounts& counts : counts_) {
       skipped += counts.skipped_lines;
-      mended += counts.mended_rows;
+      outside_utf8 += counts.rows_outside_utf8;
     }
     if (options_.skip_last_rows > 0) notes.push_back(LastRowsNote(name(), options_.skip_last_rows));
-    if (mended > 0) {
+    if (outside_utf8 > 0 && LateEncoding() != kUtf8) {
+      notes.push_back(EncodingNote(name(), LateEncoding()));
+    } else if (outside_utf8 > 0) {
       notes.push_back(
-          {"encoding_mixed", fmt::format("{}: in {}, bytes that are not UTF-8 were read as Windows-1252 (--encoding)",
-                                         name(), Counted(mended, "row"))});
+          MakeNote("encoding_mixed", Message::Format("{}: in {}, bytes that are not UTF-8 were kept as they are ({})",
+                                                     name(), Counted(outside_utf8, "row"), "encoding"_option)));
     }
     if (skipped > 0) {
       notes.push_back({"blank_lines_skipped",
@@ -133,12 +127,27 @@ class CsvSource final : public Source {
  private:
   struct SplitCounts {
     std::atomic<uint64_t> skipped_lines = 0;
-    std::atomic<uint64_t> mended_rows = 0;
+    std::atomic<uint64_t> rows_outside_utf8 = 0;
   };
 
   bool IsWhole(const RecordIndex::Record& record) const { return record.separators + 1 == header_.width; }
 
-  /// The encoding was told from the first rows, and a code page's first accent may come long after them.
+  /// The encoding was detected from the first megabyte, but a code page's first accent may come long after that.
+  const std::string& LateEncoding() {
+    std::call_once(late_encoding_once_, [this] { late_encoding_ = DetectLateEncoding(file_.file()); });
+    return late_encoding_;
+  }
+
+  Column Transcode(const Column& cells) {
+    ColumnBuilder converted(0);
+    for (size_t row = 0; row < cells.rows; ++row) {
+      const std::optional<std::string> text = ToUtf8(cells.Cell(row), LateEncoding());
+      if (!text) Fail("{} is not {}; name its encoding with {}", name(), LateEncoding(), "encoding"_option);
+      cells.IsNull(row) ? converted.AppendNull() : converted.Append(*text);
+    }
+    return converted.Finish();
+  }
+
   uint64_t CountRowsOutsideUtf8(const CsvBlock& block) const {
     const std::vector<RecordIndex::Record>& records = block.index.records;
     if (!options_.encoding.empty() || records.empty() || IsUtf8({block.bytes, records.back().end})) return 0;
@@ -146,16 +155,16 @@ class CsvSource final : public Source {
         records, [&](const auto& record) { return !IsUtf8({block.bytes + record.begin, record.end - record.begin}); }));
   }
 
-  std::string AdviceFor(const CsvBlock& block, const RecordIndex::Record& record) const {
-    const std::string if_last =
-        block.offset + record.end == file_.end() ? "if it is a footer, pass --skip-last-rows 1; else " : "";
+  Message AdviceFor(const CsvBlock& block, const RecordIndex::Record& record) const {
+    const Message if_last = block.offset + record.end == file_.end()
+                                ? Message::Format("if it is a footer, pass {} 1; else ", "skip-last-rows"_option)
+                                : "";
     if (record.separators < header_.width)
       return if_last +
              "add the missing ones, put a field that holds a line break in quotes, or check that the file is whole";
-    return fmt::format(
-        "{}put any field that holds {} in quotes, name another separator with --delimiter, or pass over a title with "
-        "--skip-rows",
-        if_last, DescribeSeparator(file_.separator()));
+    return Message::Format(
+        "{}put any field that holds {} in quotes, name another separator with {}, or pass over a title with {}",
+        if_last, DescribeSeparator(file_.separator()), "delimiter"_option, "skip-rows"_option);
   }
 
   /// False for a line that holds nothing, unless that is the one column's NULL.
@@ -178,6 +187,8 @@ class CsvSource final : public Source {
   std::vector<SplitCounts> counts_;
   std::vector<Field> fields_;
   uint64_t row_bytes_ = 1;
+  std::once_flag late_encoding_once_;
+  std::string late_encoding_;
 };
 
 }  // namespace
@@ -188,7 +199,8 @@ std::unique_ptr<Source> OpenCsv(std::shared_ptr<File> file, const ReadOptions& o
   if (!options.no_trim && IsPadded(*file, dialect)) {
     file = WithoutPadding(*file, dialect, context);
     dialect.notes.push_back(
-        {"spaces_trimmed", fmt::format("{}: dropped the space after each separator (--no-trim)", file->name())});
+        MakeNote("spaces_trimmed",
+                 Message::Format("{}: dropped the space after each separator ({})", file->name(), "no-trim"_option)));
   }
   return std::make_unique<CsvSource>(std::move(file), std::move(dialect), options, context);
 }

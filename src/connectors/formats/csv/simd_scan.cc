@@ -11,7 +11,7 @@
 
 // Highway includes this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "sources/csv/simd_scan.cc"
+#define HWY_TARGET_INCLUDE "connectors/formats/csv/simd_scan.cc"
 #include <hwy/foreach_target.h>  // IWYU pragma: keep
 
 #include <hwy/highway.h>

@@ -6,7 +6,7 @@
 
 namespace tieout {
 
-void FailInJson(const File& file, uint64_t offset, const std::string& problem, const Context& context) {
+void FailInJson(const File& file, uint64_t offset, const Message& problem, const Context& context) {
   constexpr uint64_t kStep = 1 << 20;
   // The fault may only be a symptom of the file having changed while it was read.
   file.CheckUnchanged();

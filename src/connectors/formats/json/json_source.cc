@@ -94,7 +94,7 @@ class JsonSource final : public Source {
                              WithCommas(JsonColumns::kMost)),
                  context);
     }
-    if (block.fault) FailInJson(*file_, block.OffsetOf(block.fault->at()), block.fault->what(), context);
+    if (block.fault) FailInJson(*file_, block.OffsetOf(block.fault->at()), block.fault->problem(), context);
     if (block.rows.empty()) return;
     splits_.push_back(JsonSplit::Of(block));
     rows_ += block.rows.size();

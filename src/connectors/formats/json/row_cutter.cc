@@ -72,9 +72,9 @@ bool RowCutter::TakePunctuation(const char* at) {
   } else if (*at == ',' || *at == ']' || *at == '}') {
     throw JsonFault(at, "bad JSON: a stray comma or bracket stands here or just before; remove it");
   } else {
-    throw JsonFault(at,
-                    "this row is not a JSON object; write each as {\"column\": value, ...}, or name the file's real "
-                    "format with --format");
+    throw JsonFault(at, Message::Format("this row is not a JSON object; write each as {{\"column\": value, ...}}, or "
+                                        "name the file's real format with {}",
+                                        "format"_option));
   }
   return true;
 }

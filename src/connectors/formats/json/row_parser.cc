@@ -78,7 +78,8 @@ class RowParser::Walk {
     ondemand::document document;
     const simdjson::error_code error = parser_.iterate(row, row.size() + Buffer::kPadding).get(document);
     if (error == simdjson::UTF8_ERROR)
-      throw JsonFault(FirstStrayByte(row), "this byte is not UTF-8; name the file's encoding with --encoding");
+      throw JsonFault(FirstStrayByte(row),
+                      Message::Format("this byte is not UTF-8; name the file's encoding with {}", "encoding"_option));
     for (auto result : Checked(error == simdjson::SUCCESS ? document.get_object() : error)) {
       ondemand::field field = Checked(std::move(result));
       JsonMember& member = members_.emplace_back();

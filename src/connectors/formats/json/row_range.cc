@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "connectors/formats/json/brackets.h"
@@ -73,12 +74,12 @@ Note DescribeWrapper(const File& file, uint64_t object, ByteRange array, const C
   } catch (const JsonFault& fault) {
     const auto at = static_cast<size_t>(fault.at() - wrapper.data());
     const size_t after_begin = before.size() + kStandIn.size();
-    FailInJson(file, at < after_begin ? object + at : array.end + at - after_begin, fault.what(), context);
+    FailInJson(file, at < after_begin ? object + at : array.end + at - after_begin, fault.problem(), context);
   }
   const std::string skipped =
       others.empty() ? "" : fmt::format(" and skipped {}: {}", Counted(others.size(), "other member"), SomeOf(others));
-  return {"json_wrapper",
-          fmt::format("{}: took the rows from the array {}{} (--format jsonl)", file.name(), holder, skipped)};
+  return MakeNote("json_wrapper", Message::Format("{}: took the rows from the array {}{} ({} jsonl)", file.name(),
+                                                  holder, skipped, "format"_option));
 }
 
 bool IsNamedAsLines(const File& file) {

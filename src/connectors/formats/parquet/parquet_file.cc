@@ -92,9 +92,9 @@ ParquetFile::ParquetFile(std::shared_ptr<const File> file, size_t batch_rows)
   if (tail.view() == "PARE") Fail("{} is an encrypted Parquet file; compare a decrypted copy", file_->name());
   if (tail.view() != "PAR1") {
     Fail(
-        "{} has no Parquet footer: it is truncated, still being written, or not Parquet; copy it again, or name "
-        "its format with --format",
-        file_->name());
+        "{} has no Parquet footer: it is truncated, still being written, or not Parquet; copy it again, or name its "
+        "format with {}",
+        file_->name(), "format"_option);
   }
   // A list or a map takes two levels of groups in the schema.
   if (SchemaDepth(*file_) > 2 * kDeepestType + 1) FailTooDeep(file_->name());

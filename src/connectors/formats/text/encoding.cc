@@ -2,24 +2,29 @@
 
 #include <iconv.h>
 #include <simdjson.h>
+#include <uchardet.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <optional>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "base/unicode.h"
-#include "connectors/formats/text/encoding_detection.h"
 #include "connectors/storage/scratch_copy.h"
 
 namespace tieout {
 namespace {
 
+using namespace std::string_view_literals;
+
+constexpr const char* kWestern = "WINDOWS-1252";
+constexpr size_t kSampleBytes = 1 << 20;
+
+/// Owns an iconv descriptor that converts to UTF-8.
 class Converter {
  public:
-  explicit Converter(const std::string& encoding) : handle_(iconv_open("UTF-8", encoding.c_str())) {}
+  explicit Converter(const std::string& encoding)
+      : encoding_(encoding), handle_(iconv_open("UTF-8", encoding.c_str())) {}
   Converter(const Converter&) = delete;
   Converter& operator=(const Converter&) = delete;
   ~Converter() {
@@ -28,132 +33,136 @@ class Converter {
 
   bool is_known() const { return reinterpret_cast<intptr_t>(handle_) != -1; }
 
-  /// Converts from the front of `input`, and leaves a character that is cut off. False at bytes that are none.
-  bool Convert(std::string_view& input, std::string& output) {
+  /// Converts `input` up to an invalid or incomplete character, and leaves the rest in it.
+  std::string Convert(std::string_view& input, bool is_last) {
     // No byte becomes more than a few characters.
-    output.resize(12 * input.size() + 16);
+    std::string output(12 * input.size() + 16, 0);
     char* from = const_cast<char*>(input.data());
     char* to = output.data();
     size_t from_left = input.size();
     size_t to_left = output.size();
-    const bool stopped = iconv(handle_, &from, &from_left, &to, &to_left) == SIZE_MAX && errno == EILSEQ;
+    while (is_known() && iconv(handle_, &from, &from_left, &to, &to_left) == SIZE_MAX && encoding_ == kWestern) {
+      // iconv refuses five bytes that Windows reads as the control characters U+0081 to U+009D.
+      *to++ = '\xC2', *to++ = *from++;
+      to_left -= 2, --from_left;
+    }
+    // Some encodings hold a letter back in case an accent follows.
+    if (is_known() && is_last) iconv(handle_, nullptr, nullptr, &to, &to_left);
     input.remove_prefix(input.size() - from_left);
     output.resize(output.size() - to_left);
-    return !stopped;
-  }
-
-  /// Some encodings hold a letter back, in case an accent follows.
-  std::string Flush() {
-    std::array<char, 16> held{};
-    char* to = held.data();
-    size_t to_left = held.size();
-    iconv(handle_, nullptr, nullptr, &to, &to_left);
-    return {held.data(), to};
+    return output;
   }
 
  private:
+  std::string encoding_;
   iconv_t handle_;
 };
 
-/// The five bytes that Windows-1252 leaves out stand for the control characters of their numbers, as in Windows itself.
-const std::string& Windows1252(char byte) {
-  static const std::array<std::string, 256> kTable = [] {
-    std::array<std::string, 256> table;
-    Converter converter(kWesternCodePage);
-    for (size_t code = 0; code < table.size(); ++code) {
-      const auto one = static_cast<char>(code);
-      std::string_view input(&one, 1);
-      if (!converter.Convert(input, table[code])) AppendCodePoint(table[code], static_cast<char32_t>(code));
-    }
-    return table;
-  }();
-  return kTable[static_cast<uint8_t>(byte)];
-}
-
-/// As `Converter::Convert`, which would stop at each of those five.
-bool ConvertWestern(std::string_view& input, std::string& output) {
-  output.clear();
-  for (const char byte : std::exchange(input, {})) {
-    if (static_cast<uint8_t>(byte) < 0x80) {
-      output += byte;
-    } else {
-      output += Windows1252(byte);
-    }
+/// uchardet knows UTF-16 only by its byte-order mark. Without one, the first line break shows the order.
+std::string DetectWideEncoding(std::string_view sample) {
+  if (sample.starts_with("\xFF\xFE\0\0"sv)) return "UTF-32LE";
+  if (sample.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32BE";
+  if (sample.starts_with("\xFF\xFE") || sample.starts_with("\xFE\xFF"))
+    return sample[0] == '\xFF' ? "UTF-16LE" : "UTF-16BE";
+  for (size_t at = 0; sample.size() % 2 == 0 && at < std::min<size_t>(sample.size(), 1 << 16); at += 2) {
+    const std::string_view unit = sample.substr(at, 2);
+    if (Among(unit, {"\n\0"sv, "\r\0"sv, "{\0"sv})) return "UTF-16LE";
+    if (Among(unit, {"\0\n"sv, "\0\r"sv, "\0{"sv})) return "UTF-16BE";
   }
-  return true;
+  return "";
 }
 
-/// Nothing, and the line, where the bytes are not in that encoding.
-std::shared_ptr<File> Transcode(const File& file, const std::string& encoding, uint64_t& line, Context& context) {
-  Converter converter(encoding);
-  ScratchCopy copy(file, context);
-  std::string output;
-  line = 1;
-  if (!converter.is_known()) return nullptr;
-  const bool is_western = encoding == kWesternCodePage;
-  for (uint64_t offset = 0; offset < file.size();) {
-    const Buffer chunk = file.Read(offset, 64 << 10);
-    std::string_view input = chunk.view();
-    const bool is_sound = is_western ? ConvertWestern(input, output) : converter.Convert(input, output);
-    line += static_cast<uint64_t>(std::ranges::count(output, '\n'));
-    if (!is_sound || input.size() == chunk.size()) return nullptr;
-    copy.Append(output);
-    offset += chunk.size() - input.size();
-  }
-  copy.Append(converter.Flush());
-  return copy.Finish();
+/// Text in a code page forms a UTF-8 character only by chance, so text with mostly such characters is damaged UTF-8.
+bool IsMostlyUtf8(std::string_view sample) {
+  int64_t balance = 0;
+  for (const char32_t c : CodePoints(sample)) balance += c < 0x80 ? 0 : (c < kStrayByte ? 1 : -1);
+  return balance >= 0;
 }
 
-/// Python's names, among others, which iconv does not know.
+std::string DetectNarrowEncoding(std::string_view sample) {
+  // The sample may end within a character.
+  while (sample.size() > kSampleBytes - 4 && !IsAscii(sample.substr(sample.size() - 1))) sample.remove_suffix(1);
+  if (ByteOrderMarkSize(sample) > 0 || IsUtf8(sample) || IsMostlyUtf8(sample)) return std::string(kUtf8);
+  const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(), uchardet_delete);
+  uchardet_handle_data(detector.get(), sample.data(), sample.size());
+  uchardet_data_end(detector.get());
+  const std::string name = uchardet_get_charset(detector.get());
+  // uchardet gives one of these names to about one Western table in five, since a table holds little prose.
+  return Among(name, {"", "ASCII", "UTF-8", "ISO-8859-1", "ISO-8859-3", "ISO-8859-4", "ISO-8859-10", "ISO-8859-15",
+                      "ISO-8859-16", "IBM852", "IBM865", "MAC-CENTRALEUROPE"})
+             ? kWestern
+             : name;
+}
+
+/// Translates the names that Python and Windows use into iconv's.
 std::string IconvName(const std::string& encoding) {
   std::string bare = AsciiLower(encoding);
   std::erase_if(bare, [](char c) { return c == '-' || c == '_'; });
-  if (bare == "utf8" || bare == "utf8sig") return "UTF-8";
-  if (bare == "cp1252" || bare == "windows1252" || bare == "ansi") return kWesternCodePage;
+  if (bare == "utf8" || bare == "utf8sig") return std::string(kUtf8);
+  if (bare == "cp1252" || bare == "windows1252" || bare == "ansi") return kWestern;
   if (bare == "latin1" || bare == "macroman") return bare;
   return bare.starts_with("utf") ? "UTF-" + bare.substr(3) : encoding;
+}
+
+std::shared_ptr<File> Transcode(const File& file, const std::string& encoding, Context& context) {
+  Converter converter(encoding);
+  ScratchCopy copy(file, context);
+  for (uint64_t offset = 0, line = 1; offset < file.size();) {
+    const Buffer chunk = file.Read(offset, 64 << 10);
+    std::string_view input = chunk.view();
+    const std::string output = converter.Convert(input, offset + chunk.size() == file.size());
+    if (input.size() == chunk.size()) {
+      Fail("{}:{}: this is not {}; check that the file is whole, or name its encoding with {}", file.name(), line,
+           encoding, "encoding"_option);
+    }
+    line += static_cast<uint64_t>(std::ranges::count(output, '\n'));
+    copy.Append(output);
+    offset += chunk.size() - input.size();
+  }
+  return copy.Finish();
 }
 
 }  // namespace
 
 std::shared_ptr<File> InUtf8(std::shared_ptr<File> file, const std::string& encoding, std::vector<Note>& notes,
                              Context& context) {
+  const Buffer sample = file->Read(0, kSampleBytes);
+  const std::string wide = DetectWideEncoding(sample.view());
   std::string name = IconvName(encoding);
-  const bool lacks_byte_order = name == "UTF-16" || name == "UTF-32";
-  const EncodingGuess guess = encoding.empty() || lacks_byte_order ? DetectEncoding(*file) : EncodingGuess();
-  if (encoding.empty()) name = guess.name;
-  if (lacks_byte_order) name += guess.name.ends_with("BE") ? "BE" : "LE";
-  if (name == "UTF-8") return file;
+  if (name.empty()) name = wide.empty() ? DetectNarrowEncoding(sample.view()) : wide;
+  if (name == "UTF-16" || name == "UTF-32") name += wide.ends_with("BE") ? "BE" : "LE";
+  if (name == kUtf8) return file;
+  if (encoding.empty()) notes.push_back(EncodingNote(file->name(), name));
   // A slash would ask iconv to drop or change what it cannot convert.
-  if (!encoding.empty() && (name.find('/') != std::string::npos || !Converter(name).is_known()))
-    Fail("--encoding {}: no such encoding; some are utf-8, utf-16le, windows-1252, iso-8859-2 and shift_jis", encoding);
-
-  uint64_t line = 0;
-  std::shared_ptr<File> copy = Transcode(*file, name, line, context);
-  if (!copy && encoding.empty() && !guess.is_certain) copy = Transcode(*file, name = kWesternCodePage, line, context);
-  if (!copy)
-    Fail("{}:{}: this is not {}; check that the file is whole, or name its encoding with --encoding", file->name(),
-         line, name);
-  if (encoding.empty()) {
-    notes.push_back({"encoding_detected", fmt::format("{}: read as {}{} (--encoding)", file->name(), name,
-                                                      guess.is_certain ? "" : ", which is a guess")});
+  if (!encoding.empty() && (name.find('/') != std::string::npos || !Converter(name).is_known())) {
+    Fail("{} {}: no such encoding; some are utf-8, utf-16le, windows-1252, iso-8859-2 and shift_jis", "encoding"_option,
+         encoding);
   }
-  return copy;
+  return Transcode(*file, name, context);
+}
+
+std::string DetectLateEncoding(const File& file) {
+  for (uint64_t offset = 0; offset < file.size(); offset += kSampleBytes) {
+    const Buffer bytes = file.Read(offset, kSampleBytes);
+    const auto first =
+        std::ranges::find_if(bytes.view(), [](char c) { return (c & 0x80) != 0; }) - bytes.view().begin();
+    if (std::cmp_less(first, bytes.size())) return DetectNarrowEncoding(file.Read(offset + first, kSampleBytes).view());
+  }
+  return std::string(kUtf8);
+}
+
+Note EncodingNote(const std::string& file_name, const std::string& encoding) {
+  return MakeNote("encoding_detected",
+                  Message::Format("{}: read as {}{} ({})", file_name, encoding,
+                                  encoding.starts_with("UTF") ? "" : ", which is a guess", "encoding"_option));
+}
+
+std::optional<std::string> ToUtf8(std::string_view text, const std::string& encoding) {
+  if (IsAscii(text)) return std::string(text);
+  std::string converted = Converter(encoding).Convert(text, true);
+  return text.empty() ? std::optional(std::move(converted)) : std::nullopt;
 }
 
 bool IsUtf8(std::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
-
-std::string MendUtf8(std::string_view text) {
-  std::string mended;
-  while (!text.empty()) {
-    const char32_t c = TakeCodePoint(text);
-    if (c >= kStrayByte) {
-      mended += Windows1252(static_cast<char>(c - kStrayByte));
-    } else {
-      AppendCodePoint(mended, c);
-    }
-  }
-  return mended;
-}
 
 }  // namespace tieout

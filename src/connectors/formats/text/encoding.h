@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,13 +12,19 @@
 
 namespace tieout {
 
-/// The file itself if it is UTF-8, else a copy that is. With `encoding` empty that is detected, and noted.
+inline constexpr std::string_view kUtf8 = "UTF-8";
+
+/// Returns the file itself if it is UTF-8, or else a copy in UTF-8. If `encoding` is empty, it is detected from the
+/// first megabyte and noted.
 std::shared_ptr<File> InUtf8(std::shared_ptr<File> file, const std::string& encoding, std::vector<Note>& notes,
                              Context& context);
 
-/// Fast enough for every byte of a file.
+/// Detects the encoding of a file that begins with ASCII, from the first megabyte that holds other bytes.
+std::string DetectLateEncoding(const File& file);
+Note EncodingNote(const std::string& file_name, const std::string& encoding);
+/// Converts text to UTF-8. Returns nullopt if it is not valid in `encoding`.
+std::optional<std::string> ToUtf8(std::string_view text, const std::string& encoding);
+
 bool IsUtf8(std::string_view text);
-/// Reads each byte that is no part of a UTF-8 character as Windows-1252.
-std::string MendUtf8(std::string_view text);
 
 }  // namespace tieout

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "values/calendar.h"
 
@@ -83,13 +84,13 @@ size_t FindHeaderRow(std::span<const RowText> rows) {
 }
 
 Note TitleRowsNote(const std::string& source_name, size_t rows) {
-  return {"title_rows_skipped",
-          fmt::format("{}: skipped {} above the header (--skip-rows)", source_name, Counted(rows, "row"))};
+  return MakeNote("title_rows_skipped", Message::Format("{}: skipped {} above the header ({})", source_name,
+                                                        Counted(rows, "row"), "skip-rows"_option));
 }
 
 Note LastRowsNote(const std::string& source_name, size_t rows) {
-  return {"last_rows_skipped",
-          fmt::format("{}: skipped {} at the end (--skip-last-rows)", source_name, Counted(rows, "row"))};
+  return MakeNote("last_rows_skipped", Message::Format("{}: skipped {} at the end ({})", source_name,
+                                                       Counted(rows, "row"), "skip-last-rows"_option));
 }
 
 }  // namespace tieout

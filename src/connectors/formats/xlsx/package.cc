@@ -92,7 +92,7 @@ Package::Package(std::shared_ptr<File> file, const Context& context)
   if (archive_->zip) return;
   zip_source_free(source);
   if (archive_->file->Read(0, 2).view() != "PK")
-    Fail("{} is not an xlsx workbook; save it as one, or name its real format with --format", name());
+    Fail("{} is not an xlsx workbook; save it as one, or name its real format with {}", name(), "format"_option);
   FailDamaged(reason + ", or one that was cut off");
 }
 

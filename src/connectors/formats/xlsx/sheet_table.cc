@@ -89,8 +89,8 @@ void SheetTable::RefuseUncalculated(const SheetRow& row) const {
     if (cell.value.kind != CellKind::kUncalculated) continue;
     Fail(
         "{}!{}: this formula was never calculated, so the file holds no value for it; open the workbook in a "
-        "spreadsheet program and save it, or leave out a row of totals with --skip-last-rows",
-        name_, CellName(cell.column, row.number));
+        "spreadsheet program and save it, or leave out a row of totals with {}",
+        name_, CellName(cell.column, row.number), "skip-last-rows"_option);
   }
 }
 
@@ -159,8 +159,9 @@ std::vector<SheetColumn> SheetTable::Finish(std::vector<Note>& notes) {
   if (columns_.empty()) {
     const bool has_skipped = options_->skip_rows.value_or(0) > 0 || options_->skip_last_rows > 0;
     Fail("{} has no table; {}", name_,
-         has_skipped && !is_blank_ ? "skip fewer rows with --skip-rows or --skip-last-rows"
-                                   : "name another sheet with --sheet");
+         has_skipped && !is_blank_
+             ? Message::Format("skip fewer rows with {} or {}", "skip-rows"_option, "skip-last-rows"_option)
+             : Message::Format("name another sheet with {}", "sheet"_option));
   }
   writer_.Flush();
   if (rows_above_ > 0) notes.push_back(TitleRowsNote(name_, rows_above_));

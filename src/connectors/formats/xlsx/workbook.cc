@@ -115,12 +115,12 @@ const Sheet& Workbook::FindSheet(const std::string& wanted, const std::string& f
   if (found == sheets.end()) {
     std::vector<std::string> names(sheets.size());
     std::ranges::transform(sheets, names.begin(), &Sheet::name);
-    Fail("{}: --sheet: no sheet \"{}\"{}; {}", file_name, wanted,
+    Fail("{}: {}: no sheet \"{}\"{}; {}", file_name, "sheet"_option, wanted,
          number ? fmt::format(", and their numbers run from 1 to {}", sheets.size()) : "", Suggest(wanted, names));
   }
   if (found->part.empty())
-    Fail("{}: the sheet \"{}\" is a chart or the like, without cells; name another with --sheet", file_name,
-         found->name);
+    Fail("{}: the sheet \"{}\" is a chart or the like, without cells; name another with {}", file_name, found->name,
+         "sheet"_option);
   return *found;
 }
 

@@ -33,13 +33,14 @@ class SpooledSheet final : public Source {
       }
     }
     if (chosen == nullptr) {
-      Fail("{} has no visible sheet with cells; check what wrote it, or name a hidden one with --sheet (it has {})",
-           name_, others.empty() ? "only charts" : SomeOf(others));
+      Fail("{} has no visible sheet with cells; check what wrote it, or name a hidden one with {} (it has {})", name_,
+           "sheet"_option, others.empty() ? "only charts" : SomeOf(others));
     }
     if (named == nullptr && !others.empty()) {
       notes_.insert(notes_.begin(),
-                    {"sheet_chosen", fmt::format("{}: read the sheet \"{}\" and skipped {}: {} (--sheet)", name_,
-                                                 chosen->name, Counted(others.size(), "other"), SomeOf(others))});
+                    MakeNote("sheet_chosen",
+                             Message::Format("{}: read the sheet \"{}\" and skipped {}: {} ({})", name_, chosen->name,
+                                             Counted(others.size(), "other"), SomeOf(others), "sheet"_option)));
       passed_over_ = others;
     }
     // The name includes the sheet, so that an error about the columns shows which sheet was read.
