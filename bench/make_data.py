@@ -72,10 +72,13 @@ def edit(columns: dict[str, pa.Array], masks: dict[str, NDArray[Any]]) -> dict[s
 
 
 def write(table: pa.Table, layout: Layout, path: Path) -> None:
-    if layout.format == "csv":
+    if layout.writer == "duckdb":
+        options = ", ".join(filter(None, ["format parquet" if layout.format == "parts" else "", layout.options]))
+        with duckdb.connect() as db:
+            db.register("orders", table)
+            db.execute(f"copy (select {layout.select} from orders) to '{path}' {f'({options})' if options else ''}")
+    elif layout.format == "csv":
         pyarrow.csv.write_csv(table, path)
-    elif layout.writer == "duckdb":
-        duckdb.from_arrow(table).write_parquet(str(path))
     elif layout.writer == "polars":
         pl.DataFrame(table).write_parquet(path)
     else:
@@ -110,13 +113,18 @@ def make_pair(workload: Workload, folder: Path, rows: int, seed: int) -> None:
     left = write_side("left", workload.left, columns, ~added)
     right = write_side("right", workload.right or workload.left, edit(columns, masks), ~removed)
 
-    counts = {"added": int(added.sum()), "removed": int(removed.sum()), "changed": int(changed.sum())}
-    by_column = {name: int(mask.sum()) for name, mask in masks.items() if mask.any()}
+    by_name: dict[str, NDArray[np.bool_]] = {workload.unruly: ~removed & ~added} if workload.unruly else {}
+    for name, mask in masks.items():
+        outer = workload.nested_in.get(name, name)
+        by_name[outer] = by_name.get(outer, mask) | mask
+    changed_rows = int(np.logical_or.reduce(list(by_name.values())).sum())
+    counts = {"added": int(added.sum()), "removed": int(removed.sum()), "changed": changed_rows}
+    by_column = {name: int(mask.sum()) for name, mask in by_name.items() if mask.any()}
     if not workload.key:
         both = counts["changed"]
         counts, by_column = {"added": counts["added"] + both, "removed": counts["removed"] + both, "changed": 0}, {}
     # This file is written last, because it marks the folder as complete.
-    Pair(left, right, list(workload.key), counts, by_column).save()
+    Pair(left, right, list(workload.key), counts, by_column, workload.tolerances).save()
 
 
 def main() -> None:

@@ -24,16 +24,28 @@ Engine = Literal["in-memory", "streaming"]
 Work = Callable[[], dict[str, int]]
 
 
+def duckdb_table(path: Path) -> str:
+    if path.suffix == ".jsonl":
+        # The format that DuckDB guesses refuses a time without a fraction.
+        return f"read_json('{path}', timestampformat = 'iso')"
+    return f"'{path / '*/*.parquet' if path.is_dir() else path}'"
+
+
+def duckdb_differs(column: str, tolerance: float | None) -> str:
+    exact = f"l.{column} is distinct from r.{column}"
+    return exact if tolerance is None else f"coalesce(abs(l.{column} - r.{column}) > {tolerance}, {exact})"
+
+
 def with_duckdb(pair: Pair) -> Work:
     import duckdb
 
     def run() -> dict[str, int]:
         db, key = duckdb.connect(), pair.key
         db.execute("set enable_progress_bar = false")
-        db.execute(f"create view l as from '{pair.left}'; create view r as from '{pair.right}'")
+        db.execute(f"create view l as from {duckdb_table(pair.left)}; create view r as from {duckdb_table(pair.right)}")
         if key:
             paired = f"l.{key[0]} is not null and r.{key[0]} is not null"
-            differs = [f"l.{c} is distinct from r.{c}" for c in db.sql("from l").columns if c not in key]
+            differs = [duckdb_differs(c, pair.tolerances.get(c)) for c in db.sql("from l").columns if c not in key]
             query = (
                 f"select count_if(l.{key[0]} is null), count_if(r.{key[0]} is null),"
                 f" count_if({paired} and ({' or '.join(differs)})),"
@@ -50,13 +62,19 @@ def with_duckdb(pair: Pair) -> Work:
     return run
 
 
-def join_in_polars(left: "pl.LazyFrame", right: "pl.LazyFrame", key: list[str], engine: Engine) -> dict[str, int]:
+def join_in_polars(left: "pl.LazyFrame", right: "pl.LazyFrame", pair: Pair, engine: Engine) -> dict[str, int]:
     import polars as pl
 
+    def cell_differs(name: str) -> pl.Expr:
+        old, new = pl.col(name), pl.col(f"{name}_right")
+        exact = old.ne_missing(new)
+        return ((old - new).abs() > pair.tolerances[name]).fill_null(exact) if name in pair.tolerances else exact
+
+    key = pair.key
     names = [c for c in left.collect_schema().names() if c not in key]
     if key:
         added, removed = pl.col(key[0]).is_null(), pl.col(f"{key[0]}_right").is_null()
-        differs = {c: ~added & ~removed & pl.col(c).ne_missing(pl.col(f"{c}_right")) for c in names}
+        differs = {c: ~added & ~removed & cell_differs(c) for c in names}
         counts = left.join(right, on=key, how="full").select(
             added=added.sum(),
             removed=removed.sum(),
@@ -74,13 +92,28 @@ def with_polars(pair: Pair, engine: Engine) -> Work:
     import polars as pl
 
     def scan(path: Path, other: Path) -> pl.LazyFrame:
-        if path.suffix == ".parquet":
+        if path.suffix in (".parquet", ".parts"):
             return pl.scan_parquet(path)
-        # To be compared with a Parquet table, a CSV file has to be read in that table's types.
-        return pl.scan_csv(path, schema=pl.read_parquet_schema(other) if other.suffix == ".parquet" else None)
+        # To be compared with a Parquet table, text has to be read in that table's types.
+        schema = pl.read_parquet_schema(other) if other.suffix == ".parquet" else None
+        if path.suffix == ".jsonl":
+            return pl.scan_ndjson(path, schema=schema)
+        with path.open("rb") as file:
+            header = b"," if path.suffix == ".gz" else file.readline()
+        return pl.scan_csv(path, schema=schema, separator=next(mark for mark in ",;\t" if mark.encode() in header))
+
+    def align(left: pl.LazyFrame, right: pl.LazyFrame) -> list[pl.LazyFrame]:
+        """Converts only the columns whose types or spellings differ, as a skilled user would."""
+        old, new = left.collect_schema(), right.collect_schema()
+        if old.get("paid") == pl.Boolean and new["paid"] == pl.String:
+            left = left.with_columns(pl.col("updated").str.to_datetime("%Y-%m-%d %H:%M:%S%.f"))
+            right = right.with_columns(pl.col("updated").str.to_datetime("%Y-%m-%dT%H:%M:%S%.f"), pl.col("paid") == "t")
+            return [left, right]
+        return [left.cast({name: kind for name, kind in new.items() if old[name] != kind}), right]
 
     def run() -> dict[str, int]:
-        return join_in_polars(scan(pair.left, pair.right), scan(pair.right, pair.left), pair.key, engine)
+        left, right = align(scan(pair.left, pair.right), scan(pair.right, pair.left))
+        return join_in_polars(left, right, pair, engine)
 
     return run
 
@@ -93,7 +126,7 @@ def load_frames(pair: Pair) -> "tuple[pl.DataFrame, pl.DataFrame]":
 
 def frames_in_polars(pair: Pair, engine: Engine) -> Work:
     left, right = load_frames(pair)
-    return lambda: join_in_polars(left.lazy(), right.lazy(), pair.key, engine)
+    return lambda: join_in_polars(left.lazy(), right.lazy(), pair, engine)
 
 
 def frames_in_datacompy(pair: Pair) -> Work:
@@ -121,24 +154,10 @@ def frames_in_tieout(pair: Pair) -> Work:
     return run
 
 
-def read_only(pair: Pair) -> Work:
-    """Decodes both inputs with Arrow and drops them, which is the least work for an engine that decodes every cell."""
-    import pyarrow.dataset as ds
-
-    def run() -> dict[str, int]:
-        for path in (pair.left, pair.right):
-            for _ in ds.dataset(path, format=path.suffix[1:]).to_batches():
-                pass
-        return {}
-
-    return run
-
-
 PEERS: dict[str, Callable[[Pair], Work]] = {
     "duckdb": with_duckdb,
     "polars": partial(with_polars, engine="in-memory"),
     "polars-streaming": partial(with_polars, engine="streaming"),
-    "read-only": read_only,
     # These load both tables into Polars frames before the clock starts.
     "frames-tieout": frames_in_tieout,
     "frames-polars": partial(frames_in_polars, engine="in-memory"),
@@ -158,7 +177,7 @@ def main() -> None:
     counts = run()
     seconds = time.perf_counter() - start
     peak_mib = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-    print(json.dumps({"seconds": seconds, "peak_mib": peak_mib, "correct": counts == pair.rows if counts else None}))
+    print(json.dumps({"seconds": seconds, "peak_mib": peak_mib, "correct": counts == pair.rows}))
 
 
 if __name__ == "__main__":

@@ -4,8 +4,9 @@
 Flags after `--` go to tieout, as in:  ./dev bench parquet-shuffled -- --memory-limit 256MB
 
 Speed-up is the fastest peer's median time over tieout's. Tieout is timed as a whole process; the peers without
-their start-up. Memory is tieout's peak resident size over DuckDB's, and never reads below this script's own
-(about 15 MiB). The files are written on first use and kept; all workloads together take about 25 GB of disk.
+their start-up. The floor is the time to read and decompress both sides, and do nothing with them.
+Memory is tieout's peak resident size over DuckDB's, and never reads below this script's own
+(about 15 MiB). The files are written on first use and kept; all workloads together take about 40 GB of disk.
 """
 
 import argparse
@@ -24,7 +25,7 @@ from workloads import STATUSES, WORKLOADS, Pair
 
 HERE = Path(__file__).parent
 PEERS = ("duckdb", "polars-streaming")
-HEADINGS = ("workload", "rows", "tieout", *PEERS, "speed-up", "memory")
+HEADINGS = ("workload", "rows", "floor", "tieout", *PEERS, "speed-up", "memory")
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,9 @@ class Measurement:
 
 def run_tieout(tieout: Path, pair: Pair, flags: list[str], copies: Sequence[str | Path] = ()) -> Measurement:
     """Measures one diff of the pair. If `copies` gives two locations, it reads the tables from those instead."""
-    key = ["-k", ",".join(pair.key)] if pair.key else []
-    command = [str(tieout), "diff", *map(str, copies or (pair.left, pair.right)), *key, *flags, "--json", "-"]
+    rules = ["-k", ",".join(pair.key)] if pair.key else []
+    rules += [f"--tolerance={column}={amount}" for column, amount in pair.tolerances.items()]
+    command = [str(tieout), "diff", *map(str, copies or (pair.left, pair.right)), *rules, *flags, "--json", "-"]
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout is not None
@@ -53,6 +55,12 @@ def run_tieout(tieout: Path, pair: Pair, flags: list[str], copies: Sequence[str 
         columns = {name: column["changed"] for name, column in result["columns"].items() if column["changed"]}
         correct = columns == pair.columns and {name: result["rows"][name] for name in STATUSES} == pair.rows
     return Measurement(seconds, usage.ru_maxrss // 1024, correct)
+
+
+def floor_seconds(tieout: Path, pair: Pair) -> float:
+    """Times reading and decompressing both sides and nothing else, with the program that is built from floor.cc."""
+    files = [file for side in (pair.left, pair.right) for file in (side.rglob("*.*") if side.is_dir() else [side])]
+    return float(subprocess.check_output([tieout.with_name("tieout_floor"), *files]))
 
 
 def run_peer(peer: str, folder: Path, python: str = sys.executable) -> Measurement:
@@ -126,7 +134,8 @@ def main() -> int:
         memory = results["tieout"].peak_mib / results["duckdb"].peak_mib
         fell_short |= bool(wrong) or speedup < args.min_speedup or memory > args.max_memory
         verdict = f"WRONG ANSWER from {', '.join(wrong)}" if wrong else f"{speedup:.1f}x"
-        print_row(name, f"{sizes[name]:,}", *results.values(), verdict, f"{memory:.2f}")
+        floor = min(floor_seconds(args.tieout, Pair.load(folder)) for _ in range(args.runs))
+        print_row(name, f"{sizes[name]:,}", f"{floor:.2f} s", *results.values(), verdict, f"{memory:.2f}")
     return int(fell_short)
 
 
