@@ -78,8 +78,7 @@ endforeach()
 target_compile_options(tieout_cold PRIVATE -O0)
 # Adding a hash's two halves as one vector sends them through memory, which stalls on every cell.
 # xxHash does not compile at -Og, which the sanitizer presets use.
-set_source_files_properties(src/values/column_hash.cc src/values/record_hash.cc
-                            PROPERTIES COMPILE_OPTIONS "-O3;-fno-tree-slp-vectorize")
+set_source_files_properties(src/values/column_hash.cc PROPERTIES COMPILE_OPTIONS "-O3;-fno-tree-slp-vectorize")
 # Highway includes these files once for each instruction set.
 set_source_files_properties(src/connectors/formats/csv/simd_scan.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
@@ -112,6 +111,11 @@ set_target_properties(tieout_cli PROPERTIES OUTPUT_NAME tieout EXPORT_NAME cli)
 target_link_libraries(tieout_cli PRIVATE tieout_inside CLI11::CLI11)
 target_compile_options(tieout_cli PRIVATE -O0)
 tieout_compile_by_folder(tieout_cli)
+
+# The benchmark compares each diff with the time that this program takes to read the same files.
+add_executable(tieout_floor bench/floor.cc)
+set_target_properties(tieout_floor PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${TIEOUT_TESTS}>>)
+target_link_libraries(tieout_floor PRIVATE tieout_inside Parquet::parquet_shared)
 
 if(TIEOUT_PYTHON)
   add_subdirectory(python)

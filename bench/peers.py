@@ -96,8 +96,10 @@ def with_polars(pair: Pair, engine: Engine) -> Work:
             return pl.scan_parquet(path)
         # To be compared with a Parquet table, text has to be read in that table's types.
         schema = pl.read_parquet_schema(other) if other.suffix == ".parquet" else None
-        if path.suffix == ".jsonl":
-            return pl.scan_ndjson(path, schema=schema)
+        if path.suffix == ".jsonl" and schema:
+            # Polars reads a JSON number with a fraction only as a float.
+            floats = {name: pl.Float64() for name, kind in schema.items() if kind.is_decimal()}
+            return pl.scan_ndjson(path, schema={**schema, **floats})
         with path.open("rb") as file:
             header = b"," if path.suffix == ".gz" else file.readline()
         return pl.scan_csv(path, schema=schema, separator=next(mark for mark in ",;\t" if mark.encode() in header))

@@ -51,7 +51,7 @@ std::vector<uint64_t> HashRows(const Combination& key, Side side, std::span<cons
   for (size_t i = 0; i < key.size(); ++i)
     AddCellHashes(key[i]->pair, Likeness::kEqual, side, columns[i], ColumnSeed(0, key[i]->entry), sums);
   std::vector<uint64_t> hashes(sums.size());
-  std::ranges::transform(sums, hashes.begin(), &Hash128::high);
+  std::ranges::transform(sums, hashes.begin(), Mix);
   return hashes;
 }
 

@@ -68,4 +68,11 @@ class Buffer {
   size_t size_ = 0;
 };
 
+/// Compares two cells that lie in buffers. For short cells it reads into the padding, and needs no call or loop.
+inline bool SameBytes(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  if (a.empty() || a.size() > 16) return a == b;
+  return (Load<UInt128>(a.data()) ^ Load<UInt128>(b.data())) << (128 - 8 * a.size()) == 0;
+}
+
 }  // namespace tieout

@@ -14,6 +14,7 @@ class TopK {
  public:
   explicit TopK(size_t capacity) : capacity_(capacity) {}
 
+  size_t capacity() const { return capacity_; }
   bool full() const { return heap_.size() >= capacity_; }
   bool empty() const { return heap_.empty(); }
   /// Returns the last item kept, which a new item must precede once the heap is full. The heap must not be empty.

@@ -46,7 +46,8 @@ Tuning Tuning::Parse(std::string_view text) {
       {"lock_step", SetFlag(tuning.lock_step)},
       {"raw_records", SetFlag(tuning.raw_records)},
       {"fingerprints", SetFlag(tuning.fingerprints)},
-      {"resident_join", SetFlag(tuning.resident_join)},
+      {"streaming_join", SetFlag(tuning.streaming_join)},
+      {"carry", SetFlag(tuning.carry)},
   };
   for (const std::string& setting : Split(text, ',')) {
     const std::string name = setting.substr(0, setting.find('='));

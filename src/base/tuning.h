@@ -18,13 +18,15 @@ struct Tuning {
   std::string simd;
   int hash_bits = 64;
   bool spill = false;
+  /// Is true if even a sample of a few rows may decide that a column is carried.
+  bool carry = false;
   bool same_bytes = true;
   bool page_kernels = true;
   // Where one of these is unset, the engine decides from the data.
   std::optional<bool> lock_step;
   std::optional<bool> raw_records;
   std::optional<bool> fingerprints;
-  std::optional<bool> resident_join;
+  std::optional<bool> streaming_join;
 
   /// Reads "name=value,name=value".
   static Tuning Parse(std::string_view text);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <numeric>
 
 #include "base/error.h"
 
@@ -28,39 +29,51 @@ std::string_view TakeCell(const char*& from) {
   return {std::exchange(from, from + size), size};
 }
 
-}  // namespace
-
-RowCodec::RowCodec(const Pairing& pairing, Side side)
-    : side_(side), fixed_size_(RowRecord::kHeaderSize + (pairing.slots[side].size() + 7) / 8) {
-  for (const Slot& slot : pairing.slots[side]) {
-    widths_.push_back(slot.reader.stored.width);
-    offsets_.push_back(fixed_size_);
-    fixed_size_ += slot.reader.stored.width;
-  }
+std::vector<uint32_t> WidthsOf(const std::vector<Slot>& slots) {
+  std::vector<uint32_t> widths(slots.size());
+  std::ranges::transform(slots, widths.begin(), [](const Slot& slot) { return slot.reader.stored.width; });
+  return widths;
 }
 
-Buffer RowCodec::Encode(const Batch& batch, std::span<const uint64_t> hashes) const {
+}  // namespace
+
+RowCodec::RowCodec(const Pairing& pairing, Side side) : RowCodec(WidthsOf(pairing.slots[side]), side) {}
+
+RowCodec::RowCodec(std::vector<uint32_t> widths, Side side)
+    : side_(side), widths_(std::move(widths)), fixed_size_(RowRecord::kHeaderSize + (widths_.size() + 7) / 8) {
+  for (const uint32_t width : widths_) offsets_.push_back(std::exchange(fixed_size_, fixed_size_ + width));
+}
+
+std::vector<size_t> RowCodec::Sizes(const Batch& batch) const {
   const size_t rows = batch.rows;
   std::vector<size_t> sizes(rows, fixed_size_);
   for (const Column& column : batch.columns) {
+    if (column.width != 0) continue;
     const std::string_view* cells = column.views();
-    for (size_t row = 0; column.width == 0 && row < rows; ++row) sizes[row] += StoredSize(cells[row]);
+    for (size_t row = 0; row < rows; ++row) sizes[row] += StoredSize(cells[row]);
   }
-  size_t total = 0;
-  for (const size_t size : sizes) {
-    if (size > std::numeric_limits<uint32_t>::max())
-      Fail("a row is larger than 4 GiB; leave its largest column out with {}", "ignore"_option);
-    total += size;
-  }
+  if (std::ranges::any_of(sizes, [](size_t size) { return size > std::numeric_limits<uint32_t>::max(); }))
+    Fail("a row is larger than 4 GiB; leave its largest column out with {}", "ignore"_option);
+  return sizes;
+}
 
-  Buffer encoded(total);
-  std::vector<char*> starts(rows);
-  std::vector<char*> ends(rows);
+Buffer RowCodec::Encode(const Batch& batch, std::span<const uint64_t> hashes) const {
+  const std::vector<size_t> sizes = Sizes(batch);
+  Buffer encoded(std::reduce(sizes.begin(), sizes.end()));
+  std::vector<char*> starts(batch.rows);
   char* next = encoded.data();
-  for (size_t row = 0; row < rows; next += sizes[row++]) {
-    RowRecord::WriteHeader(next, hashes[row], static_cast<uint32_t>(sizes[row]), side_);
-    starts[row] = next;
-    ends[row] = next + fixed_size_;
+  for (size_t row = 0; row < batch.rows; next += sizes[row++]) starts[row] = next;
+  EncodeAt(batch, hashes, sizes, starts);
+  return encoded;
+}
+
+void RowCodec::EncodeAt(const Batch& batch, std::span<const uint64_t> hashes, std::span<const size_t> sizes,
+                        std::span<char* const> starts) const {
+  const size_t rows = batch.rows;
+  std::vector<char*> ends(rows);
+  for (size_t row = 0; row < rows; ++row) {
+    RowRecord::WriteHeader(starts[row], hashes[row], static_cast<uint32_t>(sizes[row]), side_);
+    ends[row] = starts[row] + fixed_size_;
   }
   char* const* const start_of = starts.data();
   char** const end_of = ends.data();
@@ -80,7 +93,6 @@ Buffer RowCodec::Encode(const Batch& batch, std::span<const uint64_t> hashes) co
       for (size_t row = 0; row < rows; ++row) std::memcpy(start_of[row] + offset, cells + row * width, width);
     });
   }
-  return encoded;
 }
 
 Batch RowCodec::Decode(std::span<const RowRecord> records, size_t end) const {

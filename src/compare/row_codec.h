@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -29,9 +30,9 @@ class RowRecord {
   std::string_view whole() const { return {bytes_, size()}; }
   std::string_view cells() const { return whole().substr(kHeaderSize); }
 
-  /// The owner of the record's memory may use this flag to remember that the row has found its partner.
-  bool is_paired() const { return (bytes_[kMarksOffset] & 2) != 0; }
-  void MarkPaired() const { const_cast<char*>(bytes_)[kMarksOffset] |= 2; }
+  /// The owner of the record's memory may set any marks but the lowest bit, from any thread. Returns the earlier marks.
+  uint8_t Mark(uint8_t marks) const { return shared_marks().fetch_or(marks, std::memory_order_relaxed); }
+  uint8_t marks() const { return shared_marks().load(std::memory_order_relaxed); }
 
   static void WriteHeader(char* bytes, uint64_t hash, uint32_t size, Side side) {
     Store(bytes, hash);
@@ -42,6 +43,10 @@ class RowRecord {
  private:
   static constexpr size_t kSizeOffset = 8;
   static constexpr size_t kMarksOffset = 12;
+
+  std::atomic_ref<uint8_t> shared_marks() const {
+    return std::atomic_ref(reinterpret_cast<uint8_t*>(const_cast<char*>(bytes_))[kMarksOffset]);
+  }
 
   const char* bytes_ = nullptr;
 };
@@ -58,10 +63,20 @@ void ForEachRecord(std::string_view block, const Visitor& visit) {
 /// Converts between one side's batches and its records, a column at a time.
 class RowCodec {
  public:
+  /// Makes a codec for all of a side's slots.
   RowCodec(const Pairing& pairing, Side side);
+  /// Makes a codec for batches whose columns have these widths.
+  RowCodec(std::vector<uint32_t> widths, Side side);
 
   /// Returns the batch's rows as consecutive records.
   Buffer Encode(const Batch& batch, std::span<const uint64_t> hashes) const;
+  /// Returns the size of each row's record.
+  std::vector<size_t> Sizes(const Batch& batch) const;
+  /// Writes each row's record at its place in `starts`, which must have room for its size.
+  void EncodeAt(const Batch& batch, std::span<const uint64_t> hashes, std::span<const size_t> sizes,
+                std::span<char* const> starts) const;
+  /// Returns where the cell of a fixed-width column lies in a record.
+  size_t OffsetOf(size_t column) const { return offsets_[column]; }
   /// Decodes the columns before `end`. Text cells point into the records.
   Batch Decode(std::span<const RowRecord> records, size_t end = SIZE_MAX) const;
 

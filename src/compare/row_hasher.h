@@ -29,7 +29,7 @@ class RowHasher {
     return sums;
   }
 
-  uint64_t Narrow(const Hash128& sum) const { return sum.high & key_mask_; }
+  uint64_t Narrow(const Hash128& sum) const { return Mix(sum) & key_mask_; }
 
   std::vector<uint64_t> Narrow(std::span<const Hash128> sums) const {
     std::vector<uint64_t> narrow(sums.size());
@@ -47,8 +47,5 @@ class RowHasher {
   uint64_t seed_;
   uint64_t key_mask_;
 };
-
-/// Maps a hash to a slot in a table of `slots`. It uses the high bits, since the low ones picked the partition.
-inline size_t SlotOf(uint64_t hash, size_t slots) { return static_cast<size_t>((UInt128{hash} * slots) >> 64); }
 
 }  // namespace tieout

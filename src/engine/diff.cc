@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "engine/diff_run.h"
 #include "match/matcher.h"
-#include "match/whole_tables.h"
 #include "sieve/sieve.h"
 
 namespace tieout {
@@ -28,9 +27,7 @@ DiffResult RunDiff(const DiffSpec& spec, Context& context, const std::vector<Row
   const TablePair tables = run.tables();
   Collector& collector = run.collector();
   RowStore store(run.pairing(), context, tables.EstimateRows());
-  const bool needs_every_cell = spec.verify || collector.needs_every_row();
-  if (needs_every_cell) context.progress().Remark("no sieve: every cell was read and compared");
-  if (needs_every_cell || !Sieve(tables, store, collector, context)) LoadWholeTables(tables, store, collector, context);
+  Sieve(tables, spec.verify || collector.needs_every_row(), store, collector, context);
   MatchRows(run.pairing(), store, collector, context);
   if (BreakdownCounter* breakdown = collector.breakdown()) {
     ScanTable("count groups", *tables.sources[kLeft], {run.pairing().slots[kLeft][breakdown->pair()].field}, context,

@@ -16,7 +16,7 @@ constexpr uint64_t kManyRows = 1 << 24;
 
 /// Picks a partition. It remixes the hash first, because the matcher needs all of its bits to vary within a partition.
 size_t PartitionOf(uint64_t hash, size_t partitions) {
-  return SlotOf((hash ^ (hash >> 32)) * 0x9E3779B97F4A7C15, partitions);
+  return static_cast<size_t>(UInt128{(hash ^ (hash >> 32)) * 0x9E3779B97F4A7C15} * partitions >> 64);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/hash_index.h"
 #include "match/duplicate_key_matcher.h"
 #include "match/row_emitter.h"
 
@@ -43,20 +44,13 @@ class PartitionMatcher {
   };
 
   std::vector<Link> GroupByHash(const std::vector<RowRecord>& rows) {
-    // A slot stores low bits of the hash beside the row's index, so that probing past it seldom reads the row.
-    constexpr uint64_t kEmpty = UINT64_MAX;
-    slots_.assign(2 * rows.size() + 1, kEmpty);
+    index_.Reset(rows.size());
     std::vector<Link> links(rows.size());
     for (uint32_t i = 0; i < rows.size(); ++i) {
       const uint64_t hash = rows[i].hash();
-      const uint64_t tag = hash >> 8 << 32;
-      size_t slot = SlotOf(hash, slots_.size());
-      const auto holds_other = [&] {
-        return (slots_[slot] ^ tag) >> 32 != 0 || rows[static_cast<uint32_t>(slots_[slot])].hash() != hash;
-      };
-      while (slots_[slot] != kEmpty && holds_other()) slot = slot + 1 == slots_.size() ? 0 : slot + 1;
-      if (slots_[slot] == kEmpty) slots_[slot] = tag | i;
-      const uint32_t leader = links[i].leader = static_cast<uint32_t>(slots_[slot]);
+      const auto is_same = [&](uint64_t number) { return rows[number - 1].hash() == hash; };
+      const uint32_t leader = links[i].leader =
+          static_cast<uint32_t>(index_.Insert(hash, i + uint64_t{1}, is_same) - 1);
       if (leader == i) continue;
       links[leader].has_duplicates |= links[leader].partner != kNone || rows[leader].side() == rows[i].side();
       links[leader].partner = i;
@@ -128,7 +122,7 @@ class PartitionMatcher {
         for (size_t i = 0; i < own.size(); ++i) {
           char* copy = rehashed.Append(0, own[i].size());
           own[i].whole().copy(copy, own[i].size());
-          Store(copy, sums[i].low);
+          Store(copy, Mix(sums[i]));
         }
       }
     });
@@ -150,7 +144,7 @@ class PartitionMatcher {
   Context* context_;
   RowEmitter emitter_;
   Buffer scratch_;
-  std::vector<uint64_t> slots_;
+  HashIndex index_;
 };
 
 }  // namespace

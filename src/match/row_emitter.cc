@@ -4,19 +4,6 @@
 
 namespace tieout {
 
-RowList CollectPairs(const Pairing& pairing, const Both<Batch>& rows, Collector& collector, size_t worker) {
-  const Comparison comparison = Comparison::Of(pairing, rows);
-  RowList collisions = comparison.RowsChangedBefore(pairing.identity_end());
-  if (collisions.empty()) {
-    collector.AddPairs(worker, rows, comparison);
-  } else {
-    const RowList partners = AllRowsBut(collisions, rows[kLeft].rows);
-    const Both<Batch> kept = {rows[kLeft].Take(partners), rows[kRight].Take(partners)};
-    collector.AddPairs(worker, kept, Comparison::Of(pairing, kept));
-  }
-  return collisions;
-}
-
 RowEmitter::RowEmitter(const Pairing& pairing, Collector& collector, Context& context, size_t worker)
     : pairing_(&pairing),
       collector_(&collector),
@@ -58,7 +45,15 @@ void RowEmitter::FlushPairs() {
   if (waiting_[kLeft].paired.empty()) return;
   const Both<Batch> rows = {codecs_[kLeft].Decode(waiting_[kLeft].paired),
                             codecs_[kRight].Decode(waiting_[kRight].paired)};
-  const RowList collisions = CollectPairs(*pairing_, rows, *collector_, worker_);
+  const Comparison comparison = Comparison::Of(*pairing_, rows);
+  const RowList collisions = comparison.RowsChangedBefore(pairing_->identity_end());
+  if (collisions.empty()) {
+    collector_->AddPairs(worker_, rows, comparison);
+  } else {
+    const RowList partners = AllRowsBut(collisions, rows[kLeft].rows);
+    const Both<Batch> kept = {rows[kLeft].Take(partners), rows[kRight].Take(partners)};
+    collector_->AddPairs(worker_, kept, Comparison::Of(*pairing_, kept));
+  }
   for (Waiting& waiting : waiting_) {
     for (const uint32_t row : collisions) collisions_.push_back(waiting.paired[row]);
     waiting.paired.clear();

@@ -8,10 +8,6 @@
 
 namespace tieout {
 
-/// Compares two batches row by row and hands the pairs to the collector. Rows whose keys turn out to differ are
-/// returned instead.
-RowList CollectPairs(const Pairing& pairing, const Both<Batch>& rows, Collector& collector, size_t worker);
-
 /// Groups one worker's records by their outcome, and hands them to the collector in batches. A record must stay in
 /// memory until `Flush`.
 class RowEmitter {

@@ -2,21 +2,35 @@
 
 #include <tuple>
 
+#include "base/hash_index.h"
 #include "base/top_k.h"
+#include "values/column_hash.h"
 
 namespace tieout {
 
 ChangeMasks::ChangeMasks(const Comparison& comparison, size_t rows)
-    : size_((comparison.columns.size() + 7) / 8), bits_(rows * size_, '\0') {
+    : size_((comparison.columns.size() + 7) / 8), bits_(Buffer::Filled(rows * size_, 0)) {
   for (size_t column = 0; column < comparison.columns.size(); ++column) {
     for (const uint32_t row : comparison.columns[column].changed) {
-      bits_[row * size_ + column / 8] |= static_cast<char>(1 << (column % 8));
+      bits_.data()[row * size_ + column / 8] |= static_cast<char>(1 << (column % 8));
     }
   }
 }
 
 void ChangeSetCounter::Add(size_t worker, const ChangeMasks& masks, const RowList& changed_rows) {
-  for (const uint32_t row : changed_rows) ++counter_.At(worker, masks.Of(row))[0];
+  // A batch has few distinct masks, so they are counted here first, by their first row.
+  HashIndex first_rows(changed_rows.size());
+  std::vector<uint32_t> counts(changed_rows.size());
+  uint64_t first = 0;
+  for (size_t i = 0; i < changed_rows.size(); ++i) {
+    const std::string_view mask = masks.Of(changed_rows[i]);
+    const auto is_same = [&](uint64_t number) { return SameBytes(masks.Of(changed_rows[number - 1]), mask); };
+    if (first == 0 || !is_same(first)) first = first_rows.Insert(HashBytes(mask, 0), i + 1, is_same);
+    ++counts[first - 1];
+  }
+  for (size_t i = 0; i < changed_rows.size(); ++i) {
+    if (counts[i] > 0) counter_.At(worker, masks.Of(changed_rows[i]))[0] += counts[i];
+  }
 }
 
 ChangeSetCounter::Ranked ChangeSetCounter::Finish(const Pairing& pairing) {

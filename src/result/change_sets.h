@@ -15,12 +15,12 @@ class ChangeMasks {
  public:
   ChangeMasks(const Comparison& comparison, size_t rows);
 
-  std::string_view Of(size_t row) const { return std::string_view(bits_).substr(row * size_, size_); }
+  std::string_view Of(size_t row) const { return {bits_.data() + row * size_, size_}; }
   static bool Has(std::string_view mask, size_t column) { return ((mask[column / 8] >> (column % 8)) & 1) != 0; }
 
  private:
   size_t size_;
-  std::string bits_;
+  Buffer bits_;
 };
 
 /// Counts which columns change together. All workers share one counter.

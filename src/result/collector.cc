@@ -33,11 +33,11 @@ std::vector<uint64_t> Collector::SamplingRanksOf(const Batch& left) const {
   std::vector<Hash128> sums(left.rows);
   for (size_t key = 0; key < pairing_->keys; ++key) AddByteHashes(left.columns[key], ColumnSeed(0, key), sums);
   std::vector<uint64_t> ranks(left.rows);
-  std::ranges::transform(sums, ranks.begin(), &Hash128::high);
+  std::ranges::transform(sums, ranks.begin(), Mix);
   return ranks;
 }
 
-void Collector::AddPairs(size_t worker, const Both<Batch>& rows, const Comparison& comparison) {
+void Collector::AddPairs(size_t worker, const Both<Batch>& rows, const Comparison& comparison, bool whole) {
   Tally& tally = tallies_[worker];
   const RowList changed = comparison.RowsChangedBefore(pairing_->compared_end);
   tally.changed += changed.size();
@@ -54,7 +54,7 @@ void Collector::AddPairs(size_t worker, const Both<Batch>& rows, const Compariso
     breakdown_->AddDiffering(worker, Status::kChanged, rows[kLeft].columns[breakdown_->pair()].Take(changed));
   if (!IsFlagged(Status::kChanged)) return;
   tally.flagged += changed.size();
-  tally.samples[static_cast<size_t>(Status::kChanged)].OfferChanged(rows, comparison, changed);
+  if (whole) tally.samples[static_cast<size_t>(Status::kChanged)].OfferChanged(rows, comparison, changed);
   for (RowObserver* observer : options_.observers) observer->OnChanged(worker, rows, masks, changed);
 }
 

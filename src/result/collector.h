@@ -54,11 +54,14 @@ class Collector {
 
   /// Returns whether equal rows must be passed in too. If so, `AddIdentical` must not be used.
   bool needs_every_row() const { return options_.profile; }
+  bool has_observers() const { return !options_.observers.empty(); }
+  size_t sample_capacity() const { return options_.samples; }
   BreakdownCounter* breakdown() { return breakdown_ ? &*breakdown_ : nullptr; }
 
   void AddIdentical(size_t worker, uint64_t pairs) { tallies_[worker].equal += pairs; }
-  /// Adds pairs of rows that have equal keys.
-  void AddPairs(size_t worker, const Both<Batch>& rows, const Comparison& comparison);
+  /// Adds pairs of rows that have equal keys. Pairs that are not `whole` yield no samples. They need only the columns
+  /// that changed, and the left side's keys and breakdown column.
+  void AddPairs(size_t worker, const Both<Batch>& rows, const Comparison& comparison, bool whole = true);
   /// Adds rows that have no partner. `contested` means that their key repeats and also has rows left over on the other
   /// side.
   void AddUnpaired(size_t worker, Side side, const Batch& rows, bool contested);

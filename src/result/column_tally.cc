@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "compare/quick_causes.h"
 #include "result/samples.h"
+#include "values/cell_groups.h"
 #include "values/nested.h"
 
 namespace tieout {
@@ -36,12 +38,26 @@ void ColumnTally::Add(const Pairing& pairing, size_t pair, const Both<Batch>& ro
   changed_ += outcome.changed.size();
   tolerated_ += outcome.tolerated;
   respelled_ += outcome.respelled;
+  if (outcome.changed.empty()) return;
   const ColumnPair& rules = pairing.pairs[pair];
   const Both<const Column*> columns = {&rows[kLeft].columns[pair], &rows[kRight].columns[pair]};
   // Paths are masked as well, because the names of map entries and JSON members are data.
   const bool shows_values = !pairing.masked(pair);
+  const bool has_texts = columns[kLeft]->width == 0 || columns[kRight]->width == 0;
+  const auto is_listed = [&](uint32_t row) {
+    return !has_texts ||
+           std::max(columns[kLeft]->Cell(row).size(), columns[kRight]->Cell(row).size()) <= kLongestCommonCell;
+  };
   std::string change;
-  for (const uint32_t row : outcome.changed) {
+  const auto change_in = [&](uint32_t row) {
+    change.clear();
+    for (const Side side : kSides) AppendChild(change, rules.reader(side).stored, columns[side]->CellOrNull(row));
+    return std::string_view(change);
+  };
+  const auto count_cause = [&](const Diagnosis& diagnosis, uint64_t cells) {
+    causes_[diagnosis.cause].Add(diagnosis, cells);
+  };
+  const auto diagnose = [&](uint32_t row, uint64_t cells) {
     const Value left = rules.reader(kLeft).Read(*columns[kLeft], row);
     const Value right = rules.reader(kRight).Read(*columns[kRight], row);
     std::optional<Diagnosis> diagnosis;
@@ -53,17 +69,27 @@ void ColumnTally::Add(const Pairing& pairing, size_t pair, const Both<Batch>& ro
     } else {
       diagnosis = Diagnose(rules, left, right);
     }
-    if (diagnosis) causes_[diagnosis->cause].Add(*diagnosis);
+    if (diagnosis) count_cause(*diagnosis, cells);
+  };
 
-    if (!shows_values ||
-        std::max(columns[kLeft]->Cell(row).size(), columns[kRight]->Cell(row).size()) > kLongestCommonCell)
-      continue;
-    changes_.Add(ranks[row], [&] {
-      change.clear();
-      for (const Side side : kSides) AppendChild(change, rules.reader(side).stored, columns[side]->CellOrNull(row));
-      return std::string_view(change);
-    });
+  for (const uint32_t row : outcome.changed) {
+    if (shows_values && is_listed(row)) changes_.Draw(ranks[row], [&] { return change_in(row); });
   }
+  if (shows_values && changes_.is_exact()) {
+    // So far the column has shown few distinct changes, so each is looked at once. Paths are drawn row by row.
+    const bool has_paths = rules.Holds([](const Type& type) { return type.id >= TypeId::kJson; });
+    for (const CellGroup& group :
+         GroupByCells(Both<Column>{columns[kLeft]->Take(outcome.changed), columns[kRight]->Take(outcome.changed)})) {
+      const uint32_t row = outcome.changed[group.row];
+      if (is_listed(row)) changes_.Count(change_in(row), group.rows);
+      if (!has_paths) diagnose(row, group.rows);
+    }
+    if (!has_paths) return;
+  }
+  const RowList unsure = outcome.conformed
+                             ? DiagnoseConformed(rules, columns, *outcome.conformed, outcome.changed, count_cause)
+                             : outcome.changed;
+  for (const uint32_t row : unsure) diagnose(row, 1);
 }
 
 void ColumnTally::Merge(ColumnTally other) {

@@ -5,42 +5,24 @@
 #include <limits>
 #include <utility>
 
-#include "base/unicode.h"
 #include "values/cell.h"
-#include "values/column_hash.h"
+#include "values/conform.h"
 #include "values/floats.h"
 
 namespace tieout {
 namespace {
 
-constexpr size_t kSlots = 2048;
-
-uint64_t HashOf(const Value& value) {
-  if (value.has_bytes()) return HashBytes(value.bytes(), 1);
-  thread_local std::string canonical;
-  canonical.clear();
-  value.AppendCanonical(canonical);
-  return HashBytes(canonical, 0);
-}
-
-bool IsMeasurable(const Value& value) {
-  return (value.kind() == Value::Kind::kNumber || value.is_temporal()) && value.number().is_finite();
-}
-
-/// Converts a value to a double, clamped so that the difference between any two results is finite.
-double Approximate(const Value& value) { return std::clamp(value.number().Normalized().ToDouble(), -1e307, 1e307); }
-
-std::optional<uint64_t> LengthOf(const Value& value) {
-  if (value.has_items()) return value.items().size() / (value.kind() == Value::Kind::kObject ? 2 : 1);
-  if (!value.has_bytes()) return std::nullopt;
-  return value.kind() == Value::Kind::kBytes || IsAscii(value.bytes()) ? value.bytes().size()
-                                                                       : CodePoints(value.bytes()).size();
-}
-
-void Widen(Value& least, Value& greatest, const Value& value) {
-  if (value.is_null()) return;
-  if (least.is_null() || value < least) least = value;
-  if (value > greatest) greatest = value;
+/// Returns the most that can be taken off the count of every group while at least `least_groups` times as much is taken
+/// off in all. That is the step by which Misra and Gries' method bounds its error.
+uint32_t LargestCut(std::span<const CellGroup> groups, uint64_t least_groups) {
+  std::vector<uint32_t> larger(groups.size());
+  std::ranges::transform(groups, larger.begin(), &CellGroup::rows);
+  uint64_t removed = 0;
+  for (uint32_t cut = 0;; ++cut) {
+    removed += larger.size();
+    if (removed < least_groups * (cut + 1)) return cut;
+    std::erase(larger, cut + 1);
+  }
 }
 
 /// Converts `at` to a value, rounded to enough decimal places to tell it from points that are `step` away.
@@ -52,52 +34,12 @@ Value PointAt(Value::Kind kind, double at, double step, Rounding rounding) {
 
 }  // namespace
 
-void Describer::Totals::Add(const Entry& entry) {
-  const Value& value = entry.value;
-  Widen(min, max, value);
-  distinct.Add(entry.hash);
-  if (IsMeasurable(value)) {
-    measured += entry.pending;
-    Widen(least_measured, greatest_measured, value);
-    sum = sum + value.number() * Decimal(entry.pending);
-    ranges.Add(Approximate(value), entry.pending);
-  } else if (const std::optional<uint64_t> length = LengthOf(value)) {
-    sized += entry.pending;
-    length_sum += *length * entry.pending;
-    shortest = std::min(shortest, *length);
-    longest = std::max(longest, *length);
-  }
-}
-
-void Describer::Totals::Merge(const Totals& other) {
-  for (const Value* value : {&other.min, &other.max}) Widen(min, max, *value);
-  for (const Value* value : {&other.least_measured, &other.greatest_measured})
-    Widen(least_measured, greatest_measured, *value);
-  measured += other.measured;
-  sum = sum + other.sum;
-  sized += other.sized;
-  length_sum += other.length_sum;
-  shortest = std::min(shortest, other.shortest);
-  longest = std::max(longest, other.longest);
-  distinct.Merge(other.distinct);
-  ranges.Merge(other.ranges);
-}
-
-void Describer::Totals::Transfer(Archive& archive) {
-  archive(min, max, measured, least_measured, greatest_measured, sum, sized, length_sum, shortest, longest, distinct,
-          ranges);
-}
-
 Describer::Entry& Describer::EntryFor(const Value& value, uint64_t hash) {
-  slots_.resize(kSlots);
-  size_t slot = hash % kSlots;
-  for (; slots_[slot] != 0; slot = (slot + 1) % kSlots) {
-    Entry& entry = entries_[slots_[slot] - size_t{1}];
-    if (entry.hash == hash && entry.value == value) return entry;
-  }
-  entries_.push_back({.value = value.Owned(), .hash = hash, .count = 0, .pending = 0});
-  slots_[slot] = static_cast<uint16_t>(entries_.size());
-  return entries_.back();
+  if (entries_.empty()) Reindex();
+  const uint64_t number =
+      index_.Insert(hash, entries_.size() + 1, [&](uint64_t entry) { return entries_[entry - 1].value == value; });
+  if (number > entries_.size()) entries_.push_back({.value = value.Owned(), .hash = hash, .count = 0, .pending = 0});
+  return entries_[number - 1];
 }
 
 void Describer::Add(const Value& value, uint64_t count) {
@@ -110,6 +52,33 @@ void Describer::Add(const Value& value, uint64_t count) {
   entry.count += count;
   entry.pending += count;
   DropRareEntries();
+}
+
+void Describer::AddColumn(const CellReader& reader, const Column& column) {
+  const Conformed conformed = ConformTo(reader.value_type(), reader, column);
+  for (const uint32_t row : conformed.misfits) Add(reader.Read(column, row));
+  std::vector<CellGroup> groups = GroupByCells({&conformed.column, 1});
+  if (const auto nulls =
+          std::ranges::find_if(groups, [&](CellGroup group) { return conformed.column.IsNull(group.row); });
+      nulls != groups.end()) {
+    Add(Value(), nulls->rows - conformed.misfits.size());
+    groups.erase(nulls);
+  }
+  if (groups.size() <= kMostEntries) {
+    for (const CellGroup& group : groups) Add(reader.Read(column, group.row), group.rows);
+    return;
+  }
+  // Most of so many values would be dropped at once, so they go straight to the totals.
+  is_exact_ = false;
+  totals_.AddGroups(reader, column, conformed.column, groups);
+  const uint32_t cut = LargestCut(groups, kMostEntries / 2 + 1);
+  for (const CellGroup& group : groups) {
+    count_ += group.rows;
+    if (group.rows <= cut) continue;
+    const Value value = reader.Read(column, group.row);
+    EntryFor(value, HashOf(value)).count += group.rows - cut;
+    DropRareEntries();
+  }
 }
 
 void Describer::Merge(Describer other) {
@@ -129,7 +98,7 @@ void Describer::Transfer(Archive& archive) {
 
 void Describer::FlushPending() {
   for (Entry& entry : entries_) {
-    if (entry.pending > 0) totals_.Add(entry);
+    if (entry.pending > 0) totals_.Add(entry.value, entry.hash, entry.pending);
     entry.pending = 0;
   }
 }
@@ -150,12 +119,10 @@ void Describer::DropRareEntries() {
 }
 
 void Describer::Reindex() {
-  slots_.assign(kSlots, 0);
-  for (size_t i = 0; i < entries_.size(); ++i) {
-    size_t slot = entries_[i].hash % kSlots;
-    while (slots_[slot] != 0) slot = (slot + 1) % kSlots;
-    slots_[slot] = static_cast<uint16_t>(i + 1);
-  }
+  // A merge may double the entries before the rare ones are dropped.
+  index_.Reset(2 * kMostEntries);
+  for (size_t i = 0; i < entries_.size(); ++i)
+    index_.Insert(entries_[i].hash, i + 1, [](uint64_t /*entry*/) { return false; });
 }
 
 std::vector<Describer::Counted> Describer::Top() const {
@@ -232,7 +199,7 @@ void Describer::DescribeSpread(const Totals& totals, const Type& type, Descripti
 Description Describer::Finish(const Type& type, bool masked) const {
   Totals totals = totals_;
   for (const Entry& entry : entries_) {
-    if (entry.pending > 0) totals.Add(entry);
+    if (entry.pending > 0) totals.Add(entry.value, entry.hash, entry.pending);
   }
   Description description;
   description.count = count_;

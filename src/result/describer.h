@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "base/hash_index.h"
 #include "result/profile.h"
-#include "result/sketches.h"
+#include "result/totals.h"
 #include "values/type.h"
 #include "values/value.h"
 
@@ -24,6 +25,8 @@ class Describer {
   };
 
   void Add(const Value& value, uint64_t count = 1);
+  /// Adds every cell of a column, several times as fast as one by one.
+  void AddColumn(const CellReader& reader, const Column& column);
   void Merge(Describer other);
   void Transfer(Archive& archive);
 
@@ -47,27 +50,6 @@ class Describer {
     void Transfer(Archive& archive) { archive(value, hash, count, pending); }
   };
 
-  /// Holds statistics over all values, including those whose entries were dropped.
-  struct Totals {
-    Value min;
-    Value max;
-    /// This count and the next three members cover only finite numbers and times.
-    uint64_t measured = 0;
-    Value least_measured;
-    Value greatest_measured;
-    Decimal sum;
-    uint64_t sized = 0;
-    uint64_t length_sum = 0;
-    uint64_t shortest = UINT64_MAX;
-    uint64_t longest = 0;
-    DistinctSketch distinct;
-    RangeSketch ranges;
-
-    void Add(const Entry& entry);
-    void Merge(const Totals& other);
-    void Transfer(Archive& archive);
-  };
-
   Entry& EntryFor(const Value& value, uint64_t hash);
   void FlushPending();
   void DropRareEntries();
@@ -78,8 +60,9 @@ class Describer {
   uint64_t nulls_ = 0;
   bool is_exact_ = true;
   std::vector<Entry> entries_;
-  /// This hash table holds indexes into `entries_`, counted from 1.
-  std::vector<uint16_t> slots_;
+  /// Holds indexes into `entries_`, counted from 1. It is made with the first entry.
+  HashIndex index_;
+  /// Covers all values, including those whose entries were dropped.
   Totals totals_;
 };
 

@@ -4,11 +4,6 @@
 
 namespace tieout {
 
-void FrequentValues::Add(uint64_t rank, std::string_view text, bool is_drawn) {
-  if (is_drawn) drawn_.Add({rank, std::string(text)});
-  Count(text, 1);
-}
-
 void FrequentValues::Count(std::string_view text, uint64_t rows) {
   if (!is_exact_) return;
   if (const auto found = counts_.find(text); found != counts_.end()) {

@@ -21,10 +21,20 @@ class FrequentValues {
   /// `text()` is called only when the text is needed.
   template <typename MakeText>
   void Add(uint64_t rank, const MakeText& text) {
-    ++total_;
-    const bool is_drawn = !drawn_.full() || rank <= drawn_.last().first;
-    if (is_exact_ || is_drawn) Add(rank, text(), is_drawn);
+    Draw(rank, text);
+    if (is_exact_) Count(text(), 1);
   }
+
+  /// Does the part of `Add` that depends on the row. The caller must also `Count` the row while `is_exact()`.
+  template <typename MakeText>
+  void Draw(uint64_t rank, const MakeText& text) {
+    ++total_;
+    if (!drawn_.full() || rank <= drawn_.last().first) [[unlikely]]
+      drawn_.Add({rank, std::string(text())});
+  }
+
+  void Count(std::string_view text, uint64_t rows);
+  bool is_exact() const { return is_exact_; }
 
   void Merge(FrequentValues other);
   void Transfer(Archive& archive);
@@ -34,9 +44,6 @@ class FrequentValues {
  private:
   static constexpr size_t kExactTexts = 256;
   static constexpr size_t kDrawnRows = 1024;
-
-  void Add(uint64_t rank, std::string_view text, bool is_drawn);
-  void Count(std::string_view text, uint64_t rows);
 
   uint64_t total_ = 0;
   bool is_exact_ = true;

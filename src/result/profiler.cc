@@ -34,18 +34,18 @@ Profiler::Profiler(const Pairing& pairing, Context& context)
   }
 }
 
-void Profiler::Describe(Side side, const Batch& rows, bool relaxed_only, RowsDescriber& describer) const {
-  describer.count += rows.rows;
+void Profiler::Describe(Side side, const Batch& rows, const RowList& picked, bool relaxed_only,
+                        RowsDescriber& describer) const {
+  describer.count += picked.size();
   for (size_t i = 0; i < columns_; ++i) {
     const size_t pair = pairing_->keys + i;
     if (relaxed_only && !pairing_->pairs[pair].relaxations().any()) continue;
-    const CellReader& reader = pairing_->pairs[pair].reader(side);
-    for (size_t row = 0; row < rows.rows; ++row) describer.columns[i].Add(reader.Read(rows.columns[pair], row));
+    describer.columns[i].AddColumn(pairing_->pairs[pair].reader(side), rows.columns[pair].Take(picked));
   }
 }
 
 void Profiler::AddUnpaired(size_t worker, Side side, const Batch& rows) {
-  Describe(side, rows, false, locals_[worker].unpaired[side]);
+  Describe(side, rows, AllRowsBut({}, rows.rows), false, locals_[worker].unpaired[side]);
 }
 
 void Profiler::AddPairs(size_t worker, const Both<Batch>& rows, const ChangeMasks& masks, const RowList& changed) {
@@ -53,7 +53,7 @@ void Profiler::AddPairs(size_t worker, const Both<Batch>& rows, const ChangeMask
   Both<Buffer> encoded;
   Both<const char*> next = {};
   for (const Side side : kSides) {
-    Describe(side, rows[side].Take(equal), side == kRight, locals_[worker].equal[side]);
+    Describe(side, rows[side], equal, side == kRight, locals_[worker].equal[side]);
     encoded[side] = codecs_[side].Encode(rows[side].Take(changed), std::vector<uint64_t>(changed.size()));
     next[side] = encoded[side].data();
   }

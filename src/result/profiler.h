@@ -45,7 +45,7 @@ class Profiler {
   };
   using Deltas = std::vector<DeltaDescriber>;
 
-  void Describe(Side side, const Batch& rows, bool relaxed_only, RowsDescriber& describer) const;
+  void Describe(Side side, const Batch& rows, const RowList& picked, bool relaxed_only, RowsDescriber& describer) const;
   void DescribeChanged(std::string_view mask, const Both<std::vector<RowRecord>>& records, Deltas& deltas) const;
   /// Calls `visit` once for each listed change set, and passes the other sets in several parts under an empty mask.
   /// Workers call `visit` concurrently.

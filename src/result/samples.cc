@@ -26,6 +26,32 @@ RowOrder RowOrder::Of(const std::vector<Slot>& slots, const Batch& batch, size_t
   return order;
 }
 
+RowList SampleKeeper::Shortlist(Side side, const Batch& rows, RowList offered) const {
+  constexpr size_t kWorthNarrowing = 16;
+  if (kept_.capacity() == 0) return {};
+  if (offered.size() < kWorthNarrowing || pairing_->keyless()) return offered;
+  const ColumnPair& key = pairing_->pairs[0];
+  if (kept_.full() && kept_.last().order.values[0].kind() == Value::Kind::kNumber && key.common().is_numeric()) {
+    const std::optional<Int128> last = kept_.last().order.values[0].number().Scaled(key.common().scale);
+    WithScaledIntegers(key.common(), [&]<typename Integer>(Integer /*zero*/) {
+      const Column keys = key.Conform(side, rows.columns[0]).column;
+      if (last)
+        std::erase_if(offered,
+                      [&](uint32_t row) { return !keys.IsNull(row) && keys.values.as<Integer>()[row] > *last; });
+    });
+  }
+  std::erase_if(offered, [&](uint32_t row) { return !MayEnter(side, rows, row); });
+  if (offered.size() <= kept_.capacity()) return offered;
+  // In a table that descends, every row comes before those kept so far.
+  const auto key_of = [&](uint32_t row) { return key.reader(side).Read(rows.columns[0], row); };
+  std::vector<Value> keys(offered.size());
+  std::ranges::transform(offered, keys.begin(), key_of);
+  const auto last = keys.begin() + static_cast<ptrdiff_t>(kept_.capacity()) - 1;
+  std::nth_element(keys.begin(), last, keys.end());
+  std::erase_if(offered, [&](uint32_t row) { return key_of(row) > *last; });
+  return offered;
+}
+
 bool SampleKeeper::MayEnter(Side side, const Batch& rows, size_t row) const {
   if (!kept_.full()) return true;
   if (kept_.empty()) return false;
@@ -58,7 +84,7 @@ SampleKeeper::Entry SampleKeeper::Start(Status status, Side side, const Batch& r
 }
 
 void SampleKeeper::OfferChanged(const Both<Batch>& rows, const Comparison& comparison, const RowList& changed) {
-  for (const uint32_t row : changed) {
+  for (const uint32_t row : Shortlist(kLeft, rows[kLeft], changed)) {
     if (!MayEnter(kLeft, rows[kLeft], row)) continue;
     Entry entry = Start(Status::kChanged, kLeft, rows[kLeft], row);
     entry.sample.sides[kRight] = PrintSide(kRight, rows[kRight], row);
@@ -70,10 +96,16 @@ void SampleKeeper::OfferChanged(const Both<Batch>& rows, const Comparison& compa
   }
 }
 
-void SampleKeeper::OfferUnpaired(Side side, const Batch& rows) {
-  for (size_t row = 0; row < rows.rows; ++row) {
-    if (MayEnter(side, rows, row)) kept_.Add(Start(OnlyOn(side), side, rows, row));
+void SampleKeeper::OfferUnpaired(Side side, const Batch& rows) { OfferRows(side, rows, AllRowsBut({}, rows.rows)); }
+
+RowList SampleKeeper::OfferRows(Side side, const Batch& rows, const RowList& offered) {
+  RowList kept;
+  for (const uint32_t row : Shortlist(side, rows, offered)) {
+    if (!MayEnter(side, rows, row)) continue;
+    kept_.Add(Start(OnlyOn(side), side, rows, row));
+    kept.push_back(row);
   }
+  return kept;
 }
 
 void SampleKeeper::Entry::Transfer(Archive& archive) {

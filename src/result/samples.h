@@ -34,6 +34,9 @@ class SampleKeeper {
 
   void OfferChanged(const Both<Batch>& rows, const Comparison& comparison, const RowList& changed);
   void OfferUnpaired(Side side, const Batch& rows);
+  /// Offers some rows of one side, without their partners. Returns those that were kept, though later rows may displace
+  /// them.
+  RowList OfferRows(Side side, const Batch& rows, const RowList& offered);
   void Merge(SampleKeeper other) { kept_.Merge(std::move(other.kept_)); }
   void Transfer(Archive& archive);
   std::vector<Sample> Finish() const;
@@ -46,7 +49,9 @@ class SampleKeeper {
     void Transfer(Archive& archive);
   };
 
-  /// Returns whether the row could be among those kept. The first key usually decides, so few rows are ever printed.
+  /// Narrows `offered` by the first column alone, which usually decides, so that few rows are ever printed.
+  RowList Shortlist(Side side, const Batch& rows, RowList offered) const;
+  /// Returns whether the row comes before the last one kept.
   bool MayEnter(Side side, const Batch& rows, size_t row) const;
   Entry Start(Status status, Side side, const Batch& rows, size_t row) const;
   PrintedRow PrintSide(Side side, const Batch& rows, size_t row) const;

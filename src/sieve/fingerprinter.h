@@ -1,42 +1,44 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <functional>
-#include <span>
 #include <vector>
 
 #include "compare/row_hasher.h"
 #include "match/table_pair.h"
-#include "values/record_hash.h"
 
 namespace tieout {
 
-/// Some rows of one split. Two rows with the same fingerprint are identical in their keys and compared columns.
+/// Holds two hashes for each of some rows. Partners have the same `keys`, and they have the same `rows` if they are
+/// identical in all that the fingerprint covers.
 struct Fingerprints {
-  RowList positions;
   std::vector<uint64_t> keys;
   std::vector<Hash128> rows;
 };
 
+/// Says what a fingerprint covers besides the keys.
+struct FingerprintBasis {
+  /// Lists the column pairs whose cells are hashed, in ascending order.
+  std::vector<size_t> pairs;
+  /// Is true if each record's bytes in the file are hashed. `pairs` is then empty.
+  bool is_raw = false;
+
+  static FingerprintBasis AllCells(const Pairing& pairing);
+  /// Returns whether equal raw records are identical rows. That takes one dialect, and the columns in one order.
+  static bool CanBeRaw(const TablePair& tables);
+};
+
+/// Computes the fingerprints of rows. Any thread may use it.
 class Fingerprinter {
  public:
-  enum class Basis : uint8_t { kCells, kRawRecords };
+  Fingerprinter(const TablePair& tables, FingerprintBasis basis, Context& context);
 
-  /// Whether equal raw records are identical rows: both sides have one dialect, and their columns in one order.
-  static bool CanUseRawRecords(const TablePair& tables);
+  /// Returns the fingerprints of a batch that is laid out by slot. For a raw basis, its last column holds the records.
+  Fingerprints Of(Side side, const Batch& batch) const;
 
-  Fingerprinter(const TablePair& tables, Basis basis, Context& context)
-      : tables_(tables),
-        basis_(basis),
-        context_(&context),
-        hasher_(*tables.pairing, context),
-        record_hasher_(context.seed()) {}
-
-  /// Visits a split's rows, a part at a time; perhaps only the first `enough`.
-  void Scan(Side side, size_t split, size_t enough, const std::function<void(const Fingerprints&)>& visit) const;
-  /// For a batch that has all keys and compared columns.
-  Fingerprints OfCells(Side side, const Batch& batch, RowList positions) const;
+  /// Reads a split, and visits its rows in batches that are laid out by slot. Only the columns of the slots in `wanted`
+  /// are sure to be filled in. It may stop after `enough` rows.
+  void Scan(Side side, size_t split, const std::vector<size_t>& wanted,
+            const std::function<void(const SourceBatch&, const Fingerprints&)>& visit, size_t enough = SIZE_MAX) const;
 
  private:
   struct Sums {
@@ -44,20 +46,22 @@ class Fingerprinter {
     std::vector<Hash128> rows;
   };
 
-  /// A multiset has no key to count the repeats of, so its rows are grouped by their fingerprints.
-  size_t key_columns() const {
-    return tables_.pairing->matching == Matching::kMultiset ? 0 : tables_.pairing->identity_end();
-  }
   Sums Start(size_t rows) const;
   void AddColumn(Side side, size_t pair, const Column& column, Sums& sums, size_t first_row) const;
-  Fingerprints Finish(Sums sums, RowList positions) const;
-  Fingerprints ScanByColumn(Side side, size_t split, size_t rows) const;
+  Fingerprints Finish(Sums sums) const;
+  Fingerprints ScanByColumn(Side side, ReadRequest request, size_t rows) const;
 
   TablePair tables_;
-  Basis basis_;
+  FingerprintBasis basis_;
   Context* context_;
   RowHasher hasher_;
-  RecordHasher record_hasher_;
+  /// This is the number of key columns. A multiset has none, and its rows are grouped by their fingerprints.
+  size_t keys_;
+  /// Lists the keys and the pairs of the basis.
+  std::vector<size_t> hashed_;
 };
+
+/// Returns the numbers from 0 up to, but not including, `end`.
+std::vector<size_t> SlotsBefore(size_t end);
 
 }  // namespace tieout

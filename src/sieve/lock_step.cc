@@ -11,17 +11,19 @@
 namespace tieout {
 namespace {
 
-/// A stretch of both sides that one worker walks.
+/// Lists the splits of both sides that one worker walks through.
 struct Stretch {
   SplitLists splits;
-  /// How many rows of each side come before it.
+  /// Counts the rows of each side that come before it.
   Both<uint64_t> first_row = {};
 };
 
 /// Cuts the left side into stretches of about equal rows, and the right side as near to the same rows as it can.
 std::vector<Stretch> CutIntoStretches(const TablePair& tables, const SplitLists& splits, size_t wanted) {
   const auto rows_in = [&](Side side, size_t index) -> uint64_t {
-    return tables.sources[side]->RowsIn(splits[side][index]).value_or(0);
+    const Source& source = *tables.sources[side];
+    const std::optional<uint32_t> rows = source.UnfilteredRowsIn(splits[side][index]);
+    return rows ? *rows : source.EstimateRows() / source.split_count() + 1;
   };
   const uint64_t length = tables.EstimateRows() / 2 / wanted + 1;
   std::vector<Stretch> stretches;
@@ -43,14 +45,16 @@ std::vector<Stretch> CutIntoStretches(const TablePair& tables, const SplitLists&
 
 class Walker {
  public:
-  Walker(const TablePair& tables, const Stretch& stretch, const SieveOutput& output, Context& context, size_t worker)
+  Walker(const TablePair& tables, const Stretch& stretch, const SieveOutput& output, Ledger& ledger, Context& context,
+         size_t worker)
       : pairing_(tables.pairing),
         output_(output),
+        ledger_(&ledger),
         context_(&context),
         worker_(worker),
         is_multiset_(pairing_->matching == Matching::kMultiset),
         hasher_(*pairing_, context),
-        fingerprinter_(tables, Fingerprinter::Basis::kCells, context),
+        fingerprinter_(tables, FingerprintBasis::AllCells(*pairing_), context),
         cursors_{Open(tables, stretch, kLeft), Open(tables, stretch, kRight)},
         rows_passed_(stretch.first_row) {}
 
@@ -86,7 +90,7 @@ class Walker {
     return true;
   }
 
-  /// How many rows each side must skip from `at` to come to the same key again.
+  /// Returns how many rows each side must skip from `at` to come to the same key again.
   std::optional<Both<size_t>> FindSameKey(const Both<size_t>& at) const {
     constexpr size_t kNearby = 12;
     const std::span left = std::span(keys_[kLeft]).subspan(at[kLeft]);
@@ -109,7 +113,7 @@ class Walker {
     return std::nullopt;
   }
 
-  /// Pairs rows until one batch ends or no key is shared any more. False if it found no pair.
+  /// Pairs rows until one batch ends or no key is shared any more. Returns false if it found no pair.
   bool PairRows() {
     Both<size_t> at = {cursors_[kLeft].row(), cursors_[kRight].row()};
     Both<RowList> paired;
@@ -150,13 +154,13 @@ class Walker {
       return unlike;
     }
     for (const uint32_t pair : AllRowsBut(unlike, paired[kLeft].size())) {
-      output_.ledger->AddPair(worker_, keys_[kLeft][paired[kLeft][pair]], PlaceOf(kLeft, paired[kLeft][pair]),
-                              PlaceOf(kRight, paired[kRight][pair]));
+      ledger_->AddPair(worker_, keys_[kLeft][paired[kLeft][pair]], PlaceOf(kLeft, paired[kLeft][pair]),
+                       PlaceOf(kRight, paired[kRight][pair]));
     }
     return unlike;
   }
 
-  /// When the rests of the two batches share no key.
+  /// Guesses which side has fallen behind, when the remaining rows of the two batches share no key.
   Side SideBehind() const {
     const Both<size_t> rests = {cursors_[kLeft].rows_left(), cursors_[kRight].rows_left()};
     if (std::min(rests[kLeft], rests[kRight]) < kManyRows) return rests[kLeft] <= rests[kRight] ? kLeft : kRight;
@@ -185,13 +189,13 @@ class Walker {
   void Pass(Side side, const RowList& rows) {
     if (rows.empty()) return;
     output_.store->Add(worker_, side, cursors_[side].batch().Take(rows));
-    for (size_t i = 0; !is_multiset_ && i < rows.size(); ++i) output_.ledger->AddPassed(worker_, keys_[side][rows[i]]);
+    for (size_t i = 0; !is_multiset_ && i < rows.size(); ++i) ledger_->AddPassed(worker_, keys_[side][rows[i]]);
   }
 
   void Fingerprint(Side side, const RowList& rows) {
-    const Fingerprints prints = fingerprinter_.OfCells(side, cursors_[side].batch().Take(rows), {});
+    const Fingerprints prints = fingerprinter_.Of(side, cursors_[side].batch().Take(rows));
     for (size_t i = 0; i < rows.size(); ++i)
-      output_.ledger->AddRow(worker_, prints.keys[i], side, PlaceOf(side, rows[i]), prints.rows[i]);
+      ledger_->AddRow(worker_, prints.keys[i], side, PlaceOf(side, rows[i]), prints.rows[i]);
   }
 
   RowPlace PlaceOf(Side side, uint32_t row) const {
@@ -208,6 +212,7 @@ class Walker {
 
   const Pairing* pairing_;
   SieveOutput output_;
+  Ledger* ledger_;
   Context* context_;
   size_t worker_;
   bool is_multiset_;
@@ -225,11 +230,12 @@ bool CanCancelPairsOnSight(const Pairing& pairing) {
          (pairing.rows_stored_alike() && pairing.pairs.size() == pairing.compared_end);
 }
 
-void SieveInLockStep(const TablePair& tables, const SplitLists& splits, const SieveOutput& output, Context& context) {
+void SieveInLockStep(const TablePair& tables, const SplitLists& splits, const SieveOutput& output, Ledger& ledger,
+                     Context& context) {
   const std::vector<Stretch> stretches = CutIntoStretches(tables, splits, 8 * context.threads());
   context.progress().Begin("lock step", tables.EstimateRows());
   context.ParallelFor(stretches.size(), [&](size_t worker, size_t index) {
-    Walker(tables, stretches[index], output, context, worker).Walk();
+    Walker(tables, stretches[index], output, ledger, context, worker).Walk();
   });
 }
 

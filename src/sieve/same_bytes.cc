@@ -4,21 +4,22 @@
 #include <atomic>
 
 #include "base/error.h"
+#include "compare/comparison.h"
 #include "source/cursor.h"
 
 namespace tieout {
 namespace {
 
-/// Split n of one side against split n of the other, row by row.
+/// Compares split n of one side with split n of the other, row by row.
 class TwinSplits {
  public:
   TwinSplits(const TablePair& tables, size_t split, Context& context)
       : tables_(tables), pairing_(tables.pairing), split_(split), context_(&context) {}
 
-  /// Whether the bytes show enough to be the same.
+  /// Returns whether enough of the stored bytes are the same to go on.
   bool CompareBytes() {
-    const std::optional<uint32_t> rows = tables_.sources[kLeft]->RowsIn(split_);
-    if (!rows || rows != tables_.sources[kRight]->RowsIn(split_)) return false;
+    const std::optional<uint32_t> rows = tables_.sources[kLeft]->UnfilteredRowsIn(split_);
+    if (!rows || rows != tables_.sources[kRight]->UnfilteredRowsIn(split_)) return false;
     // Rows are partners if their keys are the same bytes. Without a key, the first column stands in.
     const size_t keys = pairing_->matching == Matching::kMultiset ? 1 : pairing_->identity_end();
     size_t unproven = 0;
@@ -31,13 +32,31 @@ class TwinSplits {
       unproven += static_cast<size_t>(!doubtful);
       if ((pair < keys && (!doubtful || !doubtful->empty())) || 2 * unproven > pairing_->compared_end) return false;
     }
-    is_unlike_.resize(*rows);
+    states_.resize(*rows, kOnBothSides);
     return true;
   }
 
-  void CompareDoubtfulCells() {
+  /// Finds out which rows each side's filters keep.
+  void ApplyFilters() {
+    for (const Side side : kSides) {
+      if (tables_.sources[side]->RowsIn(split_)) continue;
+      is_filtered_ = true;
+      const auto bit = static_cast<uint8_t>(1 << side);
+      for (uint8_t& state : states_) state ^= bit;
+      ForEachBatch(*tables_.sources[side], {.split = split_, .columns = {}}, *context_, [&](const SourceBatch& batch) {
+        for (const uint32_t position : batch.positions) states_[position] |= bit;
+      });
+    }
+  }
+
+  /// Compares the cells that the bytes did not prove equal. Returns false if too many differ for the proof to pay.
+  bool CompareDoubtfulCells() {
     for (size_t pair = 0; pair < pairing_->compared_end; ++pair) {
-      const std::optional<RowList>& doubtful = doubtful_[pair];
+      std::optional<RowList>& doubtful = doubtful_[pair];
+      if (is_filtered_) {
+        if (!doubtful) doubtful = AllRowsBut({}, states_.size());
+        std::erase_if(*doubtful, [&](uint32_t position) { return states_[position] != kOnBothSides; });
+      }
       if (doubtful && doubtful->empty()) continue;
       const auto open = [&](Side side) {
         ReadRequest request{.split = split_, .columns = {ColumnOf(side, pair).column}};
@@ -45,45 +64,58 @@ class TwinSplits {
         return Cursor(*tables_.sources[side], {request});
       };
       Both<Cursor> cursors = {open(kLeft), open(kRight)};
-      // Both are filled each time, so that both are read to their ends.
+      // Both cursors are filled each time, so that both are read to their ends.
       while (static_cast<int>(cursors[kLeft].Fill()) + static_cast<int>(cursors[kRight].Fill()) == 2) {
         context_->CheckInterrupt();
         const size_t rows = std::min(cursors[kLeft].rows_left(), cursors[kRight].rows_left());
         const SourceBatch left = cursors[kLeft].Take(rows);
         RowList unlike;
         pairing_->pairs[pair].FindUnlike(left.columns[0], cursors[kRight].Take(rows).columns[0], unlike);
-        for (const uint32_t row : unlike) is_unlike_[left.positions[row]] = 1;
+        for (const uint32_t row : unlike) states_[left.positions[row]] |= kUnlike;
       }
       Ensure(cursors[kLeft].rows_left() + cursors[kRight].rows_left() == 0, "splits of one size end together");
     }
+    constexpr ptrdiff_t kFewRows = 32;
+    const ptrdiff_t unlike = std::ranges::count(states_, kOnBothSides | kUnlike);
+    return unlike <= kFewRows || 3 * unlike <= std::ssize(states_);
   }
 
-  void Record(const SieveOutput& output, size_t worker) const {
+  void Record(const SieveOutput& output, Ledger& ledger, size_t worker) const {
     const auto place_of = [&](uint32_t position) {
       return RowPlace{.split = static_cast<uint32_t>(split_), .position = position};
     };
-    uint64_t identical = is_unlike_.size();
-    for (uint32_t position = 0; position < is_unlike_.size(); ++position) {
-      if (is_unlike_[position] == 0) continue;
+    uint64_t identical = states_.size();
+    RowList kept;
+    for (uint32_t position = 0; position < states_.size(); ++position) {
+      if (is_filtered_ && states_[position] != 0) kept.push_back(position);
+      if (states_[position] == kOnBothSides) continue;
       --identical;
-      for (const Side side : kSides) output.ledger->AddSuspect(worker, side, place_of(position));
+      for (const Side side : kSides) {
+        if ((states_[position] >> side & 1) != 0) output.suspects->Add(worker, side, place_of(position));
+      }
     }
-    context_->progress().AddRows(2 * is_unlike_.size());
+    context_->progress().AddRows(2 * states_.size());
     if (pairing_->matching == Matching::kMultiset) return output.collector->AddIdentical(worker, identical);
 
+    // The keys are the same bytes on both sides, so the left's also stand for rows that only the right's filters keep.
     const RowHasher hasher(*pairing_, *context_);
-    const ReadRequest keys{.split = split_, .columns = pairing_->Fields(kLeft, pairing_->identity_end())};
+    ReadRequest keys{.split = split_, .columns = pairing_->Fields(kLeft, pairing_->identity_end())};
+    if (is_filtered_) keys.positions = kept;
     ForEachBatch(*tables_.sources[kLeft], keys, *context_, [&](const SourceBatch& batch) {
       const std::vector<uint64_t> hashes = hasher.KeyHashes(kLeft, batch);
       for (size_t row = 0; row < batch.rows; ++row) {
         const RowPlace place = place_of(batch.positions[row]);
-        is_unlike_[place.position] != 0 ? output.ledger->AddPassed(worker, hashes[row])
-                                        : output.ledger->AddPair(worker, hashes[row], place, place);
+        states_[place.position] == kOnBothSides ? ledger.AddPair(worker, hashes[row], place, place)
+                                                : ledger.AddPassed(worker, hashes[row]);
       }
     });
   }
 
  private:
+  /// A row's state has a bit for each side whose filters keep it, and one that says that a cell differs.
+  static constexpr uint8_t kOnBothSides = 1 << kLeft | 1 << kRight;
+  static constexpr uint8_t kUnlike = 4;
+
   Source::ColumnOfSplit ColumnOf(Side side, size_t pair) const {
     return {.split = split_, .column = pairing_->slots[side][pair].field};
   }
@@ -92,14 +124,15 @@ class TwinSplits {
   const Pairing* pairing_;
   size_t split_;
   Context* context_;
-  /// By pair: the positions whose bytes prove nothing, or nothing for all.
+  /// Lists, for each column pair, the positions whose bytes prove nothing. It is absent if that is all of them.
   std::vector<std::optional<RowList>> doubtful_;
-  std::vector<uint8_t> is_unlike_;
+  std::vector<uint8_t> states_;
+  bool is_filtered_ = false;
 };
 
 }  // namespace
 
-SplitLists SieveSameBytes(const TablePair& tables, const SieveOutput& output, Context& context) {
+SplitLists SieveSameBytes(const TablePair& tables, const SieveOutput& output, Ledger& ledger, Context& context) {
   const bool applies = context.tuning().same_bytes && CanCancelPairsOnSight(*tables.pairing) &&
                        std::ranges::all_of(tables.sources, &Source::IsColumnar);
   const size_t twins =
@@ -111,13 +144,14 @@ SplitLists SieveSameBytes(const TablePair& tables, const SieveOutput& output, Co
     context.RunStage("compare bytes", twins, [&](size_t worker, size_t split) {
       TwinSplits pair(tables, split, context);
       if (failures_left <= 0) return;
-      if (!pair.CompareBytes()) {
+      const bool is_alike = pair.CompareBytes();
+      if (is_alike) pair.ApplyFilters();
+      if (!is_alike || !pair.CompareDoubtfulCells()) {
         --failures_left;
         return;
       }
       failures_left += 8;
-      pair.CompareDoubtfulCells();
-      pair.Record(output, worker);
+      pair.Record(output, ledger, worker);
       is_done[split] = 1;
     });
   }

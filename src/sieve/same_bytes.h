@@ -5,7 +5,7 @@
 namespace tieout {
 
 /// Sieves the splits whose keys and most other columns are stored in the same bytes on both sides, and returns the
-/// others. Of the same bytes only the keys are decoded, once; of the rest only the pages that differ.
-SplitLists SieveSameBytes(const TablePair& tables, const SieveOutput& output, Context& context);
+/// other splits. It decodes only the keys, and the pages that differ.
+SplitLists SieveSameBytes(const TablePair& tables, const SieveOutput& output, Ledger& ledger, Context& context);
 
 }  // namespace tieout

@@ -4,99 +4,113 @@
 
 #include <algorithm>
 
-#include "base/file.h"
 #include "base/text.h"
+#include "sieve/lock_step.h"
 #include "sieve/same_bytes.h"
+#include "sieve/streaming_join.h"
 
 namespace tieout {
 namespace {
 
-using Basis = Fingerprinter::Basis;
+/// Chooses among the proofs, and runs them.
+class Siever {
+ public:
+  Siever(const TablePair& tables, const SieveOutput& output, Context& context)
+      : tables_(tables), output_(output), context_(&context), ledger_(tables, *output.suspects, context) {}
 
-enum class Path : uint8_t { kStepAside, kLockStep, kRawRecords, kCells };
-
-/// A suspect is read twice, so the sieve pays while about two rows in three are identical.
-bool Pays(const Probe& probe) {
-  constexpr size_t kEnoughToTell = 32;
-  return probe.shared < kEnoughToTell || 3 * probe.identical >= 2 * probe.shared;
-}
-
-bool KnowsItsRows(const Source* source) { return source->split_count() == 0 || source->RowsIn(0).has_value(); }
-
-Path ChoosePath(const TablePair& tables, const SplitLists& splits, Context& context) {
-  const Tuning& tuning = context.tuning();
-  const bool can_step = CanCancelPairsOnSight(*tables.pairing) && std::ranges::all_of(tables.sources, KnowsItsRows);
-  if (can_step && tuning.lock_step == true) return Path::kLockStep;
-  const bool can_use_raw = Fingerprinter::CanUseRawRecords(tables);
-  if (can_use_raw && tuning.raw_records == true) return Path::kRawRecords;
-
-  std::optional<Probe> raw;
-  if (can_use_raw && tuning.raw_records != false) {
-    raw = Probe::Run(tables, splits, Fingerprinter(tables, Basis::kRawRecords, context), context);
-    // Without a key, only identical rows meet, so their share says nothing.
-    const bool is_telling = tables.pairing->matching != Matching::kMultiset && raw->shared > 0;
-    if (is_telling && 10 * raw->identical >= 9 * raw->shared && tuning.fingerprints != false) return Path::kRawRecords;
+  void ProveWhatPays() {
+    const SplitLists rest = SieveSameBytes(tables_, output_, ledger_, *context_);
+    const size_t same_splits = tables_.sources[kLeft]->split_count() - rest[kLeft].size();
+    if (same_splits > 0) Remark(fmt::format("{} compared as stored bytes", Counted(same_splits, "split")));
+    const bool has_rest = !rest[kLeft].empty() || !rest[kRight].empty();
+    const bool needs_ledger = !has_rest || ProveSplits(rest, /*are_all=*/same_splits == 0);
+    if (needs_ledger) ledger_.JoinEntries(*output_.collector);
   }
-  const Probe cells = Probe::Run(tables, splits, Fingerprinter(tables, Basis::kCells, context), context);
-  if (can_step && cells.in_step && tuning.lock_step != false) return Path::kLockStep;
-  if (!tuning.fingerprints.value_or(Pays(cells))) return Path::kStepAside;
-  // Records can differ where no compared cell does: in their quotes, or in a column that is left out.
-  return raw && 10 * raw->identical >= 9 * cells.identical ? Path::kRawRecords : Path::kCells;
-}
 
-void FingerprintSplits(const TablePair& tables, const SplitLists& splits, Basis basis, Ledger& ledger,
-                       Context& context) {
-  const Fingerprinter fingerprinter(tables, basis, context);
-  context.RunStage("fingerprint", splits[kLeft].size() + splits[kRight].size(), [&](size_t worker, size_t index) {
-    const Side side = index < splits[kLeft].size() ? kLeft : kRight;
-    const auto split = static_cast<uint32_t>(splits[side][side == kLeft ? index : index - splits[kLeft].size()]);
-    fingerprinter.Scan(side, split, SIZE_MAX, [&](const Fingerprints& prints) {
-      for (size_t row = 0; row < prints.keys.size(); ++row) {
-        ledger.AddRow(worker, prints.keys[row], side, {.split = split, .position = prints.positions[row]},
-                      prints.rows[row]);
-      }
-      context.progress().AddRows(prints.keys.size());
+  void ReadEveryCell() {
+    if (JoinByStreaming(tables_, {}, kLeft, output_, *context_)) return;
+    for (const Side side : kSides) {
+      ScanTable("read " + std::string(NameOf(side)), *tables_.sources[side], tables_.pairing->Fields(side), *context_,
+                [&](size_t worker, const Batch& rows) { output_.store->Add(worker, side, rows); });
+    }
+  }
+
+ private:
+  void Remark(std::string remark) const { context_->progress().Remark(std::move(remark)); }
+
+  /// Returns whether it used the ledger. It must if other splits have, so that keys are seen to repeat across them.
+  bool ProveSplits(const SplitLists& splits, bool are_all) {
+    const Tuning& tuning = context_->tuning();
+    const Probe probe = Probe::Run(tables_, splits, *context_);
+    // A suspect is read twice, so a proof pays while about two pairs in three pass it.
+    const auto pays = [&](size_t passed) {
+      return tuning.fingerprints.value_or(!probe.is_telling() || 3 * passed >= 2 * probe.pairs);
+    };
+    const bool has_unruly = probe.steady.size() < tables_.pairing->compared_end;
+    // Records can differ where no compared cell does: in their quotes, or in a column that is left out.
+    const bool is_raw = FingerprintBasis::CanBeRaw(tables_) &&
+                        tuning.raw_records.value_or(10 * probe.raw_identical >= 9 * probe.identical);
+    const FingerprintBasis rows =
+        is_raw ? FingerprintBasis{.pairs = {}, .is_raw = true} : FingerprintBasis::AllCells(*tables_.pairing);
+    const auto stream = [&](const FingerprintBasis& steady) {
+      return are_all && tuning.lock_step != true &&
+             JoinByStreaming(tables_, steady, probe.costlier, output_, *context_);
+    };
+
+    if (has_unruly && pays(probe.steady_identical) && stream({.pairs = probe.steady})) return false;
+    const bool can_step = CanCancelPairsOnSight(*tables_.pairing) && tuning.lock_step.value_or(probe.in_step);
+    // A thread can begin in the middle of a text file only once all before it is scanned, so streaming is faster there.
+    const bool steps_best = can_step && std::ranges::all_of(tables_.sources, CountsItsRows);
+    if (!steps_best && pays(probe.identical) && stream(rows)) return false;
+    if (steps_best || (can_step && (!is_raw || tuning.lock_step))) {
+      Remark("lock step, since both sides come in one order");
+      SieveInLockStep(tables_, splits, output_, ledger_, *context_);
+    } else if (pays(probe.identical) || !are_all) {
+      Remark(is_raw ? "fingerprints of raw records" : "fingerprints of cells");
+      EnterFingerprints(splits, Fingerprinter(tables_, rows, *context_));
+    } else {
+      Remark("the sieve stepped aside, since many rows differ");
+      ReadEveryCell();
+      return false;
+    }
+    return true;
+  }
+
+  static bool CountsItsRows(const Source* source) {
+    return source->split_count() == 0 || source->UnfilteredRowsIn(0).has_value();
+  }
+
+  void EnterFingerprints(const SplitLists& splits, const Fingerprinter& fingerprinter) {
+    context_->RunStage("fingerprint", splits[kLeft].size() + splits[kRight].size(), [&](size_t worker, size_t index) {
+      const Side side = index < splits[kLeft].size() ? kLeft : kRight;
+      const auto split = static_cast<uint32_t>(splits[side][side == kLeft ? index : index - splits[kLeft].size()]);
+      fingerprinter.Scan(side, split, {}, [&](const SourceBatch& batch, const Fingerprints& prints) {
+        for (size_t row = 0; row < batch.rows; ++row) {
+          ledger_.AddRow(worker, prints.keys[row], side, {.split = split, .position = batch.positions[row]},
+                         prints.rows[row]);
+        }
+        context_->progress().AddRows(batch.rows);
+      });
     });
-  });
-}
+  }
+
+  TablePair tables_;
+  SieveOutput output_;
+  Context* context_;
+  Ledger ledger_;
+};
 
 }  // namespace
 
-bool Sieve(const TablePair& tables, RowStore& store, Collector& collector, Context& context) {
-  Progress& progress = context.progress();
-  Ledger ledger(tables, context);
-  const SieveOutput output{.ledger = &ledger, .store = &store, .collector = &collector};
-  const SplitLists rest = SieveSameBytes(tables, output, context);
-  const size_t same_splits = tables.sources[kLeft]->split_count() - rest[kLeft].size();
-  if (same_splits > 0) progress.Remark(fmt::format("{} compared as stored bytes", Counted(same_splits, "split")));
-
-  if (!rest[kLeft].empty() || !rest[kRight].empty()) {
-    const Path path = ChoosePath(tables, rest, context);
-    if (path == Path::kStepAside && same_splits == 0) {
-      progress.Remark("the sieve stepped aside, since many rows differ");
-      return false;
-    }
-    if (path == Path::kLockStep) {
-      progress.Remark("lock step, since both sides come in one order");
-      SieveInLockStep(tables, rest, output, context);
-    } else {
-      progress.Remark(path == Path::kRawRecords ? "fingerprints of raw records" : "fingerprints of cells");
-      FingerprintSplits(tables, rest, path == Path::kRawRecords ? Basis::kRawRecords : Basis::kCells, ledger, context);
-    }
+void Sieve(const TablePair& tables, bool reads_every_cell, RowStore& store, Collector& collector, Context& context) {
+  Suspects suspects(tables, context);
+  Siever siever(tables, {.collector = &collector, .store = &store, .suspects = &suspects}, context);
+  if (reads_every_cell) {
+    context.progress().Remark("no sieve: every cell was read and compared");
+    return siever.ReadEveryCell();
   }
-
-  ledger.JoinEntries(collector);
-  ledger.ForEachSuspectSplit([&](size_t worker, Side side, size_t split, std::span<const uint32_t> positions) {
-    const ReadRequest request{.split = split, .columns = tables.pairing->Fields(side), .positions = positions};
-    size_t fetched = 0;
-    ForEachBatch(*tables.sources[side], request, context, [&](const Batch& rows) {
-      store.Add(worker, side, rows);
-      fetched += rows.rows;
-    });
-    if (fetched != positions.size()) FailChanged(tables.sources[side]->name());
-    progress.AddRows(positions.size());
-  });
-  return true;
+  siever.ProveWhatPays();
+  suspects.Fetch(store);
 }
 
 }  // namespace tieout

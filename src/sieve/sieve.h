@@ -6,10 +6,8 @@
 
 namespace tieout {
 
-/// Counts the rows that it can prove identical, and puts all others in the store. It never decides that rows differ,
-/// and knows no tolerances.
-///
-/// Returns false, having done nothing, when the first rows show that too many differ for it to pay.
-bool Sieve(const TablePair& tables, RowStore& store, Collector& collector, Context& context);
+/// Reads both tables. It hands to the collector the pairs of rows whose outcome it can prove without matching them by
+/// value, and puts all other rows in the store. With `reads_every_cell`, it trusts no fingerprint and no stored bytes.
+void Sieve(const TablePair& tables, bool reads_every_cell, RowStore& store, Collector& collector, Context& context);
 
 }  // namespace tieout

@@ -32,6 +32,7 @@ class EmptyAsNull final : public SourceAdapter {
       : SourceAdapter(std::move(source)), columns_(std::move(columns)) {}
 
   std::optional<uint32_t> RowsIn(size_t split) const override { return inner().RowsIn(split); }
+  std::optional<uint32_t> UnfilteredRowsIn(size_t split) const override { return inner().UnfilteredRowsIn(split); }
   bool IsColumnar() const override { return inner().IsColumnar(); }
 
   std::unique_ptr<BatchReader> Read(const ReadRequest& request) override {

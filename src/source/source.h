@@ -86,6 +86,8 @@ class Source {
 
   /// Returns a split's row count if that is known without reading. The positions in such a split count its rows from 0.
   virtual std::optional<uint32_t> RowsIn(size_t /*split*/) const { return std::nullopt; }
+  /// Returns the same for a split before any filter. The positions of the rows that pass are among those.
+  virtual std::optional<uint32_t> UnfilteredRowsIn(size_t split) const { return RowsIn(split); }
   /// Returns whether reading the columns one by one costs no more than reading them together.
   virtual bool IsColumnar() const { return false; }
   /// Describes the format of raw records, or is empty if `kRawRecord` cannot be read. If two sources return the same

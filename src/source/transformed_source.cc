@@ -44,7 +44,8 @@ class ExpressionSource final : public TransformedSource {
   std::optional<uint32_t> RowsIn(size_t split) const override {
     return filters_.empty() ? inner().RowsIn(split) : std::nullopt;
   }
-  bool IsColumnar() const override { return filters_.empty() && inner().IsColumnar(); }
+  std::optional<uint32_t> UnfilteredRowsIn(size_t split) const override { return inner().RowsIn(split); }
+  bool IsColumnar() const override { return inner().IsColumnar(); }
   std::string RawDialect() const override { return assigns_ ? std::string() : inner().RawDialect(); }
 
   std::optional<RowList> PositionsStoredUnlike(ColumnOfSplit own, const Source& other,
@@ -55,7 +56,7 @@ class ExpressionSource final : public TransformedSource {
   }
 
   ColumnBounds BoundsOf(ColumnOfSplit column) const override {
-    return IsAsStored(column.column) ? inner().BoundsOf(column) : ColumnBounds();
+    return filters_.empty() && IsAsStored(column.column) ? inner().BoundsOf(column) : ColumnBounds();
   }
 
   const ExpressionScope& scope() const override { return scope_; }
@@ -130,7 +131,7 @@ class ExpressionSource final : public TransformedSource {
     return formula ? &*formula : nullptr;
   }
 
-  bool IsAsStored(int field) const { return filters_.empty() && FormulaOf(field) == nullptr; }
+  bool IsAsStored(int field) const { return FormulaOf(field) == nullptr; }
 
   /// If the bounds show that no row of a split can pass the filters, counts its rows as filtered and returns true.
   bool PassOver(size_t split) {

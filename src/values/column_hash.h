@@ -8,22 +8,17 @@
 
 namespace tieout {
 
-/// A row's hash is the sum of its cells' hashes, each column under a seed of its own. So columns may be
-/// hashed one at a time, in any order.
-struct Hash128 {
-  uint64_t low = 0;
-  uint64_t high = 0;
+/// A row's hash is the sum of its cells' hashes, each column under a seed of its own. So columns may be hashed one at a
+/// time, in any order.
+using Hash128 = UInt128;
 
-  Hash128& operator+=(const Hash128& other) {
-    low += other.low;
-    high += other.high;
-    return *this;
-  }
-  bool operator==(const Hash128&) const = default;
-};
+/// Returns 64 bits that each depend on the whole sum, as hash tables and partitions need.
+inline uint64_t Mix(Hash128 sum) {
+  const UInt128 product = UInt128{static_cast<uint64_t>(sum) ^ static_cast<uint64_t>(sum >> 64)} * 0x9E3779B97F4A7C15;
+  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+}
 
 uint64_t HashBytes(std::string_view bytes, uint64_t seed);
-Hash128 WideHash(std::string_view bytes, uint64_t seed);
 uint64_t ColumnSeed(uint64_t run_seed, size_t column);
 
 /// Adds the hash of each cell's bytes to its row's sum.

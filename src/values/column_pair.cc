@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -19,6 +20,7 @@ Type AgreeOn(const Type& left, const Type& right) {
   if (says_little(left)) return right.id == TypeId::kNull ? Type::Of(TypeId::kText) : right;
   if (says_little(right)) return left;
   if (IsDateOrTimestamp(left) && IsDateOrTimestamp(right)) return left.id == TypeId::kTimestamp ? left : right;
+  if (left.id == TypeId::kDecimal && right.id == TypeId::kDecimal) return left.scale >= right.scale ? left : right;
   return right.id == TypeId::kBoolean ? right : left;
 }
 
@@ -42,7 +44,7 @@ void MarkUnlikeBytes(const Column& left, const Column& right, uint8_t* unlike) {
   if (left.width == 0) {
     const std::string_view* a = left.views();
     const std::string_view* b = right.views();
-    for (size_t row = 0; row < rows; ++row) unlike[row] = static_cast<uint8_t>(a[row] != b[row]);
+    for (size_t row = 0; row < rows; ++row) unlike[row] = static_cast<uint8_t>(!SameBytes(a[row], b[row]));
   } else {
     WithWidth(left.width, [unlike, rows, a = left.values.data(), b = right.values.data()](auto width) {
       for (size_t row = 0; row < rows; ++row) {
@@ -129,24 +131,29 @@ Conformed ColumnPair::Conform(Side side, const Column& column) const {
   return ConformTo(common_, readers_[side], column);
 }
 
-void ColumnPair::FindUnlike(const Column& left, const Column& right, RowList& rows) const {
+std::optional<Both<Column>> ColumnPair::FindUnlike(const Column& left, const Column& right, RowList& rows) const {
+  std::optional<Both<Column>> columns;
   const Buffer marks(left.rows);
   auto* unlike = marks.as<uint8_t>();
   if (stored_alike_) {
     MarkUnlikeBytes(left, right, unlike);
   } else {
-    const Both<Conformed> conformed = {Conform(kLeft, left), Conform(kRight, right)};
+    Both<Conformed> conformed = {Conform(kLeft, left), Conform(kRight, right)};
     MarkUnlikeBytes(conformed[kLeft].column, conformed[kRight].column, unlike);
     for (const Conformed& side : conformed) {
       for (const uint32_t row : side.misfits) unlike[row] = 1;
     }
+    columns = {std::move(conformed[kLeft].column), std::move(conformed[kRight].column)};
   }
+  const size_t before = rows.size();
+  rows.resize(before + std::accumulate(unlike, unlike + left.rows, uint32_t{0}));
+  uint32_t* next = rows.data() + before;
   // The flags are scanned a word at a time, since most words are zero. The padding after the last flag is zero too.
   for (size_t word = 0; word < left.rows; word += sizeof(uint64_t)) {
-    for (auto bits = Load<uint64_t>(unlike + word); bits != 0; bits &= bits - 1) {
-      rows.push_back(static_cast<uint32_t>(word + static_cast<size_t>(std::countr_zero(bits)) / 8));
-    }
+    for (auto bits = Load<uint64_t>(unlike + word); bits != 0; bits &= bits - 1)
+      *next++ = static_cast<uint32_t>(word + static_cast<size_t>(std::countr_zero(bits)) / 8);
   }
+  return columns;
 }
 
 bool ColumnPair::unlike_is_changed() const {

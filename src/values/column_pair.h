@@ -44,11 +44,13 @@ class ColumnPair {
   const Relaxations& relaxations() const { return relaxations_; }
   Relaxations& relaxations() { return relaxations_; }
 
-  /// Converts a column to the storage that both sides share.
+  /// Returns the storage that both sides share.
+  const Type& common() const { return common_; }
+  /// Converts a column to the common storage.
   Conformed Conform(Side side, const Column& column) const;
-  /// Appends the rows whose two cells may not be identical. The columns must have the same number of rows.
-  void FindUnlike(const Column& left, const Column& right, RowList& rows) const;
-
+  /// Appends the rows whose two cells may not be identical. The columns must have the same number of rows. Returns the
+  /// conformed columns, if it had to make them.
+  std::optional<Both<Column>> FindUnlike(const Column& left, const Column& right, RowList& rows) const;
   /// Returns whether the cells that `FindUnlike` lists are certainly changed, so that they need not be read.
   bool unlike_is_changed() const;
   Verdict Judge(const Value& left, const Value& right) const;

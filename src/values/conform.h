@@ -17,4 +17,14 @@ bool IsConformed(const Type& storage, const CellReader& reader);
 
 Conformed ConformTo(const Type& storage, const CellReader& reader, const Column& column);
 
+/// Calls `visit(Integer())` if the storage holds numbers or times as signed integers, over 10^scale or as days.
+template <typename Visitor>
+void WithScaledIntegers(const Type& storage, const Visitor& visit) {
+  const bool is_scaled = storage.id == TypeId::kInteger || storage.id == TypeId::kDecimal ||
+                         (storage.is_temporal() && storage.id != TypeId::kInterval);
+  if (is_scaled && storage.width == 4) visit(int32_t{0});
+  if (is_scaled && storage.width == 8) visit(int64_t{0});
+  if (is_scaled && storage.width == 16) visit(Int128{0});
+}
+
 }  // namespace tieout

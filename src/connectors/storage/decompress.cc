@@ -12,6 +12,7 @@
 #include "connectors/storage/allocation_failure.h"
 #include "connectors/storage/arrow_file.h"
 #include "connectors/storage/arrow_status.h"
+#include "connectors/storage/gzip.h"
 #include "connectors/storage/scratch_copy.h"
 
 namespace tieout {
@@ -51,22 +52,30 @@ const Compression* Detect(const File& file) {
 
 }  // namespace
 
-std::shared_ptr<File> Decompress(const std::shared_ptr<File>& file, Context& context) {
+bool IsCompressed(const File& file) { return Detect(file) != nullptr; }
+
+void DecompressInPieces(const std::shared_ptr<File>& file, const std::function<void(std::string_view)>& visit) {
   const Compression* compression = Detect(*file);
-  if (compression == nullptr) return file;
-  ScratchCopy copy(*file, context);
+  if (compression == nullptr) FailChanged(file->name());
   try {
+    if (compression->codec == arrow::Compression::GZIP) return Gunzip(*file, visit);
     const std::unique_ptr<arrow::util::Codec> codec = Unwrap(arrow::util::Codec::Create(compression->codec));
     const auto stream = Unwrap(arrow::io::CompressedInputStream::Make(codec.get(), AsArrowFile(file)));
     const Buffer chunk(256 << 10);
     while (const int64_t size = Unwrap(stream->Read(static_cast<int64_t>(chunk.size()), chunk.data())))
-      copy.Append({chunk.data(), static_cast<size_t>(size)});
+      visit({chunk.data(), static_cast<size_t>(size)});
   } catch (const ArrowFailure& failure) {
     RethrowIfOutOfMemory(failure);
     file->CheckUnchanged();
     Fail("{}: this {} stream is damaged or cut short ({}); copy or write the file again", file->name(),
          compression->name, Trim(failure.what()));
   }
+}
+
+std::shared_ptr<File> Decompress(const std::shared_ptr<File>& file, Context& context) {
+  if (!IsCompressed(*file)) return file;
+  ScratchCopy copy(*file, context);
+  DecompressInPieces(file, [&](std::string_view piece) { copy.Append(piece); });
   return copy.Finish();
 }
 

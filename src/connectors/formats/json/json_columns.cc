@@ -15,17 +15,17 @@ size_t JsonColumns::Add(std::string_view name, uint64_t offset) {
   return columns_.size() - 1;
 }
 
-void JsonColumns::Survey(const JsonBlock& block) {
+void JsonColumns::Survey(const JsonBlock& block, bool is_utf8) {
   RowParser parser;
   std::vector<const char*> last_rows;
   for (const std::string_view row : block.rows) {
     size_t next = 0;
-    for (const JsonMember& member : parser.Parse(row)) {
+    for (const JsonMember& member : is_utf8 ? parser.ParseUtf8(row) : parser.Parse(row)) {
       const std::optional<size_t> known = Find(member.name, next);
       const size_t place = known ? *known : Add(member.name, block.OffsetOf(member.place));
       if (columns_.size() > kMost) return;
       next = place + 1;
-      last_rows.resize(columns_.size());
+      if (place >= last_rows.size()) last_rows.resize(columns_.size());
       if (std::exchange(last_rows[place], row.data()) == row.data()) {
         throw JsonFault(member.place,
                         fmt::format("this row has the member \"{}\" twice; remove or rename one", member.name));

@@ -43,7 +43,7 @@ class JsonColumns {
   }
 
   /// Validates a block's rows and adds their members. Stops past `kMost` columns. May throw a `JsonFault`.
-  void Survey(const JsonBlock& block);
+  void Survey(const JsonBlock& block, bool is_utf8);
   void Merge(const JsonColumns& later);
 
  private:

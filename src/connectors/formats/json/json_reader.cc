@@ -61,7 +61,7 @@ class JsonReader final : public BatchReader {
     copied_.clear();
     for (size_t row = 0; row < batch.rows; ++row) {
       size_t next = 0;
-      for (const JsonMember& member : parser_.Parse(block_.rows[batch.positions[row]])) {
+      for (const JsonMember& member : parser_.ParseUtf8(block_.rows[batch.positions[row]])) {
         const std::optional<size_t> column = columns_->Find(member.name, next);
         if (!column) FailChanged(file_->name());
         next = *column + 1;

@@ -17,6 +17,7 @@ namespace {
 constexpr size_t kSplitBytes = 256 << 10;
 /// This is enough work to be worth starting a thread for.
 constexpr size_t kRoundBytesPerThread = 1 << 20;
+constexpr size_t kPartsPerThread = 128;
 
 /// Returns a column's type. Returns nullopt if it holds only strings and nulls, since the type is then inferred from
 /// the text.
@@ -37,8 +38,10 @@ class JsonSource final : public Source {
       : file_(std::move(file)), batch_rows_(context.tuning().batch_rows) {
     const RowRange range = FindRows(*file_, options.format, context);
     if (range.note) notes_.push_back(*range.note);
-    const size_t split_size = context.tuning().split_size;
-    RowCutter cutter(*file_, range.bytes, split_size != 0 ? split_size : kSplitBytes);
+    const size_t split_bytes = context.tuning().split_size != 0 ? context.tuning().split_size : kSplitBytes;
+    SurveyLines(range.bytes, split_bytes, context);
+    const uint64_t surveyed = splits_.empty() ? range.bytes.begin : splits_.back().bytes.end;
+    RowCutter cutter(*file_, {.begin = surveyed, .end = range.bytes.end}, split_bytes, !splits_.empty());
     while (SurveyRound(cutter, context)) {
     }
     const bool is_empty_array = rows_ == 0 && file_->Read(range.bytes.begin, 1).view() == "[";
@@ -65,6 +68,37 @@ class JsonSource final : public Source {
   }
 
  private:
+  /// Surveys the file on all threads for as long as each line is one valid row, as in JSON Lines. Anything else, errors
+  /// included, is left to the cutter, which has to follow the brackets from one row to the next.
+  void SurveyLines(ByteRange range, size_t split_bytes, Context& context) {
+    struct Part {
+      JsonColumns columns;
+      JsonSplit split;
+    };
+    // The first round is one part, so that a file of another kind costs little.
+    for (uint64_t begin = range.begin, count = 1; begin < range.end; count = kPartsPerThread * context.threads()) {
+      std::vector<std::optional<Part>> parts(std::min(count, (range.end - begin - 1) / split_bytes + 1));
+      context.ParallelFor(parts.size(), [&](size_t /*worker*/, size_t index) {
+        const uint64_t first = begin + index * split_bytes;
+        const std::optional<JsonBlock> block =
+            CutLines(*file_, range, {.begin = first, .end = std::min(first + split_bytes, range.end)});
+        try {
+          Part part;
+          if (!block || !block->IsUtf8()) return;
+          part.columns.Survey(*block, /*is_utf8=*/true);
+          if (!block->rows.empty()) part.split = JsonSplit::Of(*block, /*is_cut_by_line=*/true);
+          parts[index] = std::move(part);
+        } catch (const JsonFault&) {  // NOLINT(bugprone-empty-catch): the cutter will find the fault and describe it.
+        }
+      });
+      for (const std::optional<Part>& part : parts) {
+        if (!part) return;
+        Add(part->columns, part->split, context);
+      }
+      begin += parts.size() * split_bytes;
+    }
+  }
+
   /// Cuts a few blocks on one thread, and then parses them on all threads. Returns false at the end of the file.
   bool SurveyRound(RowCutter& cutter, Context& context) {
     std::vector<JsonBlock> blocks;
@@ -76,16 +110,20 @@ class JsonSource final : public Source {
     std::vector<JsonColumns> surveys(blocks.size());
     context.ParallelFor(blocks.size(), [&](size_t /*worker*/, size_t index) {
       try {
-        surveys[index].Survey(blocks[index]);
+        surveys[index].Survey(blocks[index], blocks[index].IsUtf8());
       } catch (const JsonFault& fault) {
         blocks[index].fault = fault;
       }
     });
-    for (size_t index = 0; index < blocks.size(); ++index) Add(blocks[index], surveys[index], context);
+    for (size_t index = 0; index < blocks.size(); ++index) {
+      const JsonBlock& block = blocks[index];
+      Add(surveys[index], block.rows.empty() ? JsonSplit() : JsonSplit::Of(block, /*is_cut_by_line=*/false), context);
+      if (block.fault) FailInJson(*file_, block.OffsetOf(block.fault->at()), block.fault->problem(), context);
+    }
     return !blocks.empty();
   }
 
-  void Add(const JsonBlock& block, const JsonColumns& survey, Context& context) {
+  void Add(const JsonColumns& survey, const JsonSplit& split, Context& context) {
     columns_.Merge(survey);
     if (columns_.all().size() > JsonColumns::kMost) {
       FailInJson(*file_, columns_.all()[JsonColumns::kMost].offset,
@@ -94,11 +132,10 @@ class JsonSource final : public Source {
                              WithCommas(JsonColumns::kMost)),
                  context);
     }
-    if (block.fault) FailInJson(*file_, block.OffsetOf(block.fault->at()), block.fault->problem(), context);
-    if (block.rows.empty()) return;
-    splits_.push_back(JsonSplit::Of(block));
-    rows_ += block.rows.size();
-    context.progress().AddRows(block.rows.size());
+    if (split.rows == 0) return;
+    splits_.push_back(split);
+    rows_ += split.rows;
+    context.progress().AddRows(split.rows);
   }
 
   void InferFields(const ReadOptions& options, Context& context) {

@@ -6,8 +6,11 @@
 
 #include "base/text.h"
 #include "connectors/formats/json/brackets.h"
+#include "connectors/formats/text/encoding.h"
 
 namespace tieout {
+
+bool JsonBlock::IsUtf8() const { return rows.empty() || tieout::IsUtf8({rows.front().begin(), rows.back().end()}); }
 
 std::optional<JsonBlock> RowCutter::Next() {
   if (rest_.begin == rest_.end) return std::nullopt;
@@ -79,7 +82,33 @@ bool RowCutter::TakePunctuation(const char* at) {
   return true;
 }
 
-JsonSplit JsonSplit::Of(const JsonBlock& block) {
+std::optional<JsonBlock> CutLines(const File& file, ByteRange range, ByteRange part) {
+  constexpr uint64_t kLongestOverhang = 1 << 20;
+  JsonBlock block;
+  // The byte before the part says whether a line begins with it.
+  block.offset = part.begin - static_cast<uint64_t>(part.begin > range.begin);
+  const size_t size = part.end - block.offset;
+  for (uint64_t overhang = 4 << 10;; overhang *= 16) {
+    if (overhang > kLongestOverhang) return std::nullopt;
+    block.bytes = file.Read(block.offset, std::min(size + overhang, range.end - block.offset));
+    if (block.offset + block.bytes.size() == range.end ||
+        block.bytes.view().find('\n', size - 1) != std::string_view::npos)
+      break;
+  }
+  const std::string_view text = block.bytes.view();
+  const auto end_of_line = [&](size_t at) { return std::min(text.find('\n', at), text.size()); };
+  for (size_t at = part.begin > range.begin ? end_of_line(0) + 1 : 0; at < size;) {
+    const size_t end = end_of_line(at);
+    const std::string_view line = text.substr(at, end - at);
+    const size_t first = line.find_first_not_of(kJsonSpace);
+    if (first != std::string_view::npos)
+      block.rows.push_back(line.substr(first, line.find_last_not_of(kJsonSpace) + 1 - first));
+    at = end + 1;
+  }
+  return block;
+}
+
+JsonSplit JsonSplit::Of(const JsonBlock& block, bool is_cut_by_line) {
   const auto shares_or_breaks_line = [](std::string_view row, std::string_view next) {
     return std::string_view(row.data(), next.data()).find('\n') < row.size() ||
            std::find(row.data() + row.size(), next.data(), '\n') == next.data();
@@ -87,8 +116,9 @@ JsonSplit JsonSplit::Of(const JsonBlock& block) {
   const std::string_view last = block.rows.back();
   return {.bytes = {.begin = block.OffsetOf(block.rows[0].data()), .end = block.OffsetOf(last.data()) + last.size()},
           .rows = static_cast<uint32_t>(block.rows.size()),
-          .has_row_a_line = last.find('\n') == std::string_view::npos &&
-                            std::ranges::adjacent_find(block.rows, shares_or_breaks_line) == block.rows.end()};
+          .has_row_a_line =
+              is_cut_by_line || (last.find('\n') == std::string_view::npos &&
+                                 std::ranges::adjacent_find(block.rows, shares_or_breaks_line) == block.rows.end())};
 }
 
 JsonBlock JsonSplit::ReadAgain(const File& file) const {

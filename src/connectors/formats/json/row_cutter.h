@@ -27,14 +27,19 @@ struct JsonBlock {
   /// Holds the error in the text after the rows, if there is one.
   std::optional<JsonFault> fault;
 
+  bool IsUtf8() const;
   uint64_t OffsetOf(const char* at) const { return offset + static_cast<uint64_t>(at - bytes.data()); }
 };
 
 /// Cuts an array of objects, or objects that follow one another, into blocks. It checks what lies between the rows.
 class RowCutter {
  public:
-  RowCutter(const File& file, ByteRange range, size_t block_bytes)
-      : file_(&file), rest_(range), block_bytes_(block_bytes) {}
+  /// `follows_rows` says that the range comes after some objects that are in no array.
+  RowCutter(const File& file, ByteRange range, size_t block_bytes, bool follows_rows)
+      : file_(&file),
+        rest_(range),
+        block_bytes_(block_bytes),
+        state_(follows_rows ? State::kSequence : State::kStart) {}
 
   /// Returns the next block, which may have no rows. Returns nullopt at the end, or after a block with a fault.
   std::optional<JsonBlock> Next();
@@ -50,8 +55,12 @@ class RowCutter {
   const File* file_;
   ByteRange rest_;
   size_t block_bytes_;
-  State state_ = State::kStart;
+  State state_;
 };
+
+/// Cuts out the lines of `file` that begin in `part` of `range`, as rows. It does not check that they are rows. Returns
+/// nothing if the last of them is very long.
+std::optional<JsonBlock> CutLines(const File& file, ByteRange range, ByteRange part);
 
 /// Records where the rows of a block are in the file.
 struct JsonSplit {
@@ -61,7 +70,7 @@ struct JsonSplit {
   bool has_row_a_line = false;
 
   /// Returns the split for a block, which must have rows.
-  static JsonSplit Of(const JsonBlock& block);
+  static JsonSplit Of(const JsonBlock& block, bool is_cut_by_line);
   /// Reads the block from the file again. May throw a `JsonFault`.
   JsonBlock ReadAgain(const File& file) const;
 };

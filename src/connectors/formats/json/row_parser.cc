@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "connectors/formats/json/brackets.h"
+#include "connectors/formats/json/flat_row.h"
 #include "connectors/formats/json/json_fault.h"
 #include "values/json_value.h"
 
@@ -195,6 +196,12 @@ RowParser::RowParser() : walk_(std::make_unique<Walk>()) {}
 RowParser::~RowParser() = default;
 
 std::span<const JsonMember> RowParser::Parse(std::string_view row) { return walk_->Parse(row); }
+
+std::span<const JsonMember> RowParser::ParseUtf8(std::string_view row) {
+  if (ParseFlatRow(row, flat_members_) == row.size()) return flat_members_;
+  if (!row.starts_with('{') || MeasureObject(row) != row.size()) throw JsonFault(row.data(), "this is not one row");
+  return Parse(row);
+}
 
 bool ReadsAsJson(std::string_view text) {
   if (KindOfBareToken(text) || ParseJson(text)) return true;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace tieout {
 
@@ -30,10 +31,13 @@ class RowParser {
   /// Returns the row's members. The row must be in a `Buffer`, and `MeasureObject` must have accepted it. Text that
   /// does not point into the row is valid until the next call. May throw a `JsonFault`.
   std::span<const JsonMember> Parse(std::string_view row);
+  /// Does the same more quickly for any line that is known to be UTF-8. It also throws if that is not exactly one row.
+  std::span<const JsonMember> ParseUtf8(std::string_view row);
 
  private:
   class Walk;
   std::unique_ptr<Walk> walk_;
+  std::vector<JsonMember> flat_members_;
 };
 
 /// Returns whether the text, without quotes around it, would be read as a JSON value.

@@ -24,6 +24,9 @@ class ColumnReader {
 
 /// Opens a reader that decodes the pages directly. The column's layout must be flat.
 std::unique_ptr<ColumnReader> OpenFlatColumn(const ParquetFile& file, int row_group, int column);
+/// Opens a reader that builds lists, structs and maps from the pages of their leaves. Returns null if it cannot decode
+/// every leaf.
+std::unique_ptr<ColumnReader> OpenNestedColumn(const ParquetFile& file, int row_group, int column);
 /// Opens a reader that goes through Arrow's reader, which handles any column.
 std::unique_ptr<ColumnReader> OpenArrowColumn(const ParquetFile& file, int row_group, int column);
 

@@ -35,7 +35,7 @@ class ParquetFile {
   struct Layout {
     /// Holds the indexes of its physical columns, which are the leaves of the schema.
     std::vector<int> leaves;
-    /// Is true if each row has one value or NULL, of a type that `FlatColumnReader` decodes.
+    /// Is true if each row has one value or NULL, of a type that `LeafReader` decodes.
     bool is_flat = false;
     /// Is true if the column holds INT96 or INTERVAL values, which Arrow's reader does not return exactly.
     bool has_legacy_time = false;

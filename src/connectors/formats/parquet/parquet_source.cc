@@ -49,8 +49,9 @@ class ParquetSource final : public Source {
   std::optional<RowList> PositionsStoredUnlike(ColumnOfSplit own, const Source& other,
                                                ColumnOfSplit theirs) const override {
     const auto* peer = dynamic_cast<const ParquetSource*>(&other);
+    // A folder knows which of its files to compare with this one.
+    if (peer == nullptr) return other.PositionsStoredUnlike(theirs, *this, own);
     std::optional<RowList> unlike;
-    if (peer == nullptr) return unlike;
     try {
       file_.Explaining([] { return "a page"; },
                        [&] {
@@ -102,8 +103,8 @@ class ParquetSource final : public Source {
   }
 
   /// Returns the most rows that a slice may have. Each slice decodes its chunk's dictionary again, so row groups are
-  /// cut only as far as parallelism and memory require. Arrow's reader cannot seek within a row group, so only memory
-  /// counts if a column needs that reader.
+  /// cut only as far as parallelism and memory require. Only a flat column can be entered in the middle, so only memory
+  /// counts if there is another kind.
   uint64_t MostRowsInSlice() const {
     const Tuning& tuning = context_->tuning();
     if (tuning.split_size != 0) return tuning.split_size;

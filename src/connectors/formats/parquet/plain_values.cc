@@ -43,10 +43,16 @@ void ConvertInt32(const Type& type, const char* in, size_t count, char* slots) {
 }
 
 /// Converts a decimal from big-endian bytes of any length to a little-endian slot of `width` bytes.
-void ConvertDecimal(std::string_view stored, size_t width, char* slot) {
+[[gnu::always_inline]] inline void ConvertDecimal(std::string_view stored, size_t width, char* slot) {
   if (stored.empty()) throw ArrowFailure("a decimal has no bytes");
   if (width == 8 && stored.size() <= 8) {
     Store(slot, static_cast<int64_t>(__builtin_bswap64(Load<uint64_t>(stored.data()))) >> (64 - 8 * stored.size()));
+    return;
+  }
+  if (width == 16 && stored.size() <= 16) {
+    const UInt128 bytes = UInt128{__builtin_bswap64(Load<uint64_t>(stored.data()))} << 64 |
+                          __builtin_bswap64(Load<uint64_t>(stored.data() + 8));
+    Store(slot, static_cast<Int128>(bytes) >> (128 - 8 * stored.size()));
     return;
   }
   const size_t kept = std::min(width, stored.size());

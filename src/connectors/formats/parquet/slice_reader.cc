@@ -92,10 +92,9 @@ class SliceReader final : public BatchReader {
   Column ReadColumn(size_t place, const RowList& positions) {
     const int column = request_.columns[place];
     std::unique_ptr<ColumnReader>& reader = readers_[place];
-    if (!reader) {
-      reader = UsesPageKernels(*file_, column, *tuning_) ? OpenFlatColumn(*file_, slice_.row_group, column)
-                                                         : OpenArrowColumn(*file_, slice_.row_group, column);
-    }
+    if (!reader && UsesPageKernels(*file_, column, *tuning_)) reader = OpenFlatColumn(*file_, slice_.row_group, column);
+    if (!reader && tuning_->page_kernels) reader = OpenNestedColumn(*file_, slice_.row_group, column);
+    if (!reader) reader = OpenArrowColumn(*file_, slice_.row_group, column);
     const size_t span = positions.back() - positions.front() + size_t{1};
     Column cells;
     if (span > kSparse * positions.size()) {

@@ -1,4 +1,4 @@
-#include "values/record_hash.h"
+#include "values/column_hash.h"
 
 #include <gtest/gtest.h>
 
@@ -13,22 +13,23 @@ std::vector<Hash128> HashesOf(const std::vector<std::string>& lines, uint64_t se
   ColumnBuilder column(0);
   for (const std::string& line : lines) column.Append(line);
   std::vector<Hash128> hashes(lines.size());
-  RecordHasher(seed).Add(column.Finish(), hashes);
+  AddByteHashes(column.Finish(), seed, hashes);
   return hashes;
 }
 
-TEST(RecordHasher, EveryByteAndTheLengthCount) {
+TEST(CellHashes, EveryByteAndTheLengthCount) {
   std::vector<std::string> lines;
-  for (const size_t size : {0, 1, 63, 64, 65, 127, 128, 129, 200, 1023, 1024, 1025}) {
+  for (const size_t size : {0, 1, 7, 8, 9, 31, 32, 33, 64, 65, 200, 511, 512, 513}) {
     lines.emplace_back(size, 'a');
+    lines.emplace_back(size + 1, '\0');
     for (size_t at = 0; at < size; ++at) lines.emplace_back(size, 'a')[at] = 'b';
   }
-  std::set<uint64_t> highs;
-  for (const Hash128& hash : HashesOf(lines, 1)) highs.insert(hash.high);
-  EXPECT_EQ(highs.size(), lines.size());
+  std::set<uint64_t> mixed;
+  for (const Hash128& hash : HashesOf(lines, 1)) mixed.insert(Mix(hash));
+  EXPECT_EQ(mixed.size(), lines.size());
 }
 
-TEST(RecordHasher, IgnoresNeighboursButNotTheSeed) {
+TEST(CellHashes, IgnoresNeighboursButNotTheSeed) {
   const std::string line(100, 'x');
   EXPECT_EQ(HashesOf({"a", line, "b"}, 1)[1], HashesOf({line, "cd"}, 1)[0]);
   EXPECT_NE(HashesOf({line}, 1)[0], HashesOf({line}, 2)[0]);
