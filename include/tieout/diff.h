@@ -12,9 +12,11 @@
 
 namespace tieout {
 
-/// Members mean what the flags of the same names do, and name columns by their left names.
+/// Holds the options of a diff. Each member means what the flag of the same name does. Columns go by their names in the
+/// left table.
 struct DiffOptions {
-  /// Unset: off. Empty, or with "*" among the names: every compared column that is not a key.
+  /// Says which columns a relaxation covers. It is off when unset. An empty list, or one that holds "*", covers every
+  /// compared column that is not a key.
   using ColumnChoice = std::optional<std::vector<std::string>>;
 
   std::vector<std::string> key = {};
@@ -30,7 +32,7 @@ struct DiffOptions {
   std::vector<ColumnSetting> types = {};
   bool all_text = false;
 
-  /// `{"price", "0.01"}`. An empty column covers all.
+  /// Each entry gives a column and its tolerance, as in `{"price", "0.01"}`. An empty column name covers all columns.
   std::vector<ColumnSetting> tolerances = {};
   ColumnChoice ignore_whitespace = {};
   ColumnChoice ignore_case = {};
@@ -41,16 +43,16 @@ struct DiffOptions {
   bool verify = false;
 
   size_t samples = 10;
-  /// Rows per status in the HTML report, if that should hold more than `samples`.
+  /// The HTML report shows this many rows of each status, if that is more than `samples`.
   size_t viewer_samples = 0;
   std::optional<std::string> by = {};
   bool profile = false;
   std::vector<std::string> mask = {};
 
-  /// For `Result::differences`. Many rows go to a temporary file.
+  /// Whether to keep the flagged rows for `Result::differences`. If there are many, they go to a temporary file.
   bool keep_rows = false;
   ReportPaths reports = {};
-  /// Of `--export` and `--export-cells`.
+  /// These are the paths that `--export` and `--export-cells` take.
   std::string export_rows = {};
   std::string export_cells = {};
   bool export_raw = false;
@@ -66,14 +68,14 @@ struct TableDiffOptions {
   size_t max_diffs = 1;
   FloatingComparison floating_comparison = FloatingComparison::kExact;
   bool ignore_column_order = false;
-  /// Go on to the values of the shared columns of equal type when the schemas differ.
+  /// Whether to compare values even if the schemas differ. Only shared columns of equal type are then compared.
   bool keep_going = false;
 };
 
 // NOLINTBEGIN(readability-identifier-naming): it has this name in every language.
 
-/// For unit tests: rows by position, types strict. Empty if the tables are the same, else a line for each of the
-/// first differences.
+/// Compares two tables for a unit test: rows pair by position, and types must be the same. Returns "" if the tables are
+/// the same, or else a line for each of the first differences.
 std::string table_diff(const Table& actual, const Table& expected, const TableDiffOptions& options = {});
 std::string table_diff(const Table& actual, const Table& expected, const TableDiffOptions& options, Job& job);
 

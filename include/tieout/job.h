@@ -9,16 +9,17 @@ namespace tieout {
 
 class Context;
 
-/// Zero or empty asks for the default: a thread a core, 60% of the memory that the process may use, and `$TMPDIR`.
+/// A member that is zero or empty takes its default: one thread per core, 60% of the memory that the process may use,
+/// and `$TMPDIR`.
 struct JobOptions {
   size_t threads = 0;
   uint64_t memory_limit = 0;
   std::string temp_directory = {};
-  /// Draw a bar on stderr, if that is a terminal, once a second has passed.
+  /// Whether to draw a progress bar on stderr. It appears after a second, and only if stderr is a terminal.
   bool show_progress = false;
 };
 
-/// The threads, memory and stop signal of one comparison. Jobs share nothing, so several can run at once.
+/// Holds the threads, memory and stop signal of one comparison. Jobs share nothing, so several can run at once.
 class Job {
  public:
   explicit Job(const JobOptions& options = {});
@@ -26,12 +27,12 @@ class Job {
   Job& operator=(const Job&) = delete;
   ~Job();
 
-  /// Makes the call that was given this job throw `Interrupted`. Safe on any thread, and in a signal handler.
+  /// Makes the call that was given this job throw `Interrupted`. It is safe on any thread, and in a signal handler.
   void Interrupt();
-  /// What `--stats` prints: the time per stage, the path taken and the peak memory.
+  /// Returns what `--stats` prints: the time per stage, the path taken and the peak memory.
   std::string Statistics() const;
 
-  /// For tieout's own use.
+  /// These two are for tieout's own use.
   Context& context() const { return *context_; }
   bool shows_progress() const { return shows_progress_; }
 
@@ -40,9 +41,9 @@ class Job {
   bool shows_progress_;
 };
 
-/// "0.1.0".
+/// Returns tieout's version, such as "0.1.0".
 std::string Version();
-/// The SIMD kernels that this processor can run, best first: "AVX2 SSE4 …".
+/// Returns the names of the SIMD kernels that this processor can run, best first and separated by spaces.
 std::string SimdKernelNames();
 
 }  // namespace tieout

@@ -90,14 +90,14 @@ struct Option {
   /// Whether an empty list is an error, because it would read as "all".
   bool needs_items = false;
   char short_flag = 0;
-  /// A suite calls the option this, if not by its name with underscores.
+  /// This is the option's key in a suite. If it is empty, the key is `name` with underscores.
   std::string_view suite_key = {};
 
   /// Returns the option's name in a front end. `side` is "left", "right" or "".
   std::string Spelled(OptionSpelling spelling, std::string_view side = "") const;
   /// Returns the values of `side` under which the option exists, with "" first.
   std::vector<std::string_view> SideNames() const;
-  /// Checks the value and stores it; a list is added to. Throws `OptionError` for a bad value.
+  /// Checks the value and stores it, appending if the option is a list. Throws `OptionError` for a bad value.
   void Apply(const Value& value, std::string_view side, Settings& settings) const;
 };
 

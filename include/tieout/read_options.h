@@ -9,36 +9,36 @@
 
 namespace tieout {
 
-/// How to read one table. Members mean what the flags of the same names do, and what is left empty is detected.
+/// Says how to read one table. Each member means what the flag of the same name does. What is left empty is detected.
 struct ReadOptions {
   std::string format = {};
   std::optional<char> delimiter = {};
-  /// Unquoted CSV fields, and text in a workbook, that stand for NULL.
+  /// These texts are read as NULL, both in unquoted CSV fields and in a workbook's text cells.
   std::vector<std::string> null_tokens = {};
   bool quoted_empty_is_text = false;
-  /// Of timestamps that name none.
+  /// Timestamps that name no time zone are read in this one.
   std::string timezone = {};
   std::string encoding = {};
-  /// Lines of a CSV file or rows of a sheet above the header, blank ones included.
+  /// This many lines of a CSV file, or rows of a sheet, are skipped above the header. Blank ones count.
   std::optional<uint64_t> skip_rows = {};
-  /// Filled rows at the end that are no data, such as totals.
+  /// This many rows are skipped at the end, such as totals. Blank ones do not count.
   uint64_t skip_last_rows = 0;
   bool no_header = false;
   bool no_trim = false;
   std::string date_format = {};
-  /// Of `--decimal-comma` and `--decimal-point`.
+  /// This is ',' for `--decimal-comma` and '.' for `--decimal-point`.
   std::optional<char> decimal_mark = {};
   std::string sheet = {};
 };
 
-/// One way to set `ReadOptions` from a user's text, for programs that offer them all.
+/// Describes one reading option and sets it from a user's text. It is for programs that offer all reading options.
 struct ReadSetting {
-  /// The flag without its dashes.
+  /// This is the flag without its dashes.
   std::string_view name;
-  /// What the help calls its value. Empty for a switch.
+  /// The help shows this in place of the value. It is empty for a switch.
   std::string_view value;
   std::string_view help;
-  /// `flag` is for the error.
+  /// Parses `text` into `options`. It uses `flag` only in errors.
   void (*apply)(ReadOptions& options, const std::string& flag, const std::string& text);
 };
 

@@ -15,23 +15,24 @@ struct TerminalStyle {
   size_t width = 120;
   bool colour = false;
 
-  /// What suits a file descriptor: colour only on a terminal that has it, and not under NO_COLOR.
+  /// Returns the style that suits a file descriptor. Colour is on only for a terminal that has it, and never under
+  /// NO_COLOR.
   static TerminalStyle Of(int descriptor);
 };
 
 struct RowCounts {
   uint64_t equal = 0;
   uint64_t changed = 0;
-  /// Only on the left.
+  /// These rows are only in the left table.
   uint64_t removed = 0;
-  /// Only on the right.
+  /// These rows are only in the right table.
   uint64_t added = 0;
   uint64_t ignored = 0;
-  /// Those of the statuses that count as failure.
+  /// These rows have a status that counts as a failure.
   uint64_t flagged = 0;
 };
 
-/// The cells of a compared column, in paired rows. `equal` includes the other two kinds.
+/// Counts the cells of one compared column over the paired rows. `equal` includes `tolerated` and `respelled`.
 struct ColumnCounts {
   std::string name;
   uint64_t equal = 0;
@@ -40,25 +41,25 @@ struct ColumnCounts {
   uint64_t respelled = 0;
 };
 
-/// What a diff found. It never changes; copies share it, and any thread may use it.
+/// Holds what a diff found. It never changes, copies share it, and any thread may use it.
 class Result {
  public:
-  /// The verdict: true exactly when the command line would exit 0.
+  /// Returns the verdict, which is true exactly when the command line would exit 0.
   bool equal() const;
   RowCounts rows() const;
   std::vector<ColumnCounts> columns() const;
   std::vector<Note> notes() const;
-  /// Every flagged row, in no order, with the columns of `--export`. It needs `DiffOptions::keep_rows`.
+  /// Returns every flagged row, in no set order, with the columns of `--export`. It needs `DiffOptions::keep_rows`.
   Frame differences() const;
 
   std::string Text(TerminalStyle style = {}) const;
-  /// All that was found, samples and causes included.
+  /// Returns the whole result as JSON, including samples and causes.
   std::string Json() const;
   std::string Html() const;
   std::string Markdown() const;
   std::string Junit() const;
 
-  /// For tieout's own use.
+  /// These two are for tieout's own use.
   struct Findings;
   explicit Result(std::shared_ptr<const Findings> findings) : findings_(std::move(findings)) {}
 
@@ -66,13 +67,14 @@ class Result {
   std::shared_ptr<const Findings> findings_;
 };
 
-/// Files to write; each appears whole or not at all. Empty for none, and "-" is standard output.
+/// Names the report files to write. An empty path asks for none, and "-" is standard output. Each file appears whole or
+/// not at all.
 struct ReportPaths {
   std::string json = {};
   std::string html = {};
   std::string markdown = {};
   std::string junit = {};
-  /// Print the text report, unless something else goes to standard output.
+  /// Whether to print the text report. It is left out if something else goes to standard output.
   bool print = false;
 };
 

@@ -34,26 +34,26 @@ class SparkTask {
     std::vector<uint64_t> head;
   };
 
-  /// The tables are frames. They hold the rows to route, or no rows to match and merge, or each side's first
-  /// `head_rows()` to finish. The job must outlive the task.
+  /// Both tables must be frames. A task that routes is given the rows to route. A task that matches or merges is given
+  /// no rows, and the task that finishes is given each side's first `head_rows()`. The job must outlive the task.
   SparkTask(const Table& left, const Table& right, const DiffOptions& options, Shared shared, Job& job);
   SparkTask(const SparkTask&) = delete;
   SparkTask& operator=(const SparkTask&) = delete;
   ~SparkTask();
 
   size_t head_rows() const;
-  /// `side` is 0 for the left table and 1 for the right.
+  /// Sorts one table's rows into parcels. `side` is 0 for the left table and 1 for the right.
   Routed Route(size_t side, size_t partitions, size_t head_rows);
 
   void AddParcel(std::string_view parcel);
-  /// Call it after the last parcel.
+  /// Matches the rows of the parcels. Call it after the last `AddParcel`.
   void Match();
   void Merge(std::string_view partial);
 
   // A task ends with one of these.
   std::string Save();
   std::vector<std::string> FrequentChangeSets();
-  /// It needs `DiffOptions::keep_rows`.
+  /// Returns the flagged rows. It needs `DiffOptions::keep_rows`.
   Frame Differences();
   Result Finish(uint64_t left_filtered, uint64_t right_filtered);
 

@@ -12,14 +12,15 @@
 
 namespace tieout {
 
-// Check suites: what `tieout run`, `history`, `serve`, `init` and `schema` do. Members mean what their flags do.
+// This header offers what `tieout run`, `history`, `serve`, `init` and `schema` do. Each member of an options struct
+// means what the flag of the same name does.
 
 struct SuiteOptions {
   std::vector<std::string> select = {};
-  /// "90s", "5m".
+  /// This is a length of time, such as "90s" or "5m".
   std::string timeout = {};
   size_t jobs = 0;
-  /// Empty for .tieout/history.db beside the suite.
+  /// This is the path of the history. If it is empty, .tieout/history.db beside the suite is used.
   std::string store = {};
   bool no_store = false;
   bool no_webhook = false;
@@ -29,43 +30,44 @@ struct SuiteOptions {
 struct SuiteRun {
   /// Whether every check passed, and there was no error.
   bool passed = false;
-  /// Why a check could not be run, or the results not be stored, written or sent. None of these stops the rest.
+  /// Each error says why a check could not be run, or why the results could not be stored, written or sent. None of
+  /// them stops the rest of the run.
   std::vector<std::string> errors;
   std::vector<std::string> warnings;
   std::string text;
-  /// Each result with its figures and sample rows.
+  /// The JSON holds each result with its figures and sample rows.
   std::string json;
 };
 
-/// Throws `SuiteError` if the suite cannot be loaded.
+/// Runs the suite in the file at `path`. Throws `SuiteError` if it cannot be loaded.
 SuiteRun RunSuite(const std::string& path, const SuiteOptions& options, Job& job);
-/// `--dry-run`: loads the suite and lists the checks that would run, opening no table.
+/// Loads the suite and lists the checks that would run, as `--dry-run` does. It opens no table.
 std::string DescribeSuite(const std::string& path, const std::vector<std::string>& select, TerminalStyle style = {});
 
 struct HistoryRequest {
-  /// list, show, trend or prune.
+  /// The action is "list", "show", "trend" or "prune".
   std::string action = "list";
-  /// For show, a run's number; for trend, a result's name.
+  /// The subject is a run's number for "show", and a result's name for "trend".
   std::string subject = {};
   std::string store = ".tieout/history.db";
   std::string suite = {};
   int64_t last = 20;
   std::optional<int64_t> keep = {};
-  /// "90d".
+  /// This is an age, such as "90d".
   std::string older_than = {};
   bool as_json = false;
 };
 
-/// Does what is asked, and returns its report.
+/// Lists, shows or prunes the stored runs as requested, and returns the report.
 std::string History(const HistoryRequest& request, TerminalStyle style = {});
 
 struct ServerOptions {
   std::string host = "127.0.0.1";
-  /// 0 for any that is free.
+  /// Port 0 takes any port that is free.
   int port = 8642;
-  /// What callers must present. It may not be empty.
+  /// Callers must send this as their bearer token. It may not be empty.
   std::string token = {};
-  /// Names by which it may be called, beside localhost and IP addresses.
+  /// The server answers to these host names, besides localhost and IP addresses.
   std::vector<std::string> host_names = {};
   std::string store = {};
 };
@@ -76,14 +78,14 @@ void ServeSuite(const std::string& path, const ServerOptions& options, const std
 
 struct StarterSuite {
   std::string yaml;
-  /// Those that stand for passwords, which are not written.
+  /// Passwords are not written into the YAML. These variables stand for them, and the user has to set them.
   std::vector<std::string> variables;
 };
 
-/// A first suite that compares two folders, files or databases. Paths in it are relative to `suite_path`.
+/// Drafts a first suite that compares two folders, files or databases. Paths in it are relative to `suite_path`.
 StarterSuite DraftSuite(const std::string& target, const std::string& reference, const std::string& suite_path,
                         Job& job);
-/// The JSON Schema of suites, for editors.
+/// Returns the JSON Schema of suites, for editors.
 std::string SuiteJsonSchema();
 
 }  // namespace tieout

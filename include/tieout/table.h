@@ -8,7 +8,8 @@
 
 #include "tieout/read_options.h"
 
-/// Of Arrow's C stream interface, which every Arrow library speaks. tieout's headers need no Arrow.
+/// This struct belongs to Arrow's C stream interface, which every Arrow library supports. It is declared here so that
+/// tieout's headers need none of Arrow's.
 struct ArrowArrayStream;
 
 namespace tieout {
@@ -16,21 +17,22 @@ namespace tieout {
 class FrameRows;
 class Job;
 
-/// Rows in Arrow's format. They never change; copies share them, and any thread may use them, in any number of diffs.
+/// Holds rows in Arrow's format. They never change and copies share them, so any thread may use them in any number of
+/// diffs.
 class Frame {
  public:
-  /// Reads a stream to its end on the calling thread, and releases it, even if that throws. Its batches stay where
-  /// they lie: nothing is copied. They are trusted to be well formed.
+  /// Reads a stream to its end on the calling thread, and releases it even if reading throws. The batches are kept
+  /// without being copied, and are trusted to be well formed.
   static Frame Hold(ArrowArrayStream& stream);
-  /// The same for a stream that makes its batches as it goes. What exceeds an eighth of the job's memory limit goes
-  /// to a temporary file.
+  /// Reads a stream as `Hold` does, but suits one that makes its batches as it goes. What exceeds an eighth of the
+  /// job's memory limit goes to a temporary file.
   static Frame Spool(ArrowArrayStream& stream, Job& job);
 
   uint64_t row_count() const;
   /// Starts a new stream of all rows, which the caller releases.
   void Export(ArrowArrayStream& stream) const;
 
-  /// For tieout's own use.
+  /// These two are for tieout's own use.
   explicit Frame(std::shared_ptr<const FrameRows> rows) : rows_(std::move(rows)) {}
   const std::shared_ptr<const FrameRows>& rows() const { return rows_; }
 
@@ -48,13 +50,13 @@ struct ColumnSetting {
   std::string text = {};
 };
 
-/// One side of a comparison: `{"orders.csv"}`, `{"postgresql://db/shop#orders"}` or `{.frame = frame}`.
+/// Describes one side of a comparison: `{"orders.csv"}`, `{"postgresql://db/shop#orders"}` or `{.frame = frame}`.
 struct Table {
-  /// Anything that the command line takes. With a frame, only what reports call it.
+  /// This is any path or URL that the command line takes. If there is a frame, it is only the table's name in reports.
   std::string location = {};
   std::optional<Frame> frame = {};
   ReadOptions read = {};
-  /// Spark SQL, as for `--left-where` and `--left-set`.
+  /// These two hold Spark SQL, as `--left-where` and `--left-set` do.
   std::string where = {};
   std::vector<ColumnSetting> set = {};
 };

@@ -9,7 +9,7 @@ namespace tieout {
 
 namespace nb = nanobind;
 
-/// For every call that does work. Such a call touches no Python object.
+/// Releases the GIL during a call that does real work. Such a call must touch no Python object.
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
 void BindFrames(nb::module_& module);

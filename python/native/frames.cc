@@ -10,7 +10,7 @@
 namespace tieout {
 namespace {
 
-/// Of Arrow's PyCapsule interface.
+/// Arrow's PyCapsule interface gives this name to a capsule that holds a stream.
 constexpr const char* kStreamCapsule = "arrow_array_stream";
 
 struct DeleteStream {
@@ -20,8 +20,8 @@ struct DeleteStream {
   }
 };
 
-/// The streams of some capsules, which have one schema, as one stream. It lets Python handle its signals before each
-/// batch, and releases them all when it goes.
+/// Presents several capsules' streams, which share one schema, as a single stream. It lets Python handle its signals
+/// before each batch, and releases all the streams when it is destroyed.
 class JoinedStream {
  public:
   explicit JoinedStream(const std::vector<nb::capsule>& capsules) {
@@ -71,7 +71,7 @@ class JoinedStream {
 
   std::vector<std::unique_ptr<ArrowArrayStream, DeleteStream>> parts_;
   size_t part_ = 0;
-  /// What a signal's handler raised.
+  /// Holds the exception that a Python signal handler raised, if one did.
   std::optional<nb::python_error> signal_;
 };
 

@@ -7,7 +7,8 @@
 namespace tieout {
 namespace {
 
-/// Messages may quote a file's name or a cell that is not UTF-8.
+/// Converts text to a Python string. Bytes that are not UTF-8 are escaped, because a message may quote a file's name or
+/// a cell that holds some.
 nb::str Decode(const std::string& text) {
   return nb::steal<nb::str>(
       PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "backslashreplace"));

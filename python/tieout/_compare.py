@@ -32,7 +32,9 @@ def table_diff(
     keep_going: bool = False,
     **options: Unpack[ReadOptions],
 ) -> str:
-    """For unit tests: holds an actual table (t1) against an expected one (t2), rows by position and types strict.
+    """Compares an actual table (t1) with an expected one (t2), for a unit test.
+
+    Rows pair by position, and types must be the same.
 
     Returns "" if they are the same, else a line for each of the first `max_diffs` differences.
     `tieout.ReadOptions` lists the further options.

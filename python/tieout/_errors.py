@@ -1,5 +1,5 @@
 class Error(Exception):
-    """Trouble with an input or an output. The message names the place and the fix. It is never a verdict."""
+    """Reports trouble with an input or output, never a difference. The message names the place and the fix."""
 
     __module__ = "tieout"
 
@@ -17,6 +17,6 @@ class SuiteError(Error):
 
 
 class InternalError(Error):
-    """A fault in tieout itself."""
+    """Reports a fault in tieout itself."""
 
     __module__ = "tieout"

@@ -1,4 +1,4 @@
-"""A pandas frame as an Arrow table. PyArrow's own conversion would drop or cut some values without a word."""
+"""Converts a pandas frame to an Arrow table. PyArrow's own conversion would silently drop or cut some values."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from tieout._errors import Error
 
-# Of what pandas takes Python objects for, those that PyArrow converts exactly or not at all.
+# When pandas infers one of these kinds for a column of objects, PyArrow either converts it exactly or fails.
 SAFE_OBJECTS = frozenset({"empty", "string", "bytes", "boolean", "integer", "floating", "decimal"})
 SEQUENCES = (list, tuple, np.ndarray)
 
@@ -33,13 +33,16 @@ def converted_whole(values: Any, array: Any) -> bool:
 
 
 def column_of(values: Any) -> Any:
-    """One that cannot be converted gets a stand-in, which the engine refuses only if it has to read it."""
+    """Converts a column to Arrow.
+
+    A column that cannot be converted exactly gets a stand-in, which the engine refuses only if it has to read it.
+    """
     try:
         array = pa.array(values, from_pandas=True)
         if converted_whole(values, array):
             return array
     except (pa.ArrowException, TypeError, ValueError, OverflowError):
-        pass  # Its message quotes a value, which may be masked.
+        pass  # The error is dropped because it quotes a value, which may be one to mask.
     kinds = {type(value).__name__ for value in values.dropna()} if values.dtype == object else {str(values.dtype)}
     reason = f"no one type of Arrow holds its values ({', '.join(sorted(kinds))}) exactly"
     return pa.ExtensionArray.from_storage(pa.opaque(pa.null(), reason, "tieout"), pa.nulls(len(values)))
@@ -51,7 +54,7 @@ def name_of(label: object) -> str:
 
 def index_columns(frame: Any, side: str) -> list[tuple[str, Any]]:
     index = frame.index
-    # Row numbers are what sorting and filtering leave behind, and no data.
+    # An unnamed index of integers is not data. It holds the row numbers that sorting and filtering leave behind.
     if index.names == [None] and pd.api.types.is_integer_dtype(index):
         return []
     columns = {name_of(label): values for label, values in frame.items()}

@@ -10,18 +10,18 @@ from tieout import _native
 class RowCounts:
     equal: int
     changed: int
-    #: Only on the left.
+    #: These rows are only in the left table.
     removed: int
-    #: Only on the right.
+    #: These rows are only in the right table.
     added: int
     ignored: int
-    #: Those of the statuses that count as failure.
+    #: These rows have a status that counts as a failure.
     flagged: int
 
 
 @dataclass(frozen=True)
 class ColumnCounts:
-    """The cells of a compared column, in paired rows. `equal` includes `tolerated` and `respelled`."""
+    """Counts one compared column's cells over the paired rows. `equal` includes `tolerated` and `respelled`."""
 
     equal: int
     changed: int
@@ -31,7 +31,7 @@ class ColumnCounts:
 
 @dataclass(frozen=True)
 class Note:
-    """Something that was guessed, skipped or suggested. Programs may rely on the code."""
+    """Reports something that was guessed, skipped or suggested. Programs may rely on the code."""
 
     code: str
     message: str
@@ -45,7 +45,7 @@ def record(kind: type[Record], members: dict[str, Any]) -> Record:
 
 
 class Rows:
-    """An Arrow stream that can be read any number of times: by `pyarrow.table`, `polars.DataFrame`, or DuckDB."""
+    """Offers rows as an Arrow stream that `pyarrow.table`, `polars.DataFrame` or DuckDB can read again and again."""
 
     def __init__(self, frame: _native.Frame) -> None:
         self._frame = frame
@@ -61,12 +61,12 @@ class Rows:
 
 
 class Findings:
-    """What a diff found, wherever it ran. Printed, it is the text report; in a notebook, the viewer."""
+    """Holds what a diff found, here or on Spark. It prints as the text report, and a notebook shows the viewer."""
 
     def __init__(self, found: _native.Result) -> None:
         self._found = found
         members = self.to_dict()
-        #: The verdict: True exactly when the command line would exit 0.
+        #: The verdict is True exactly when the command line would exit 0.
         self.equal: bool = members["equal"]
         self.rows = record(RowCounts, members["rows"])
         self.columns = {str(name): record(ColumnCounts, counts) for name, counts in members["columns"].items()}
@@ -76,7 +76,7 @@ class Findings:
         return self._found.text(max(width, 40), color)
 
     def to_json(self) -> str:
-        """All that was found, samples and causes included, as `--json` writes it."""
+        """Returns the whole result, including samples and causes, as `--json` writes it."""
         return self._found.json()
 
     def to_dict(self) -> dict[str, Any]:
@@ -95,11 +95,11 @@ class Findings:
         return self.to_text().rstrip("\n")
 
     def __bool__(self) -> NoReturn:
-        # Else `assert tieout.diff(a, b)` could never fail.
+        # If a result counted as true, `assert tieout.diff(a, b)` could never fail.
         raise TypeError("a result is neither true nor false; ask for result.equal")
 
     def _repr_html_(self) -> str:
-        # A frame of its own keeps the notebook's styles out, and the viewer away from the notebook's session.
+        # An iframe keeps the notebook's styles out, and keeps the viewer away from the notebook's session.
         return (
             '<iframe title="tieout" sandbox="allow-scripts allow-downloads" '
             f'style="width: 100%; height: 640px; border: 0" srcdoc="{html.escape(self.to_html())}"></iframe>'
@@ -107,16 +107,19 @@ class Findings:
 
 
 class Result(Findings):
-    """What `tieout.diff` found. Printed, it is the text report; in a notebook, the viewer."""
+    """Holds what `tieout.diff` found. It prints as the text report, and a notebook shows the viewer."""
 
     def __init__(self, found: _native.Result, stats: str) -> None:
         super().__init__(found)
-        #: What `--stats` prints.
+        #: This is the text that `--stats` prints.
         self.stats = stats
 
     @property
     def differences(self) -> Rows:
-        """Every flagged row, in no order: its status, key, changed columns, and each column's left and right value."""
+        """Returns every flagged row, in no set order.
+
+        A row has its status, its key, the names of the changed columns, and each column's left and right value.
+        """
         return Rows(self._found.differences())
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:

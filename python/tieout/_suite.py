@@ -7,16 +7,16 @@ from tieout._waiting import interruptibly
 
 
 class SuiteResult:
-    """What a suite's checks found. Printed, it is the text report."""
+    """Holds what a suite's checks found. It prints as the text report."""
 
     def __init__(self, found: _native.SuiteRun) -> None:
         self._found = found
-        #: True exactly when the command line would exit 0.
+        #: This is True exactly when the command line would exit 0.
         self.passed = found.passed
-        #: Why a check could not be run, or the results not be stored, written or sent.
+        #: Each error says why a check could not be run, or why the results could not be stored, written or sent.
         self.errors = found.errors
         self.warnings = found.warnings
-        #: As in the JSON: each has a name, a status, an actual_value and a message.
+        #: These are the results of the JSON report. Each has a name, a status, an actual_value and a message.
         self.results: list[dict[str, Any]] = self.to_dict()["results"]
 
     def to_json(self) -> str:

@@ -1,4 +1,4 @@
-"""What may stand for a table, and how it reaches the engine."""
+"""Defines what may stand for a table, and hands it to the engine."""
 
 import itertools
 import os
@@ -11,26 +11,32 @@ from tieout._errors import Error
 
 
 class ArrowStream(Protocol):
-    """Anything that offers Arrow's stream protocol: pandas, Polars, PyArrow and DuckDB do."""
+    """Describes any object that offers Arrow's stream protocol, as those of pandas, Polars, PyArrow and DuckDB do."""
 
     def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
 
 
-#: A path, a URL as the command line takes it, or rows in memory.
+#: A table is a path, a URL as the command line takes it, or rows in memory.
 Table = str | os.PathLike[str] | ArrowStream
 
-# These hold all their rows already, so to spill them would save nothing.
+# These classes hold all their rows in memory already, so spilling them to disk would save nothing.
 IN_MEMORY = {"pandas": ("DataFrame",), "polars": ("DataFrame",), "pyarrow": ("Table", "RecordBatch")}
 
 
 def is_a(table: object, library: str, *classes: str) -> bool:
-    """Without importing the library: if no one has, the table is none of its."""
+    """Returns whether the table is an instance of one of a library's classes.
+
+    The library is not imported for this: if nothing has imported it yet, the table cannot come from it.
+    """
     module = sys.modules.get(library)
     return module is not None and isinstance(table, tuple(getattr(module, name) for name in classes))
 
 
 def refuse_garbled_booleans(relation: Any, side: str) -> None:
-    """With this setting DuckDB 1.5 announces nested booleans as bytes, and sends bits."""
+    """Raises for nested booleans under arrow_lossless_conversion.
+
+    With that setting, DuckDB 1.5 announces them as bytes but sends bits.
+    """
     setting = "arrow_lossless_conversion"
     if not any("BOOLEAN" in str(kind) and kind.id != "boolean" for kind in relation.types):
         return
@@ -42,7 +48,7 @@ def whole_relation(relation: Any) -> Any:
     """Casts the types that DuckDB would cut on their way to Arrow."""
     expressions, is_changed = [], False
     for number, (name, kind) in enumerate(zip(relation.columns, map(str, relation.types), strict=True), 1):
-        # A connection that is not ours sends these as signed.
+        # A connection that tieout did not set up sends UHUGEINT values as signed numbers.
         column = f"CAST(#{number} AS VARCHAR)" if "UHUGEINT" in kind else f"#{number}"
         expression = _native.lossless_duckdb_expression(column, "VARCHAR" if "UHUGEINT" in kind else kind)
         is_changed |= expression != f"#{number}"
@@ -59,13 +65,13 @@ def polars_parts(frame: Any, side: str) -> list[Any]:
             raise Error(f'the {side} table: column "{name}" is {kind}, which Arrow lacks; cast it to Decimal or String')
     if frame.height == 0 or frame.width == 0:
         return [frame]
-    # Asked for one stream, Polars first copies each column into one chunk.
+    # Polars copies each column into one chunk before it exports a stream. Slicing at the chunks' ends avoids that.
     ends = {end for column in frame for end in itertools.accumulate(column.chunk_lengths())}
     return [frame.slice(begin, end - begin) for begin, end in itertools.pairwise(sorted({0, *ends}))]
 
 
 def parts_of(table: Any, side: str) -> list[Any]:
-    """Arrow streams of one schema, which together hold all of the table."""
+    """Returns objects that offer Arrow streams of one schema, and that together hold the whole table."""
     if is_a(table, "pandas", "DataFrame"):
         from tieout._pandas import arrow_table
 

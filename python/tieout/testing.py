@@ -1,4 +1,4 @@
-"""For pytest and unittest."""
+"""Offers an assertion on tables for pytest and unittest."""
 
 from typing import Unpack
 

@@ -10,7 +10,7 @@ namespace tieout {
 
 struct Result::Findings {
   DiffResult reported;
-  /// The same with more samples, if the viewer was to have more.
+  /// This is the same result with more samples. It is set only if the HTML viewer shows more than the other reports.
   std::optional<DiffResult> viewed;
   std::optional<Frame> differences;
   double seconds = 0;

@@ -21,7 +21,7 @@ Outputs::Outputs(const std::vector<std::string>& inputs) {
   for (const std::string& input : inputs) {
     if (input == "-") continue;
     users_[Identify(input)] = "an input";
-    // That of a database file's table.
+    // In `shop.sqlite#orders`, the file to protect is the part before the #.
     users_[Identify(input.substr(0, input.find('#')))] = "an input";
   }
 }

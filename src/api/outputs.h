@@ -11,20 +11,21 @@
 
 namespace tieout {
 
-/// The output files of a run. They are opened first, so that a bad path costs no time, and named last.
+/// Holds the output files of a run. They are opened before the work, so that a bad path fails at once, and get their
+/// final names only after it.
 class Outputs {
  public:
   using Report = std::function<std::string()>;
 
-  /// Files that no output may replace.
+  /// `inputs` are the files that no output may replace.
   explicit Outputs(const std::vector<std::string>& inputs);
 
   OutputFile& Open(const Message& option, const std::string& path);
-  /// An empty path asks for none.
+  /// Opens a file for a report that `Commit` will write. Does nothing if the path is empty.
   void Add(const Message& option, const std::string& path, Report report);
-  /// Goes to standard output, unless that is taken already.
+  /// Adds a report for standard output, unless another output goes there already.
   void AddDefault(Report report);
-  /// Writes the reports, and gives all files their names.
+  /// Writes the reports, and gives all files their final names.
   void Commit();
 
  private:

@@ -6,7 +6,7 @@
 
 namespace tieout {
 
-/// While it lives, shows the running stage on stderr, as `JobOptions::show_progress` says.
+/// Shows the running stage on stderr for as long as it exists, if `JobOptions::show_progress` asks for that.
 class ProgressBar {
  public:
   explicit ProgressBar(const Job& job);

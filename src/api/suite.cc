@@ -100,7 +100,7 @@ SuiteRun RunSuite(const std::string& path, const SuiteOptions& options, Job& job
   run.text = TerminalReport(result, {});
   run.json = JsonReport(result);
 
-  // An hour's results go wherever they can, even if one place fails.
+  // A run may have taken an hour, so a failure to deliver its results to one place must not stop the others.
   const auto attempt = [&](const std::function<void()>& deliver) {
     try {
       deliver();

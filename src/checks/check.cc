@@ -17,7 +17,7 @@ using Tables = CheckType::Tables;
 
 std::string AllOf(const Node& filters) {
   std::vector<std::string> parts = filters.texts();
-  // A comment runs to the end of its line.
+  // An SQL comment runs to the end of its line, and without a line break it would swallow the next condition.
   for (std::string& part : parts) part += parts.size() > 1 && part.find("--") != std::string::npos ? "\n" : "";
   return parts.size() > 1 ? "(" + Join(parts, ") AND (") + ")" : Join(parts);
 }

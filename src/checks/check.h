@@ -14,40 +14,42 @@
 
 namespace tieout {
 
-/// One dataset of a datasource, as a check sees it.
+/// Describes one dataset of a datasource, as a check sees it.
 struct CheckTable {
   std::shared_ptr<const Datasource> source;
   std::string dataset;
-  /// Empty for none.
+  /// The filter is empty if all rows count.
   std::string filter;
   ReadOptions read;
   /// Whether expressions may go to a database as its own SQL. If not, its rows are fetched.
   bool allows_native_sql = true;
-  /// The run's, or null outside a run.
+  /// Points to the run's cache of folder listings. It is null outside a run.
   FolderListings* folders = nullptr;
 
-  /// For the names of results: the dataset, unless that is a query.
+  /// Returns what the names of results call this table: the dataset, or "query" if that is a query.
   std::string label() const;
   Table Spec(Context& context) const;
 };
 
-/// What one task of a check is about, and what it may use.
+/// Holds what a check needs in order to run on one table, or on one pair of tables.
 struct Task {
-  /// The check's name, and the table's after it if the check has several.
+  /// This is the check's name, followed by the table's if the check has several tables.
   std::string name;
   std::string check_name;
   bool ignores_absent_columns = false;
-  /// For a check that does not say how many rows to keep.
+  /// This many sample rows are kept unless the check gives its own number.
   size_t samples = 10;
   CheckTable target;
   /// Its `source` is null for a check of one table.
   CheckTable reference;
   Context* context = nullptr;
-  /// The last few measurements of a result, oldest first. For a type that `runs_last`, this run's is among them.
+  /// Returns the last `most` measurements of a result, oldest first. For a type that `runs_last`, they include this
+  /// run's.
   std::function<std::vector<StoredResult>(const std::string& name, int64_t most)> history;
 };
 
-/// It sets all of a result but what the runner knows: `check`, `type`, `definition` and `seconds`. An error is thrown.
+/// Runs one task of a check and returns its results, or throws on an error. The runner fills in each result's `check`,
+/// `type`, `definition` and `seconds`.
 using Measure = std::function<std::vector<CheckResult>(const Task&)>;
 
 struct CheckType {
@@ -56,29 +58,30 @@ struct CheckType {
   std::string name;
   std::string help;
   Tables tables = Tables::kOne;
-  /// Beside those that all checks, or all with so many tables, have.
+  /// These are the type's own keys. `AllKeys` adds those that every check has, and those that name its tables.
   Keys keys;
-  /// Is given a check whose keys are valid. It may throw an `Error` too, which is placed at the check's first line.
+  /// Builds the `Measure` for a check whose keys are valid. It reports a fault by adding to `problems` or by throwing
+  /// an `Error`.
   Measure (*prepare)(const Node& check, Problems& problems);
   /// Whether `filter` covers the reference too, unless that has its own.
   bool shares_filter = false;
   bool runs_last = false;
 
-  /// The list is in types/types.cc.
+  /// Returns every type of check. The list is in types/types.cc.
   static const std::vector<CheckType>& All();
   Keys AllKeys() const;
 };
 
-/// One entry of a suite's `checks`.
+/// Holds one entry of a suite's `checks`.
 struct Check {
   std::string name;
   const CheckType* type = nullptr;
   Node definition;
   bool is_enabled = true;
   std::optional<double> timeout_seconds;
-  /// Without their datasets.
+  /// The `dataset` of these tables is empty. Each task fills it in from `datasets`.
   Both<CheckTable> tables;
-  /// Paired by position. Just "*" stands for all.
+  /// The datasets of the two sides pair by position. A list of just "*" stands for all tables.
   Both<std::vector<std::string>> datasets;
   Measure measure;
 
@@ -86,7 +89,7 @@ struct Check {
   static std::optional<Check> Parse(const Node& node, const Datasources& datasources, Problems& problems);
 };
 
-/// Whether a result's name is that of the check, or begins with it and an underscore.
+/// Returns whether a result's name is the check's name, or begins with it and an underscore.
 inline bool MayComeFrom(const std::string& result, const std::string& check) {
   return (result + "_").starts_with(check + "_");
 }

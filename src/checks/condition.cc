@@ -90,7 +90,7 @@ CheckResult Condition::Judge(std::string name, const std::string& subject, const
 CheckResult Condition::Judge(std::string name, const std::string& subject, const Value& value) const {
   std::vector<std::weak_ordering> orders;
   for (size_t i = 0; i < thresholds_.size() && !value.is_null() && !value.number().is_nan(); ++i) {
-    // Text is held against a number or a time as one, and never by its letters.
+    // Text is parsed before it is compared with a number or a time, so that it is never ordered by its letters.
     const Value written = Value::Viewing(Value::Kind::kText, thresholds_[i]);
     Value bound = InKindOf(value, written);
     if (value.kind() == Value::Kind::kText)

@@ -10,37 +10,38 @@
 
 namespace tieout {
 
-/// A quotient kept exact, so that a share on a threshold is on it.
+/// Holds a quotient without dividing, so that rounding cannot move a share to the wrong side of a threshold.
 struct Ratio {
   Decimal dividend;
-  /// Above 0.
+  /// The divisor is always above 0.
   Decimal divisor = Decimal(1);
 
-  /// 0 where `whole` is.
+  /// Returns part / whole. An empty whole gives a share of 0.
   static Ratio Share(uint64_t part, uint64_t whole) { return {Decimal(part), Decimal(whole == 0 ? 1 : whole)}; }
-  /// |a − b| / max(a, b), and 0 where both are.
+  /// Returns |a − b| / max(a, b), or 0 if both are 0.
   static Ratio RelativeGap(const Ratio& a, const Ratio& b);
-  /// To 12 significant digits, if it has more.
+  /// Formats the quotient, rounded to 12 decimal places, or to about 12 significant digits if it is below 1.
   std::string ToString() const;
 };
 
-/// `condition` and `threshold`.
+/// Holds a check's `condition` and `threshold`, and judges values by them.
 class Condition {
  public:
   static Keys keys(bool is_required = true);
-  /// `takes_any_kind` lets a threshold be a time or a text.
+  /// Reads the condition of a check. `takes_any_kind` lets a threshold be a time or a text as well as a number.
   static Condition Parse(const Node& check, Problems& problems, bool takes_any_kind = false);
   Condition(std::string name, std::vector<std::string> thresholds)
       : name_(std::move(name)), thresholds_(std::move(thresholds)) {}
 
-  /// "le 0.05".
+  /// Returns the condition as results show it, such as "le 0.05".
   std::string ToString() const;
-  /// Whether it holds of a value that is in that order to a single threshold.
+  /// Returns whether the condition holds, given how the value compares with a single threshold.
   bool Holds(std::weak_ordering order) const;
 
-  /// A result with its verdict, value and message. `subject` is what the value is: "the row count".
+  /// Returns a result with its verdict, value and message. `subject` names the value in the message, as in "The row
+  /// count".
   CheckResult Judge(std::string name, const std::string& subject, const Ratio& value) const;
-  /// NULL and NaN fail.
+  /// Judges a value of any kind in the same way. NULL and NaN always fail.
   CheckResult Judge(std::string name, const std::string& subject, const Value& value) const;
 
  private:
@@ -51,10 +52,11 @@ class Condition {
   std::vector<std::string> thresholds_;
 };
 
-/// A value as results show it. Midnight is shown as its date.
+/// Returns a value as results show it. A timestamp at midnight is shown as its date.
 NamedValue Shown(std::string name, const Value& value);
 NamedValue Shown(std::string name, uint64_t count);
-/// A value in the kind of another, where it is text that spells one or a truth beside a number.
+/// Converts `value` to the kind of `other` if it is text that spells such a value, or a boolean beside a number.
+/// Returns any other value unchanged.
 Value InKindOf(const Value& other, const Value& value);
 
 }  // namespace tieout

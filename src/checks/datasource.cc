@@ -13,7 +13,7 @@ namespace {
 
 using enum Key::Shape;
 
-/// The `uri`, with whatever other keys say put in its place.
+/// Returns the datasource's `uri`, with its parts replaced by keys such as `host` and `password` where they are given.
 std::string ServerUrl(const Node& node) {
   const std::string& uri = node["uri"].text;
   const auto overrides = [&](const char* key) { return static_cast<bool>(node[key]); };
@@ -99,7 +99,7 @@ std::string Datasource::Locate(const std::string& dataset, FolderListings& folde
     Fail("the dataset \"{}\" of {} could be any of {}; name the one that you mean in full", dataset, name,
          SomeOf(found));
   if (found.size() == 1) return found[0];
-  // A file's full name, a deeper path, a glob or a version.
+  // A dataset that the listing lacks may still be a file's full name, a deeper path, a glob or a Delta version.
   if (dataset.find_first_of("./*?[@") != std::string::npos) return path;
   Fail("{} ({}) has no dataset \"{}\"; {}", name, address, dataset, Suggest(dataset, ListTables(context)));
 }

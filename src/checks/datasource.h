@@ -12,21 +12,21 @@
 
 namespace tieout {
 
-/// A folder or a database, whose tables checks name.
+/// Describes a folder or a database that holds the tables which checks name.
 struct Datasource {
   std::string name;
   std::string type;
-  /// A folder, a path, or a URL that may hold a password.
+  /// The address is a folder, a file's path, or a URL that may hold a password.
   std::string address;
   ReadOptions read;
 
   static const Keys& keys();
-  /// Paths are relative to `folder`.
+  /// Reads one entry of a suite's `datasources`, taking paths relative to `folder`. Returns nullopt if it is invalid.
   static std::optional<Datasource> Parse(const Node& node, const std::filesystem::path& folder, Problems& problems);
 
   bool is_database() const { return type != "files"; }
   std::vector<std::string> ListTables(Context& context) const;
-  /// As `tieout diff` would take it.
+  /// Returns the location of a dataset in the form that `tieout diff` takes.
   std::string Locate(const std::string& dataset, FolderListings& folders, Context& context) const;
 };
 

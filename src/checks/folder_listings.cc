@@ -9,7 +9,7 @@ namespace tieout {
 std::vector<std::string> FolderListings::Find(const std::string& folder, const std::string& name, Context& context) {
   std::unique_lock lock(mutex_);
   if (!folders_.contains(folder)) {
-    // A slow listing must not hold another check past its timeout.
+    // The lock is released meanwhile, because a slow listing must not hold another check past its timeout.
     lock.unlock();
     LocationsByName listed;
     for (const LakeTable& table : ListLakeTables(folder, context)) listed[table.name].push_back(table.location);

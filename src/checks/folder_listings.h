@@ -9,11 +9,11 @@
 
 namespace tieout {
 
-/// The tables of the folders that one run has looked into, so that a folder is not listed again for each of its tables.
-/// Any thread may use it.
+/// Caches the listings of folders for one run, so that a folder is not listed again for each of its tables. Any thread
+/// may use it.
 class FolderListings {
  public:
-  /// The locations of the tables of that name.
+  /// Returns the locations of all tables in the folder that have this name.
   std::vector<std::string> Find(const std::string& folder, const std::string& name, Context& context);
 
  private:

@@ -11,7 +11,7 @@ using enum Key::Shape;
 
 Json AnyOf(std::initializer_list<Json> choices) { return {{"anyOf", Json::array_t(choices)}}; }
 
-/// A variable may stand for any single value, and makes it a string.
+/// Widens a schema to allow a `{{ NAME }}` variable, which may stand for any single value but is written as a string.
 Json OrVariable(const Json& schema) { return AnyOf({schema, {{"type", "string"}, {"pattern", "\\{\\{"}}}); }
 
 Json SchemaOf(const Key& key) {

@@ -6,7 +6,7 @@
 
 namespace tieout {
 
-/// Of a map with these keys.
+/// Returns the JSON Schema of a map with these keys.
 nlohmann::ordered_json JsonSchemaOf(const Keys& keys);
 
 }  // namespace tieout

@@ -95,7 +95,7 @@ bool Validate(const Node& node, const Keys& keys, const std::string& owner, Prob
   for (const Node& member : node.children) {
     const auto key = std::ranges::find(keys, member.key, &Key::name);
     if (key != keys.end() && member) ValidateMember(member, *key, problems);
-    // Such keys hold anchors, as in Compose files.
+    // Keys that begin with x- are free to hold YAML anchors, as in Docker Compose files.
     if (key != keys.end() || member.key.starts_with("x-")) continue;
     std::vector<std::string> names(keys.size());
     std::ranges::transform(keys, names.begin(), &Key::name);

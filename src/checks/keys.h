@@ -8,23 +8,23 @@
 
 namespace tieout {
 
-/// A key that a map may have. The same description checks a suite and gives its JSON Schema.
+/// Describes a key that a map may have. The same description validates a suite and gives its JSON Schema.
 struct Key {
   enum class Shape : uint8_t {
     kText,
     kSwitch,
     kCount,
-    /// A number that is not below 0.
+    /// The value is a number that is not below 0.
     kAmount,
-    /// A text, or a list of at least one.
+    /// The value is one text, or a list of at least one.
     kTexts,
     kSwitchOrTexts,
-    /// A map from any names to texts.
+    /// The value maps any names to texts.
     kPairs,
     kTextsOrPairs,
-    /// A map of `members`.
+    /// The value is a map whose keys are described by `members`.
     kSection,
-    /// A list of maps, which their reader checks.
+    /// The value is a list of maps. The code that reads them validates them.
     kRecords,
   };
 
@@ -32,7 +32,7 @@ struct Key {
   Shape shape;
   std::string help;
   bool is_required = false;
-  /// If any, all that a text may be.
+  /// If not empty, this lists the only texts that the value may hold.
   std::vector<std::string> choices = {};
   std::vector<Key> members = {};
 
@@ -44,7 +44,8 @@ using Keys = std::vector<Key>;
 
 Keys operator+(Keys first, const Keys& second);
 
-/// Returns whether the node is a map whose keys are known, complete and of the right shapes. `owner` is "a sum check".
+/// Returns whether the node is a map whose keys are known, complete and of the right shapes. `owner` names the map in
+/// messages, as in "a datasource".
 bool Validate(const Node& node, const Keys& keys, const std::string& owner, Problems& problems);
 
 }  // namespace tieout

@@ -61,7 +61,7 @@ void Problems::ThrowIfAny() const {
   std::vector<std::string> lines;
   std::set<std::string> seen;
   for (const Problem& problem : list_) {
-    // What an alias brings in is checked wherever it is used.
+    // A YAML alias is validated wherever it is used, so the same problem may be listed several times.
     std::string line = fmt::format("{}: {}", problem.place, problem.message);
     if (seen.insert(line).second) lines.push_back(std::move(line));
   }

@@ -9,31 +9,31 @@
 
 namespace tieout {
 
-/// A part of a suite file or of a request, with where it stands. Its getters trust that `Validate` has seen it, and
-/// give nothing for what is of another shape.
+/// Holds a part of a suite file or of a request, and its place there. The getters assume that `Validate` has checked
+/// it, and return empty values for a node of another shape.
 struct Node {
   enum class Kind : uint8_t { kNull, kText, kList, kMap };
 
   Kind kind = Kind::kNull;
-  /// Its key, if it is a member of a map.
+  /// The key is set only for a member of a map.
   std::string key = {};
   std::string text = {};
-  /// Written without quotes, so that it may be a number or a truth when it is stored as JSON.
+  /// Whether the text was written without quotes. Only such text may become a number in `ToJson`.
   bool is_bare = false;
   std::vector<Node> children = {};
-  /// "suite.yaml:4", or the path to it in a request.
+  /// The place is a file and line, such as "suite.yaml:4", or the path to the node within a request.
   std::string place = {};
 
-  /// A null node if there is no such member.
+  /// Returns the member of that name, or a null node if there is none.
   const Node& operator[](std::string_view name) const;
   explicit operator bool() const { return kind != Kind::kNull; }
 
-  /// A copy of a map with one more member, for a default.
+  /// Returns a copy of this map with one more member. It serves to fill in a default.
   Node With(std::string name, std::string value) const;
 
   bool is_true() const;
   bool is_false() const;
-  /// One text counts as a list of one.
+  /// Returns the texts of a list. A single text counts as a list of one.
   std::vector<std::string> texts() const;
   std::vector<ColumnSetting> pairs() const;
   std::string ToJson() const;
@@ -44,14 +44,14 @@ struct Problem {
   std::string message;
 };
 
-/// What is wrong with a suite. It is gathered, so that all can be told at once.
+/// Gathers what is wrong with a suite, so that the user can be told all of it at once.
 class Problems {
  public:
   void Add(const Node& node, std::string message) { list_.push_back({node.place, std::move(message)}); }
   void Add(Problem problem) { list_.push_back(std::move(problem)); }
   const std::vector<Problem>& list() const { return list_; }
   size_t count() const { return list_.size(); }
-  /// An `Error` with a line for each.
+  /// Throws an `Error` with a line for each problem, if there are any.
   void ThrowIfAny() const;
 
  private:

@@ -22,7 +22,7 @@ double SecondsSince(Clock::time_point began) {
   return std::round(std::chrono::duration<double, std::milli>(Clock::now() - began).count()) / 1000;
 }
 
-/// By name, else ignoring case. A table on one side only has an empty partner.
+/// Pairs tables by their exact names, and then the rest ignoring case. A table on one side only is paired with "".
 std::vector<DatasetPair> PairByName(const std::vector<std::string>& targets, std::vector<std::string> references) {
   std::vector<DatasetPair> pairs;
   pairs.reserve(targets.size());
@@ -65,7 +65,7 @@ class Runner {
   struct Plan {
     const Check* check;
     std::vector<DatasetPair> pairs;
-    /// By task. Jobs refer to these while more are added.
+    /// Holds the results of each task. It is a deque because jobs keep references to its entries while more are added.
     std::deque<std::vector<CheckResult>> results;
   };
 
@@ -152,7 +152,7 @@ class Runner {
     const auto now = std::ranges::find(so_far_, name, &CheckResult::name);
     const bool is_in_this_run = now != so_far_.end();
     const auto should_give_it = [&](const CheckResult& result) { return MayComeFrom(name, result.check); };
-    // Else an old value would be judged in place of today's.
+    // Without this error, an old value would be judged in place of this run's.
     if (is_in_this_run ? !now->value.text && now->outcome != Outcome::kPass
                        : std::ranges::any_of(so_far_, should_give_it))
       Fail("this run gave no value for {}; mend its check, or see whether its table or group is gone", name);
@@ -184,7 +184,7 @@ class Runner {
   Context* context_;
   std::vector<Plan> plans_;
   FolderListings folders_;
-  /// Of the stages that are over.
+  /// Holds the results of the stages that have finished.
   std::vector<CheckResult> so_far_;
 };
 

@@ -10,20 +10,21 @@
 namespace tieout {
 
 struct RunOptions {
-  /// What the history knows the suite by.
+  /// The history stores the suite's runs under this name.
   std::string suite;
-  /// Read, but not written. Null for none.
+  /// Checks read earlier results from this history, but nothing is written to it. It may be null.
   HistoryStore* store = nullptr;
-  /// Checks at once; 0 for a default.
+  /// This many checks run at once. Zero takes a default.
   size_t jobs = 0;
-  /// For checks that do not say.
+  /// These two apply to checks that do not give their own.
   std::optional<double> timeout_seconds = std::nullopt;
   size_t samples = 10;
-  /// Told now and then, on the calling thread, how far a running check is.
+  /// Is called periodically, on the thread that called `RunChecks`, with the progress of a running check.
   std::function<void(const std::string& check, const Progress::Stage&)> watch = {};
 };
 
-/// The results come in the order of the checks. An error in one is its result, and stops no other.
+/// Runs the checks and returns their results in the same order. An error in one check becomes its result, and stops no
+/// other.
 SuiteResult RunChecks(const std::vector<const Check*>& checks, const RunOptions& options, Context& context);
 
 }  // namespace tieout

@@ -15,7 +15,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// With less, a job would spend its time spilling.
+/// With less memory than this, a job would spend its time spilling.
 constexpr uint64_t kLeastMemoryPerJob = 64'000'000;
 
 class Scheduler {
@@ -66,7 +66,7 @@ class Scheduler {
       const CheckJob& job = (*jobs_)[next_++];
       std::optional<Context> context;
       try {
-        // Every job may use all cores: most are waiting for a server, or are over at once.
+        // Every job may use all cores, because most jobs wait for a server or finish at once.
         Resources share = context_->resources();
         share.memory_limit /= slots_.size();
         slot = {.context = &context.emplace(std::move(share)), .began = Clock::now(), .job = &job};
@@ -77,7 +77,7 @@ class Scheduler {
         lock.lock();
         CountRows(slot);
       } catch (...) {
-        // Out of a thread, it would end the process, which may be a server's or Python's.
+        // An exception that left the thread would end the process, which may be a server or a Python interpreter.
         if (!lock) lock.lock();
         failure_ = std::current_exception();
       }

@@ -23,7 +23,7 @@ std::string Quoted(const std::string& text) {
 
 struct Found {
   Datasource source;
-  /// Empty for all.
+  /// The dataset is empty if the address names a whole folder or database.
   std::string dataset;
 };
 

@@ -8,7 +8,8 @@
 
 namespace tieout {
 
-/// Each address is a folder, a file or a database, and is looked into. Paths are written relative to `suite_path`.
+/// Drafts a suite that compares two folders, files or databases, and opens each to check that it holds a table. Paths
+/// are written relative to `suite_path`.
 StarterSuite StarterFor(const Both<std::string>& addresses, const std::string& suite_path, Context& context);
 
 }  // namespace tieout

@@ -29,7 +29,7 @@ std::vector<std::string> Glob(const fs::path& folder, const std::string& pattern
     (escaped += std::string_view("*?[\\").find(c) == std::string_view::npos ? "" : "\\") += c;
   glob_t found{};
   const std::unique_ptr<glob_t, decltype(&globfree)> owner(&found, globfree);
-  // To pass over a folder that cannot be read would drop its checks unnoticed.
+  // A folder that cannot be read is an error, because skipping it would silently drop its checks.
   const auto stops = [](const char* /*path*/, int reason) {
     return static_cast<int>(reason != ENOENT && reason != ENOTDIR);
   };
@@ -91,7 +91,7 @@ class Loader {
     const fs::path folder = fs::path(path).parent_path();
     for (const std::string& pattern : root["includes"].texts()) Include(root["includes"], folder, pattern);
     for (const Node& node : ItemsOf(root["datasources"])) {
-      // One that is at fault stands in by its name, so that its checks are not blamed too.
+      // An invalid datasource is replaced by a stub of the same name, so that its checks are not blamed too.
       suite_.datasources.push_back(std::make_shared<Datasource>(
           Datasource::Parse(node, folder, problems_)
               .value_or(Datasource{.name = node["name"].text, .type = {}, .address = {}, .read = {}})));
@@ -119,7 +119,7 @@ class Loader {
     for (const std::string& path : paths) {
       std::error_code ignored;
       const fs::path identity = fs::weakly_canonical(path, ignored);
-      // `*.yaml` may well take in the file that says so.
+      // A glob such as `*.yaml` may match the file that holds it, and that does not count as a cycle.
       if (std::ranges::count(open_, identity) > 0 && !(has_wildcard && identity == open_.back())) {
         problems_.Add(
             includes,
@@ -140,7 +140,7 @@ class Loader {
   Variables variables_;
   std::vector<Node> checks_;
   std::map<std::string, std::string> datasource_places_;
-  /// The chain of includes that is being read, and all files that have been.
+  /// `open_` is the chain of includes that is being read, and `read_` holds every file that has been opened so far.
   std::vector<fs::path> open_;
   std::set<fs::path> read_;
 };

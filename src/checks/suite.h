@@ -9,20 +9,21 @@ namespace tieout {
 
 struct Suite {
   std::string path;
-  /// What the history knows it by: its `name`, else its file's.
+  /// The history stores runs under this name. It is the suite's `name` key, or else the name of its file.
   std::string name;
   Check::Datasources datasources;
   std::vector<Check> checks;
-  /// A secret. Empty for none.
+  /// The webhook's URL is a secret. It is empty if the suite has none.
   std::string webhook;
 
   static const Keys& keys();
-  /// Reads the file and all that it includes. One `Error` tells all that is wrong with them.
+  /// Reads the file and all that it includes. Throws one `Error` that lists everything wrong with them.
   static Suite Load(const std::string& path);
 
-  /// Where the history is unless the user names another place.
+  /// Returns the path of the history for a user who names no other.
   static std::string DefaultStore(const std::string& suite_path);
-  /// The enabled checks whose name or one of whose tags fits any pattern, in which `*` is any text. With none, all.
+  /// Returns the enabled checks that have a name or tag which fits any pattern. In a pattern, `*` stands for any text.
+  /// With no patterns, it returns all enabled checks.
   std::vector<const Check*> Select(const std::vector<std::string>& patterns) const;
 };
 

@@ -52,7 +52,7 @@ Aggregated TableQuery::RunInDatabase(const std::vector<Formula>& measures,
   std::string sql = fmt::format("SELECT {} FROM {}", Join(selected), database_->Relation(table_->dataset));
   if (!table_->filter.empty()) sql += fmt::format(" WHERE {}\n", table_->filter);
   if (!groupings.empty()) sql += " GROUP BY " + Join(places);
-  // A measure that is no aggregate would else bring the whole table.
+  // Without a limit, a measure that is not an aggregate would fetch the whole table.
   sql += fmt::format(" LIMIT {}", groupings.empty() ? 2 : kMostGroups + 1);
 
   const std::string name = fmt::format("{} in {}", table_->label(), table_->source->name);
@@ -61,7 +61,7 @@ Aggregated TableQuery::RunInDatabase(const std::vector<Formula>& measures,
     source = database_->Open(sql);
     source->Fetch({.columns = AllColumns(*source)});
   } catch (const Error&) {
-    // The table's own error comes first, since it names the nearest table.
+    // If the table itself cannot be opened, that error is more useful, because it suggests a similar name.
     if (!IsQuery(table_->dataset)) OpenSource(table_->Spec(*context_).location, {}, *context_);
     throw;
   }
@@ -77,7 +77,7 @@ Aggregated TableQuery::RunInDatabase(const std::vector<Formula>& measures,
       AggregateGroup& group = result.groups.emplace_back();
       for (size_t i = 0; i < batch.columns.size(); ++i) {
         CellReader reader = CellReader::Alone(source->fields()[i], {});
-        // SQLite has no type for times, and MySQL cuts them to a period as text.
+        // Text may be a timestamp: SQLite has no type for times, and MySQL gives a truncated time as text.
         if (reader.read_as.id == TypeId::kText) reader.read_as = Type::ForText("timestamp");
         (i < groupings.size() ? group.labels : group.values).push_back(reader.Read(batch.columns[i], row).Owned());
       }
@@ -85,7 +85,7 @@ Aggregated TableQuery::RunInDatabase(const std::vector<Formula>& measures,
   }
   std::ranges::sort(result.groups, {}, &AggregateGroup::labels);
   result.notes = source->Finish();
-  // The statement is ours, and the user knows the table by another name.
+  // Notes name the generated statement, so the name that the user knows the table by is put in its place.
   for (Note& note : result.notes) {
     if (note.message.starts_with(source->name())) note.message.replace(0, source->name().size(), name);
   }

@@ -11,14 +11,14 @@
 
 namespace tieout {
 
-/// Aggregates of one table: one statement if it is in a database, and one pass if it is in files.
+/// Computes aggregates of one table, with one statement if it is in a database and in one pass if it is in files.
 class TableQuery {
  public:
   TableQuery(const CheckTable& table, Context& context);
 
-  /// A column's name, quoted as the table's SQL needs.
+  /// Returns a column's name, quoted as the table's SQL dialect needs.
   std::string Column(const std::string& name) const;
-  /// The start of the period that a time is in.
+  /// Returns an SQL expression for the start of the period, such as the day or month, that `time` falls in.
   std::string Truncated(const std::string& time, const std::string& granularity) const;
 
   Aggregated Run(const std::vector<Formula>& measures, const std::vector<Formula>& groupings = {}) const;
@@ -28,18 +28,18 @@ class TableQuery {
 
   const CheckTable* table_;
   Context* context_;
-  /// Null where the engine does the work.
+  /// The database is null if tieout computes the aggregates itself.
   std::shared_ptr<Database> database_;
 };
 
 struct Counts {
   uint64_t rows = 0;
-  /// Of each column, the cells that are not NULL.
+  /// For each column, this counts the cells that are not NULL.
   std::vector<uint64_t> filled;
   std::vector<Note> notes;
 
   static Counts Of(const CheckTable& table, const std::vector<std::string>& columns, Context& context);
-  /// Of the target and the reference, side by side. The notes of both are the target's.
+  /// Counts the target and the reference in parallel. The notes of both end up in the target's counts.
   static Both<Counts> OfBoth(const Task& task, const std::vector<std::string>& columns);
 };
 

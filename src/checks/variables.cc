@@ -13,7 +13,8 @@
 namespace tieout {
 namespace {
 
-/// Takes a value and the rest of its last line. In quotes it may span lines. Nothing if a quote is never closed.
+/// Removes a value and the rest of its last line from `text`, and returns the value. A quoted value may span lines.
+/// Returns nullopt if its quote is never closed.
 std::optional<std::string> TakeValue(std::string_view& text) {
   const auto take_line = [&] { return std::exchange(text, text.substr(std::min(text.find('\n'), text.size()))); };
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
@@ -52,7 +53,7 @@ std::string ReadTextFile(const std::string& path) {
 void Variables::ReadFile(const std::string& path, Problems& problems) {
   std::error_code error;
   const std::filesystem::file_status status = std::filesystem::status(path, error);
-  // Else a variable could silently get its value from the next file.
+  // If this error were ignored, a variable could silently get its value from the next file.
   if (!std::filesystem::status_known(status) && error != std::errc::permission_denied)
     Fail("{}: {}; check the file and its disk", path, AsciiLower(error.message()));
   if (!std::filesystem::is_regular_file(status)) return;
@@ -68,7 +69,7 @@ void Variables::ReadFile(const std::string& path, Problems& problems) {
       const std::string_view name = line.substr(0, equals);
       values[std::string(Trim(name.substr(name.starts_with("export ") ? 7 : 0)))] = *value;
     } else if (!line.starts_with('#')) {
-      // Without the line itself, which may be a password.
+      // The message does not quote the line, because it may hold a password.
       problems.Add({fmt::format("{}:{}", path, std::count(whole.data(), line.data(), '\n') + 1),
                     "write NAME=value, and close any quote that the value opens"});
     }

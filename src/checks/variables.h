@@ -8,10 +8,10 @@
 
 namespace tieout {
 
-/// What `{{ NAME }}` stands for: the environment's value, else that of the first `.env` file that has one.
+/// Looks up what `{{ NAME }}` stands for: its value in the environment, or else in the first `.env` file that has one.
 class Variables {
  public:
-  /// A file that is not there is passed over.
+  /// Reads the variables of a `.env` file. Does nothing if the file does not exist.
   void ReadFile(const std::string& path, Problems& problems);
   std::optional<std::string> Find(const std::string& name) const;
 
@@ -19,7 +19,7 @@ class Variables {
   std::map<std::string, std::string> from_files_;
 };
 
-/// The whole of a small file.
+/// Reads the whole of a small file, and drops its byte-order mark.
 std::string ReadTextFile(const std::string& path);
 
 }  // namespace tieout

@@ -32,7 +32,7 @@ void PostToWebhook(const std::string& url, const std::string& json) {
     long status = 0;  // NOLINT(google-runtime-int): curl's type.
     curl_easy_getinfo(handle.get(), CURLINFO_RESPONSE_CODE, &status);
     if (code == CURLE_OK && status / 100 == 2) return;
-    // After a timeout the message may have arrived all the same.
+    // A timeout is not retried, because the message may have arrived all the same.
     const bool may_pass = code == CURLE_COULDNT_CONNECT || status == 429 || status >= 500;
     if (!may_pass || attempt == kAttempts) {
       Fail("the webhook at {} was not told: {}; check its URL", Url::Parse(url).host,

@@ -14,15 +14,16 @@
 namespace tieout {
 namespace {
 
-/// Aliases can make a small file endless.
+/// These limits are needed because aliases can make a small file expand without end.
 constexpr size_t kMostNodes = 2'000'000;
 constexpr size_t kMostTextBytes = 256'000'000;
 constexpr size_t kDeepest = 32;
 
-/// In place of `YAML::LoadAll`, which at a comma outside brackets finds empty documents without end.
+/// Finds where the documents of a YAML text start. `YAML::LoadAll` cannot be used for that, because at a comma outside
+/// brackets it finds empty documents without end.
 class DocumentStarts final : public YAML::EventHandler {
  public:
-  /// The first two.
+  /// Returns the starts of the first two documents, or fewer if the text has fewer.
   static std::vector<YAML::Mark> In(const std::string& text) {
     std::istringstream stream(text);
     YAML::Parser parser(stream);
@@ -89,7 +90,7 @@ class Reader {
     if (text_bytes_ > kMostTextBytes) FailEndless(node.place);
   }
 
-  /// Bare braces would begin a map, so each `{{ NAME }}` becomes a word until the file is parsed.
+  /// Replaces each `{{ NAME }}` with a plain word for the parser's sake, since YAML would read the braces as a map.
   std::string WithMarkers(std::string_view text) const {
     std::string marked;
     for (size_t open = 0; (open = text.find("{{")) != std::string_view::npos;) {
@@ -145,7 +146,7 @@ class Reader {
     for (const auto& member : yaml) {
       Node child = Convert(member.second, depth + 1);
       child.place = PlaceOf(member.first.Mark());
-      // `null: NA` names the reading option.
+      // In `null: NA` the key names the reading option, although YAML parses it as a null.
       child.key = member.first.IsNull() ? "null" : member.first.Scalar();
       CountText(child.key, child);
       if (child.key.empty() || child.key.find(marker_) != std::string::npos) {

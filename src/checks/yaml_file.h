@@ -7,8 +7,8 @@
 
 namespace tieout {
 
-/// Reads a YAML file, with its aliases and `<<` merges resolved. Variables are put in after it is parsed, so that no
-/// value can change its structure. Null if it cannot be parsed.
+/// Reads a YAML file, and resolves its aliases and `<<` merges. Variables are put in after it is parsed, so that no
+/// value can change its structure. Returns a null node if it cannot be parsed.
 Node ReadYaml(const std::string& path, const Variables& variables, Problems& problems);
 
 }  // namespace tieout

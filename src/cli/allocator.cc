@@ -1,4 +1,4 @@
-// The program's `operator new`. A sanitizer brings its own.
+// This file replaces the program's `operator new`, except under a sanitizer, which brings its own.
 
 #include "cli/allocator.h"
 
@@ -24,7 +24,7 @@ void ExitWhenMemoryRunsOut() { exits_when_memory_runs_out = true; }
 
 void* operator new(size_t size) {
   if (void* const memory = std::malloc(size == 0 ? 1 : size)) return memory;
-  // A large request may come of a wrong length in a damaged file, which its reader can name.
+  // A large request may come from a wrong length in a damaged file. It throws, so that the reader can name the file.
   constexpr size_t kLargeBytes = 1 << 20;
   if (size < kLargeBytes && tieout::exits_when_memory_runs_out) tieout::ExitOutOfMemory();
   throw std::bad_alloc();

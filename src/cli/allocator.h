@@ -2,8 +2,8 @@
 
 namespace tieout {
 
-/// From now on a small allocation that fails ends the process with exit status 2. It is for a command with no other
-/// work to go on with: some libraries crash while `std::bad_alloc` passes through them.
+/// Makes any later small allocation that fails end the process with exit status 2, because some libraries crash while
+/// `std::bad_alloc` passes through them. Only a command that has no other work to go on with should call it.
 void ExitWhenMemoryRunsOut();
 
 }  // namespace tieout

@@ -9,14 +9,14 @@
 
 namespace tieout {
 
-/// One word after `tieout`. It declares its flags as plain data of its own, and then runs on that.
+/// Implements one subcommand, such as `tieout diff`. `Declare` binds its flags to its own members, and `Run` uses them.
 class Command {
  public:
   struct Summary {
     std::string name;
     std::string operands;
     std::string help;
-    /// Ends the error for an operand too many.
+    /// This advice ends the error message when the user gives too many operands.
     std::string advice_on_extra = "put a path that holds a space in quotes";
   };
 
@@ -37,7 +37,7 @@ class Command {
                      .job = {.show_progress = true}};
 };
 
-/// A command that compares the two tables which are its operands.
+/// Serves as the base of the commands whose operands are two tables to compare.
 class ComparingCommand : public Command {
  public:
   using Command::Command;
@@ -64,11 +64,11 @@ std::unique_ptr<Command> MakeServeCommand();
 std::unique_ptr<Command> MakeCompletionCommand();
 std::unique_ptr<Command> MakeManualCommand();
 
-/// One of each, in the order of the help.
+/// Returns every command, in the order in which the help lists them.
 std::vector<std::unique_ptr<Command>> MakeCommands();
 
-/// The command that a line asks for, with its flags set; null once the help or the version has been printed.
-/// Throws `Error` for a line that cannot be understood.
+/// Returns the command that the arguments ask for, with its flags set. Returns null if it printed the help or the
+/// version instead. Throws `Error` for arguments that it cannot understand.
 Command* ParseCommandLine(const std::vector<std::unique_ptr<Command>>& commands, int argc, const char* const* argv);
 
 }  // namespace tieout

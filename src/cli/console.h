@@ -6,10 +6,11 @@
 
 namespace tieout {
 
-/// "tieout: error: …" on stderr. Line breaks stay; all else that could act on a terminal is made visible.
+/// Prints a message such as "tieout: error: …" on stderr. Line breaks are kept, and any other character that could act
+/// on a terminal is made visible.
 void Complain(std::string_view severity, std::string_view message);
 
-/// The time per stage, the path taken and the peak memory, on stderr.
+/// Prints the time per stage, the path taken and the peak memory on stderr.
 void PrintStats(const Job& job);
 
 }  // namespace tieout

@@ -23,7 +23,8 @@ class Flags {
   void Operand(const std::string& name, std::string& target, const std::string& help);
   void Switch(const std::string& names, bool& target, const std::string& help);
   void Once(const std::string& names, const std::string& value, const Use& use, const std::string& help);
-  /// An empty value is an error. It is most often a shell variable that was not set, and must not pass for no flag.
+  /// Declares a flag that takes a text. An empty value is an error, because it most often comes from an unset shell
+  /// variable and must not be taken for an absent flag.
   void Text(const std::string& name, const std::string& value, std::string& target, const std::string& help);
   void List(const std::string& names, const std::string& value, std::vector<std::string>& target,
             const std::string& help);

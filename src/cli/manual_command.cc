@@ -8,7 +8,7 @@
 namespace tieout {
 namespace {
 
-/// One line that roff prints as it is.
+/// Escapes a line of text so that roff prints it as it is.
 std::string Literal(std::string_view text) {
   std::string line = "\\&";
   for (const char32_t point : CodePoints(text)) {

@@ -30,14 +30,16 @@ void OnInterrupt(int signal) {
   setitimer(ITIMER_REAL, &grace, nullptr);
 }
 
-/// GMP and the C library abort when an allocation fails. Any other abort goes on once this returns.
+/// Turns an abort for lack of memory into an error message, since GMP and the C library abort when an allocation fails.
+/// Any other abort goes on once this returns.
 void OnAbort(int /*signal*/) {
   if (errno == ENOMEM) ExitOutOfMemory();
 }
 
 std::terminate_handler usual_termination = nullptr;
 
-/// Some libraries allocate in destructors, from which no exception can get out.
+/// Turns a `std::bad_alloc` that terminates the process into an error message. Some libraries allocate in destructors,
+/// which no exception can leave.
 void OnTerminate() {
   try {
     if (const std::exception_ptr error = std::current_exception()) std::rethrow_exception(error);
@@ -57,12 +59,12 @@ void ExitOutOfMemory() {
 }
 
 void PrepareProcess() {
-  // A closed standard descriptor would be given to the next file opened, which would then get the report.
-  // Opened the wrong way round, it makes the write fail as it should.
+  // The number of a closed standard descriptor would go to the next file opened, which would then receive the report.
+  // So /dev/null takes its place, opened in the wrong direction so that using it still fails.
   for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
   }
-  // Both then fail the write that caused them, which gives a message and exit status 2.
+  // With these two signals ignored, the write that caused one fails instead, which gives a message and exit status 2.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGINT, OnInterrupt);

@@ -8,13 +8,14 @@ namespace tieout {
 
 enum ExitStatus : uint8_t { kSame = 0, kDifferent = 1, kTrouble = 2, kInterrupted = 130 };
 
-/// What a program may set and a library may not: signals, the allocator, the standard descriptors.
+/// Sets up the process-wide state that a library must leave alone: signals, the allocator and the standard descriptors.
 void PrepareProcess();
 
-/// Says so and exits, without allocating.
+/// Prints that memory has run out and exits with status 2, without allocating.
 [[noreturn]] void ExitOutOfMemory();
 
-/// While it lives, Ctrl-C asks the run to stop. The process ends anyway if that takes most of a second.
+/// Makes Ctrl-C interrupt the job for as long as this object exists. If the job has not stopped after 0.6 seconds, the
+/// process exits anyway.
 class InterruptHandler {
  public:
   explicit InterruptHandler(Job& job);

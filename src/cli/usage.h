@@ -7,7 +7,7 @@
 
 namespace tieout {
 
-// What the help, the completions and the manual page are made from.
+// The help, the shell completions and the manual page are made from what this header declares.
 
 inline constexpr const char* kPurpose = "Tells whether two tables agree, and if not, where and why.";
 inline constexpr const char* kExitStatuses = "0 same or passed, 1 different or failed, 2 trouble, 130 interrupted.";
@@ -20,11 +20,11 @@ inline constexpr const char* kExamples = R"(  tieout diff old.csv new.parquet -k
 )";
 
 struct FlagUsage {
-  /// With their dashes, the long one last.
+  /// The names include their dashes, and the long one comes last.
   std::vector<std::string> names;
-  /// "PATH"; empty for a switch, and in brackets if it may be left out.
+  /// This is the placeholder, such as "PATH". It is empty for a switch, and in brackets if the value is optional.
   std::string value;
-  /// Empty for one that the help leaves out.
+  /// The heading is empty for a flag that the help leaves out.
   std::string heading;
   std::string help;
 
@@ -37,7 +37,7 @@ struct CommandUsage {
   std::vector<FlagUsage> flags = {};
 };
 
-/// As they declare themselves.
+/// Returns the operands and flags that each command declares.
 std::vector<CommandUsage> DescribeCommands();
 
 }  // namespace tieout

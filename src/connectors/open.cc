@@ -23,7 +23,7 @@ using namespace std::string_view_literals;
 std::string KindOf(const File& file) {
   const Buffer head = file.Read(0, 16);
   if (head.view() == "SQLite format 3\0"sv) return "sqlite";
-  // After a checksum, and before a version.
+  // A DuckDB file begins with an 8-byte checksum, then "DUCK", then a version.
   return head.size() == 16 && head.view().substr(8, 4) == "DUCK" && head.view().back() == '\0' ? "duckdb" : "";
 }
 
@@ -44,7 +44,8 @@ std::unique_ptr<Source> OpenServerTable(const std::string& location, Context& co
   const size_t mark = std::min(location.find('#'), location.size());
   const std::string address = location.substr(0, mark);
   const std::string table = location.substr(std::min(mark + 1, location.size()));
-  // Cut at the wrong place, a part of the password would be taken for a host or a table, and shown.
+  // An unescaped /, ? or # in a password splits the URL at the wrong place. Part of the password would then be taken
+  // for a host or a table, and shown in a message.
   const size_t authority = address.find("://") + 3;
   const std::string masked = MaskUrl(location);
   const size_t password_end = masked.find(":***@");
@@ -81,7 +82,7 @@ std::unique_ptr<Source> OpenSource(const std::string& location, const ReadOption
   const std::string scheme = SchemeOf(location);
   if (!scheme.empty() && !scheme.starts_with("s3")) return OpenServerTable(location, context);
   if (scheme.empty() && !Exists(location)) {
-    // The path may hold a # of its own, and so may a query.
+    // Each # is tried in turn, because the path may hold one of its own, and so may a query.
     for (size_t mark = location.find('#'); mark != std::string::npos; mark = location.find('#', mark + 1)) {
       const bool is_last = location.find('#', mark + 1) == std::string::npos;
       if (Exists(location.substr(0, mark)) ||

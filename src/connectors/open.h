@@ -20,10 +20,10 @@ std::unique_ptr<Source> OpenSource(const std::string& location, const ReadOption
 /// Connects to a server's URL, or opens the path of a SQLite or DuckDB file.
 std::shared_ptr<Database> OpenDatabase(const std::string& address, Context& context);
 
-/// "sqlite" or "duckdb" for the path of such a file, and else empty.
+/// Returns "sqlite" or "duckdb" if the file is such a database, and "" otherwise.
 std::string DatabaseKindOf(const std::string& path, Context& context);
 
-/// The SIMD kernels that this processor can run, best first.
+/// Returns the names of the SIMD kernels that this processor can run, best first.
 std::vector<std::string> SimdKernels();
 
 }  // namespace tieout

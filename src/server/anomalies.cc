@@ -10,7 +10,7 @@ constexpr const char* kJoined =
     "LEFT JOIN quality_checks ON quality_checks.suite = runs.suite AND quality_checks.name = check_name WHERE "
     "runs.suite = ? ";
 
-/// As the history has it.
+/// Converts an API status to the lower-case form that the history stores. Throws a 422 for an unknown one.
 std::string StateOf(const Json& status, const std::string& place) {
   std::string state = status.is_string() ? AsciiLower(status.get<std::string>()) : "";
   if (!Among(state, {"active", "acknowledged", "resolved"}))
@@ -90,7 +90,7 @@ class Anomalies {
     return found[0];
   }
 
-  /// All of them, or none.
+  /// Sets the status of all these anomalies. If one of them does not exist, it changes none.
   void Set(const std::vector<int64_t>& ids, const Json& body) const {
     const std::string state = StateOf(body.value("status", Json()), "body/status");
     for (const int64_t id : ids) Summary(id);

@@ -7,7 +7,7 @@
 
 namespace tieout {
 
-/// For the failures of one suite, whether `tieout run` or the server found them.
+/// Returns the routes for one suite's failures, whether `tieout run` or the server found them.
 Routes AnomalyRoutes(const std::string& suite, HistoryStore& store);
 
 }  // namespace tieout

@@ -9,7 +9,7 @@
 namespace tieout {
 namespace {
 
-/// Places are paths in the body.
+/// Converts JSON to a `Node`. Each node's place is its path within the request's body.
 Node NodeOf(const Json& json, std::string key, const std::string& place) {
   Node node{.key = std::move(key), .is_bare = !json.is_string(), .place = place};
   if (json.is_structured()) {
@@ -66,7 +66,7 @@ class Translation {
         Node{.kind = Node::Kind::kText, .key = std::move(key), .text = std::move(text), .place = std::move(place)});
   }
 
-  /// Forms send what was left empty as "" or [].
+  /// Adds a value to the check under `key`, unless it is "" or [], which is how forms send a field that was left empty.
   void Copy(std::string key, Node value) {
     value.key = std::move(key);
     if (!value.text.empty() || !value.children.empty()) check_.children.push_back(std::move(value));
@@ -139,7 +139,7 @@ std::string RuleOf(const std::string& type) {
 }
 
 Keys PlainProperties(const CheckType& type) {
-  // Paths, and what a body says in other ways.
+  // Keys that name a path are not offered through the API, and the body has other members for the rest of these.
   Keys keys = type.keys;
   std::erase_if(keys, [](const Key& key) {
     return key.name.starts_with("export") ||

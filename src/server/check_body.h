@@ -8,15 +8,15 @@
 
 namespace tieout {
 
-/// `dataDiff` for `data_diff`.
+/// Returns the API's name for a type of check, such as `dataDiff` for `data_diff`.
 std::string RuleOf(const std::string& type);
-/// The keys of a type that a body may have among its `properties` under their own names.
+/// Returns the keys of a type that have the same names among a body's `properties` as in a suite.
 Keys PlainProperties(const CheckType& type);
-/// The others, which have names of the API's own.
+/// Returns the properties for which the API has names of its own, such as `id_field_names` for `key`.
 Keys NamedProperties(const CheckType& type);
 
-/// Turns the body of a check into a suite's keys, and has the suite's validator judge them. Throws a 422.
-/// The check runs no native SQL and touches no path.
+/// Turns a request's body into a check, by way of a suite's keys and the suite's validator. Throws a 422 if it is
+/// invalid. The check runs no native SQL and touches no path.
 Check CheckFromBody(const Json& body, const std::string& name, const Suite& suite, const Datastores& datastores);
 
 /// Throws a 422 for columns that the tables lack, and for filters that do not fit them.

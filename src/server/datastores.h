@@ -13,27 +13,28 @@
 
 namespace tieout {
 
-/// A table that a datasource has listed. Callers of the API can name no other.
+/// Describes a table that a datasource has listed. Callers of the API can name no other tables.
 struct Container {
   int64_t id = 0;
   int64_t datastore = 0;
   CheckTable table;
 };
 
-/// The suite's datasources and their tables, under ids that last as long as the history.
+/// Offers the suite's datasources and their tables, under ids that last as long as the history.
 class Datastores {
  public:
   Datastores(const Suite& suite, HistoryStore& store, const Context& context);
 
   Routes routes();
   std::optional<Container> Find(int64_t id) const;
-  /// Opens a table, without its filter, for `look`. Trouble with that is a 424.
+  /// Opens a table without its filter, and passes it to `look`. Throws a 424 if it cannot be read.
   void Inspect(const CheckTable& table, const std::function<void(TransformedSource&)>& look);
 
  private:
   Json ListContainers(const Request& request);
   Json DescribeContainer(const Request& request);
-  /// A few at a time, each with little memory, so that requests take no more than a fixed share.
+  /// Runs work that opens a datasource. Only a few such calls run at once, each with little memory, so that requests
+  /// cannot take more than a fixed amount.
   void Visit(const std::function<void(Context&)>& work);
 
   HistoryStore* store_;
@@ -42,7 +43,7 @@ class Datastores {
   std::counting_semaphore<> visits_{4};
 };
 
-/// The id of a name in one of the server's tables, which gains a row if it has none.
+/// Returns the id of a name in one of the server's tables in the history. It adds a row if the name is new.
 int64_t IdFor(Connection& connection, std::string_view table, std::string_view owner_column,
               const Connection::Parameter& owner, const std::string& name);
 

@@ -17,7 +17,7 @@ bool IsAddress(const std::string& name) {
   return inet_pton(AF_INET, name.c_str(), &parsed) == 1 || inet_pton(AF_INET6, name.c_str(), &parsed) == 1;
 }
 
-/// In a time that does not tell how much of a guess was right.
+/// Compares a guess with the secret, in a time that does not reveal how much of the guess was right.
 bool IsSameSecret(std::string_view given, std::string_view secret) {
   size_t difference = given.size() ^ secret.size();
   for (size_t at = 0; at < given.size(); ++at)

@@ -13,25 +13,25 @@
 
 namespace tieout {
 
-/// A request that has passed the guards.
+/// Holds a request that has passed the guards.
 struct Request {
-  /// What stood for `{id}` in the route.
+  /// This is the number that stood for `{id}` in the route's path.
   int64_t id = 0;
   std::map<std::string, std::string> query;
   std::string body;
 
-  /// The body, which must be an object with no other members than these. An empty body has none.
+  /// Parses the body, and throws a 422 unless it is an object with only these members. An empty body counts as `{}`.
   Json Object(const std::vector<std::string>& members) const;
   std::optional<int64_t> Number(const std::string& parameter, int64_t most = INT64_MAX) const;
 };
 
 struct Route {
   std::string method;
-  /// After /api; it may end in, or hold, `{id}`.
+  /// The path is what follows /api. It may hold `{id}`.
   std::string path;
   std::string summary;
   std::function<Json(const Request&)> handle;
-  /// Names of schemas in the OpenAPI description; empty for none. A reply that ends in [] is a page of them.
+  /// These two name schemas in the OpenAPI description, or are empty. A reply that ends in [] is a page of such items.
   std::string body = {};
   std::string reply = {};
   std::vector<std::string> parameters = {};
@@ -40,12 +40,12 @@ struct Route {
 };
 using Routes = std::vector<Route>;
 
-/// A refusal, whose `what()` is the JSON of its reply.
+/// Refuses a request with an HTTP status. Its `what()` is the JSON of the reply.
 class HttpError : public std::runtime_error {
  public:
   HttpError(int status, const Json& detail) : std::runtime_error(Dump({{"detail", detail}})), status_(status) {}
 
-  /// 422. A problem's place is its path, such as `body/properties/diff_change_types`.
+  /// Returns a 422 that lists the problems. A problem's place is its path, such as `body/properties/diff_change_types`.
   static HttpError Invalid(const std::vector<Problem>& problems);
   static HttpError NotFound(std::string_view what, int64_t id);
 
@@ -55,20 +55,20 @@ class HttpError : public std::runtime_error {
   int status_;
 };
 
-/// `?page=2&size=50`.
+/// Holds the page of a list that a request asks for, as in `?page=2&size=50`.
 struct Paging {
   int64_t page = 1;
   int64_t size = 50;
 
   explicit Paging(const Request& request);
   int64_t offset() const { return (page - 1) * size; }
-  /// For the items of this page alone.
+  /// Builds the reply from the items of this page alone.
   Json Page(Json items, int64_t total) const;
-  /// For all items.
+  /// Builds the reply by cutting this page out of all items.
   Json Slice(const Json& all) const;
 };
 
-/// A member that must be an id, or a list of them.
+/// These two read a member that must be an id or a list of ids. They throw a 422 if it is not.
 int64_t IdOf(const Json& value, const std::string& place);
 std::vector<int64_t> IdsOf(const Json& list, const std::string& place);
 

@@ -21,7 +21,7 @@ constexpr size_t kMostBodyBytes = 256 << 10;
 /// A connection holds a thread for as long as it is kept alive.
 constexpr size_t kMostConnections = 256;
 
-/// The id in a path that fits the pattern; 0 if the pattern has none.
+/// Returns the id in a path that fits the pattern, or 0 if the pattern has no id. Returns nullopt if it does not fit.
 std::optional<int64_t> Match(std::string_view pattern, std::string_view path) {
   const size_t at = pattern.find("{id}");
   if (at == std::string_view::npos) return pattern == path ? std::optional<int64_t>(0) : std::nullopt;
@@ -85,7 +85,7 @@ void Configure(httplib::Server& server) {
   server.new_task_queue = [] { return new httplib::ThreadPool(4, kMostConnections, 4 * kMostConnections); };
   server.set_payload_max_length(kMostBodyBytes);
   server.set_tcp_nodelay(true);
-  // Without the library's SO_REUSEPORT, under which a second server would silently share the port.
+  // This replaces the library's SO_REUSEPORT, under which a second server would silently share the port.
   server.set_socket_options([](socket_t socket) {
     const int yes = 1;
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
@@ -118,7 +118,7 @@ void Listen(const Routes& routes, const ServerOptions& options, const std::funct
   const httplib::Server::Handler answer = [&](const httplib::Request& request, httplib::Response& response) {
     Answer(routes, options, request, response);
   };
-  // Not a regular expression, whose matcher recurses on every character of a path.
+  // There is a pattern for each depth of path, because a regular expression's matcher would recurse on every character.
   for (std::string pattern = "/"; pattern.size() < 20;
        pattern += fmt::format("{}:p{}", pattern.size() > 1 ? "/" : "", pattern.size()))
     server.Get(pattern, answer)

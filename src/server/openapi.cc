@@ -9,7 +9,8 @@ namespace {
 
 Json Reference(const std::string& schema) { return {{"$ref", "#/components/schemas/" + schema}}; }
 
-/// `integer`, `string?` for one that may be null, `integer[]`, `a|b|c`, or a schema's name.
+/// Returns the schema for a type in shorthand: `integer`, `string?` for one that may be null, `integer[]` for a list,
+/// `a|b|c` for a choice, or a schema's name.
 Json TypeOf(const std::string& type) {
   if (type.ends_with('?')) return {{"anyOf", {TypeOf(type.substr(0, type.size() - 1)), {{"type", "null"}}}}};
   if (type.ends_with("[]")) return {{"type", "array"}, {"items", TypeOf(type.substr(0, type.size() - 2))}};
@@ -17,7 +18,7 @@ Json TypeOf(const std::string& type) {
   return Among(type, {"integer", "string", "boolean", "object"}) ? Json{{"type", type}} : Reference(type);
 }
 
-/// From `name:type name:type`.
+/// Returns the schema of an object whose members are written as `name:type name:type`.
 Json ObjectOf(const std::string& members) {
   Json object = {{"type", "object"}};
   for (const std::string& member : Split(members, ' '))

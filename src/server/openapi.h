@@ -4,7 +4,7 @@
 
 namespace tieout {
 
-/// In OpenAPI 3.1.
+/// Returns a description of the routes in OpenAPI 3.1.
 Json DescribeApi(const Routes& routes);
 
 }  // namespace tieout

@@ -168,7 +168,7 @@ void Operations::Work(const std::stop_token& stop) {
       lock.unlock();
       if (id != 0) Run(id, check_ids, context);
     } catch (const Error&) {
-      // The history cannot be written just now, and so cannot be told either. Requests will show why.
+      // The history cannot be written just now, so this error cannot be recorded either. Requests will show the reason.
       if (lock.owns_lock()) lock.unlock();
       std::this_thread::sleep_for(std::chrono::seconds(1));
     }

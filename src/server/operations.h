@@ -9,8 +9,8 @@
 
 namespace tieout {
 
-/// Runs of checks. The queue is in the history, so what was accepted outlives the process. One runs at a time, with the
-/// whole memory budget.
+/// Queues runs of checks, and carries them out one at a time with the whole memory budget. The queue is kept in the
+/// history, so a run that was accepted survives a restart.
 class Operations {
  public:
   Operations(const Suite& suite, HistoryStore& store, const QualityChecks& checks, const Context& context);
@@ -19,7 +19,7 @@ class Operations {
   ~Operations();
 
   Routes routes();
-  /// Fails what was running when the last server ended, and goes on with the queue.
+  /// Marks as failed any run that the last server left unfinished, and starts working through the queue.
   void Start();
 
  private:
@@ -39,7 +39,7 @@ class Operations {
   const QualityChecks* checks_;
   const Context* context_;
 
-  /// Taken before the store's, never after.
+  /// Lock this mutex before the store's and never after it, or two threads could deadlock.
   std::mutex mutex_;
   std::condition_variable_any queued_;
   bool may_have_work_ = true;

@@ -13,7 +13,8 @@ const std::vector<std::string> kBodyMembers = {"rule",   "container_id", "descri
 
 std::string NameOfCheck(int64_t id) { return fmt::format("check #{}", id); }
 
-/// A check that was fetched may be sent back whole.
+/// Returns the request's body without the members that the server derives, so that a fetched check can be sent back
+/// whole.
 Json BodyIn(const Request& request) {
   std::vector<std::string> members = kBodyMembers;
   const std::vector<std::string> derived = {"id",         "name",        "read_only",   "target",           "reference",
@@ -107,7 +108,7 @@ std::vector<int64_t> QualityChecks::ActiveIds() const {
 void QualityChecks::AddHistory(const std::string& name, Json& json) const {
   Json trend = Json::array();
   store_->With([&](Connection& connection) {
-    // Of the three statuses, the worst is the first in the alphabet.
+    // min(status) gives the worst status, because error, fail and pass happen to be in alphabetical order.
     connection.Run(
         "SELECT run_id, started_at, min(status), iif(count(*) = 1, value, NULL) FROM results JOIN runs ON runs.id = "
         "run_id "
@@ -165,7 +166,7 @@ Json QualityChecks::List(const Request& request) const {
   Json page = paging.Slice(ids);
   Json items = Json::array();
   for (const Json& id : page["items"]) {
-    // It may just have been deleted.
+    // A check may have been deleted since its id was listed.
     if (Json item = Describe(id.get<int64_t>()); !item.is_null()) items.push_back(std::move(item));
   }
   page["items"] = std::move(items);
@@ -189,14 +190,15 @@ Json QualityChecks::Create(const Request& request) {
 
 Json QualityChecks::Update(const Request& request) {
   const Json changes = BodyIn(request);
-  // Checking takes time, so the write is only for the body that was checked; else another's would be lost.
+  // Validation takes time, and another request may change the check meanwhile. So the write succeeds only if the stored
+  // body is still the one that was read, and otherwise the loop starts again.
   for (bool is_written = false; !is_written;) {
     const Json before = EditableBody(request.id);
     Json body = before;
     body.update(changes);
     if (body["status"].is_null()) body["status"] = "Active";
     const Check check = CheckFromBody(body, NameOfCheck(request.id), *suite_, *datastores_);
-    // A check can be switched off while its database is down.
+    // A change of status or description alone opens no table, so a check can be disabled while its database is down.
     if (changes.size() > changes.count("status") + changes.count("description"))
       RefuseUnknownColumns(check, *datastores_);
     is_written = store_->With([&](Connection& connection) {

@@ -16,7 +16,8 @@
 namespace tieout {
 namespace {
 
-/// A second server would take the first one's running operation for an interrupted one.
+/// Locks the history for this server. A second server would mistake the first one's running operation for one that was
+/// interrupted.
 Descriptor ClaimStore(const std::string& store_path) {
   const std::string path = std::filesystem::canonical(store_path).string() + ".lock";
   Descriptor lock(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));

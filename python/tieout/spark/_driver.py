@@ -1,4 +1,4 @@
-"""What runs on the driver: planning, describing the job to Spark, and the last merge."""
+"""Holds what runs on the driver: planning, describing the job to Spark, and the last merge."""
 
 import math
 import re
@@ -21,7 +21,7 @@ from tieout._options import DiffOptions, Reports
 from tieout._result import Findings
 from tieout.spark._tasks import MESSAGES, Plan
 
-# So many partial results meet in one task, and at last on the driver.
+# About this many partial results are merged in one task, and at most this many reach the driver.
 FAN_IN = 16
 # A task has one core, and shares its executor's memory with the others.
 DEFAULTS = {"threads": 1, "memory_limit": "512MB"}
@@ -35,7 +35,7 @@ NOT_ON_SPARK = {
 
 
 class SparkResult(Findings):
-    """What `tieout.spark.diff` found: the same as on one machine."""
+    """Holds what `tieout.spark.diff` found, which is the same as a diff on one machine would find."""
 
     def __init__(self, found: _native.Result, plan: Plan, shuffled: DataFrame) -> None:
         super().__init__(found)
@@ -44,7 +44,7 @@ class SparkResult(Findings):
 
     @property
     def differences(self) -> DataFrame:
-        """Every flagged row, distributed. Like any DataFrame it is lazy: each action reads both tables again."""
+        """Returns every flagged row as a DataFrame. It is lazy, so each action on it reads both tables again."""
         plan = self._plan
         schema = from_arrow_schema(plan.differences([]).schema, prefer_timestamp_ntz=True)
         return self._shuffled.mapInArrow(lambda batches: iter(plan.differences(batches)), schema)
@@ -84,7 +84,7 @@ def diff(
 
 
 def open_tables(left: object, right: object, keywords: dict[str, Any]) -> list[DataFrame]:
-    """Also names them in the keywords."""
+    """Returns both tables as DataFrames, and adds their names to `keywords` unless the user gave some."""
     session = next((table.sparkSession for table in (left, right) if isinstance(table, DataFrame)), None)
     tables = []
     for side, table in zip(_keywords.SIDES, (left, right), strict=True):
@@ -116,7 +116,11 @@ def summarize(plan: Plan, shuffled: DataFrame) -> pa.Table:
 
 
 def profile(plan: Plan, shuffled: DataFrame) -> tuple[Plan, pa.Table]:
-    """Takes two passes over the shuffled rows: a profile is of the commonest change sets, which the first finds."""
+    """Summarizes the diff with a profile, and returns the updated plan too.
+
+    It takes two passes over the shuffled rows, because a profile describes the commonest change sets and the first pass
+    has to find them.
+    """
     shuffled.persist(StorageLevel.DISK_ONLY)
     try:
         counting = plan.with_keywords(profile=False, samples=0)
@@ -138,7 +142,7 @@ def finish(plan: Plan, summaries: pa.Table) -> _native.Result:
 
 @contextmanager
 def errors_from_executors() -> Iterator[None]:
-    """Spark hands an exception back as the text of its traceback."""
+    """Raises an executor's tieout error again with its own type. Spark hands back only the text of its traceback."""
     try:
         yield
     except PythonException as failure:

@@ -1,4 +1,4 @@
-"""What runs on the executors: routing rows, matching a partition, and merging partial results."""
+"""Holds what runs on the executors: routing rows, matching a partition, and merging partial results."""
 
 import os
 import pickle
@@ -15,25 +15,25 @@ from tieout._result import Rows
 
 Batches = Iterable[pa.RecordBatch]
 
-# What is shuffled: for a partition, either a parcel of the engine's rows or a pickled Summary.
+# This is the schema of the shuffled rows. Each payload is a parcel of the engine's rows or a pickled Summary.
 MESSAGES = "partition int, is_summary boolean, payload binary"
-# So much is routed at once, which keeps parcels large with thousands of partitions.
+# This many bytes are routed at once, which keeps parcels large even with thousands of partitions.
 CHUNK_BYTES = 32 << 20
-# Only counts by a column of very many values, or very many samples, make one so large.
+# A summary grows this large only with very many samples, or with counts by a column of very many values.
 LARGEST_SUMMARY = 256 << 20
 
 
 @dataclass
 class Summary:
-    """All that goes on towards the driver."""
+    """Holds everything that a task passes on towards the driver."""
 
     partial: bytes | None = None
     filtered: list[int] = field(default_factory=lambda: [0, 0])
-    #: For each side, its first rows that pass the filters, by the number of the task that read them.
+    #: For each side, this maps a task's number to the first rows that it read and that passed the filters.
     heads: list[dict[int, pa.Table]] = field(default_factory=lambda: [{}, {}])
 
     def absorb(self, other: "Summary", head_rows: int) -> None:
-        """All but the partial results, which the engine merges."""
+        """Adds another summary to this one, except for its partial result, which the engine merges."""
         for side in (0, 1):
             self.filtered[side] += other.filtered[side]
             kept, room = {}, head_rows
@@ -46,7 +46,7 @@ class Summary:
 
 @dataclass(frozen=True)
 class Plan:
-    """What all processes of one diff agree on."""
+    """Holds what all processes of one diff must agree on."""
 
     keywords: dict[str, Any]
     schemas: tuple[pa.Schema, pa.Schema]

@@ -40,7 +40,7 @@ std::vector<CheckResult> Run(const Task& task, const Node& check, const Conditio
     results.push_back(condition.Judge(name, measure == "count(*)" ? "The row count" : measure, group.values[0]));
     results.back().figures = std::move(labels);
   }
-  // An empty table must not pass for want of anything to judge.
+  // An empty table has no groups, and must not pass just because there is nothing to judge.
   if (results.empty())
     results.push_back({.name = task.name,
                        .outcome = Outcome::kFail,

@@ -64,7 +64,7 @@ Measure PrepareAnomaly(const Node& check, Problems& problems) {
   const uint64_t window = std::min<uint64_t>(ParseCount(check["window"].text).value_or(INT64_MAX), INT64_MAX);
   if (window < kLeastValues)
     problems.Add(check["window"], fmt::format("a window below {} could never fail; raise it", kLeastValues));
-  // The customary bounds for this score.
+  // By custom, a modified z-score beyond ±3.5 marks an outlier.
   const Condition condition =
       check["condition"] ? Condition::Parse(check, problems) : Condition("between", {"-3.5", "3.5"});
   return [condition, watched = check["check"].text, window](const Task& task) {

@@ -58,7 +58,7 @@ CheckResult Run(const Task& task, DiffSpec spec, const std::vector<Export>& expo
     *diff = DiffAndExport(task, spec, exports);
   } catch (const NoKeyFound&) {
     if (!task.ignores_absent_columns) throw;
-    // All of these need a key, and without them the check can only be stricter.
+    // These options need a key. Dropping them can only make the check stricter.
     spec.key.clear();
     spec.tolerances.clear();
     spec.only.reset();

@@ -12,7 +12,7 @@ CheckType DataDiffType();
 CheckType ReplicaType();
 CheckType FillRateType();
 CheckType CrossRowCountType();
-/// `row_count`, `sum`, `min`, `max` or `numeric`.
+/// Returns the type for `name`, which is `row_count`, `sum`, `min`, `max` or `numeric`.
 CheckType AggregateType(const std::string& name);
 CheckType NotEmptyType(bool as_share);
 CheckType AggregationComparisonType();

@@ -24,7 +24,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// Read as CSV, these would give a table of nonsense.
+/// Throws for a known format that tieout does not read. Read as CSV, such a file would give a table of nonsense.
 void RefuseOtherFormats(const File& file, std::string_view head) {
   static constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kSignatures = {{
       {"\xFD\x37zXZ\0"sv, "is compressed with xz; pass it as <(xz -dc FILE)"},
@@ -44,7 +44,7 @@ void RefuseOtherFormats(const File& file, std::string_view head) {
     Fail("{} is a tar archive; unpack it, and name the file or folder", file.name());
 }
 
-/// In lower case, and without that of its compression.
+/// Returns the file's extension in lower case, ignoring that of its compression: "csv" for orders.CSV.gz.
 std::string ExtensionOf(const File& file) {
   std::vector<std::string> parts = Split(AsciiLower(file.name()), '.');
   static constexpr std::array kPackings = {"gz"sv, "gzip"sv, "zst"sv, "zstd"sv, "bz2"sv, "lz4"sv, "zip"sv};
@@ -52,11 +52,11 @@ std::string ExtensionOf(const File& file) {
   return parts.size() > 1 ? parts.back() : "";
 }
 
-/// Empty for text.
+/// Returns the name of the file's binary format, or "" if it seems to be text.
 std::string DetectBinaryFormat(const File& file) {
   const Buffer bytes = file.Read(0, 512);
   const std::string_view head = bytes.view();
-  // A header may begin with PAR1 too, but the page header that follows in Parquet begins with 0x15.
+  // A CSV header may begin with PAR1 too. A Parquet file also ends with it, or has a page header (0x15) straight after.
   const bool has_magic = head.starts_with("PAR1") || head.starts_with("PARE");
   const bool is_whole = file.size() >= 12 && file.Read(file.size() - 4, 4).view() == head.substr(0, 4);
   if (has_magic && (is_whole || head.substr(4).starts_with('\x15'))) return "parquet";
@@ -101,7 +101,7 @@ std::unique_ptr<Source> OpenPlainFile(std::shared_ptr<File> file, const ReadOpti
 }  // namespace
 
 std::unique_ptr<Source> OpenTableFile(std::shared_ptr<File> file, const ReadOptions& options, Context& context) {
-  // Twice, as a server may pack a download that is packed already.
+  // The file is decompressed twice, because a server may compress a download that is compressed already.
   file = Decompress(Decompress(file, context), context);
   if (file->Read(0, 4).view() == "PK\x03\x04") {
     if (std::shared_ptr<File> unpacked = UnpackLoneFile(file, context)) file = std::move(unpacked);

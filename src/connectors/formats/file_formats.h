@@ -9,7 +9,7 @@
 
 namespace tieout {
 
-/// Opens one file. Its compression, encoding and format are told from its content, then from its name.
+/// Opens one file. Its compression, encoding and format are detected from its content, or failing that from its name.
 std::unique_ptr<Source> OpenTableFile(std::shared_ptr<File> file, const ReadOptions& options, Context& context);
 
 }  // namespace tieout

@@ -15,24 +15,24 @@ namespace tieout {
 namespace {
 
 constexpr size_t kSampleBytes = 64 << 10;
-/// The header is looked for among so many rows.
+/// The header is looked for among this many rows.
 constexpr size_t kSampleRows = 60;
 
-/// The file's first rows, as one separator would cut them.
+/// Describes how the file's first rows look when they are split at one candidate separator.
 struct Reading {
   char separator;
   size_t title_rows = 0;
-  /// Within the sample.
+  /// The offset counts from the start of the sample.
   size_t header_offset = 0;
   size_t width = 1;
-  /// The share of the rows that have as many fields as the header, and 0 if the header has only one.
+  /// This is the share of rows that have as many fields as the header. It is 0 if the header has only one field.
   double fit = 0;
 
   Reading(const Buffer& sample, bool ends_file, char with, bool may_have_title) : separator(with) {
     const RecordIndex index = RecordScanner("").Scan(
         {.bytes = sample.view(), .limit = sample.size(), .ends_file = ends_file, .separator = separator});
     if (index.records.empty()) {
-      // A header longer than the sample.
+      // The header is longer than the sample, so the separator is judged by how often it occurs.
       fit = static_cast<double>(std::ranges::count(sample.view(), separator)) / kSampleBytes;
       return;
     }
@@ -64,13 +64,13 @@ uint64_t SkipLines(const File& file, uint64_t offset, uint64_t lines) {
   return offset;
 }
 
-/// Excel's first line, `sep=;`.
+/// Returns the separator that a first line such as `sep=;` declares, as Excel understands it.
 std::optional<char> DeclaredSeparator(std::string_view head) {
   std::string_view line = head.substr(0, head.find_first_of("\r\n"));
   const size_t quotes = line.starts_with('"') ? 1 : 0;
   if (line.size() < 5 + 2 * quotes || !EqualsIgnoringAsciiCase(line.substr(quotes, 4), "sep=")) return std::nullopt;
   const char separator = line[quotes + 4];
-  // Saved again, the line may have been filled up with separators.
+  // A spreadsheet that saved the file again may have padded the line with separators.
   const bool is_alone = line.substr(5 + 2 * quotes).find_first_not_of(separator) == std::string_view::npos;
   return is_alone && separator != '"' ? std::optional(separator) : std::nullopt;
 }

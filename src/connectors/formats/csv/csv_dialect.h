@@ -10,14 +10,14 @@
 
 namespace tieout {
 
-/// What the first bytes of a CSV file and the options say of it.
+/// Holds a CSV file's separator and the start of its table, as found from its first bytes and the options.
 struct CsvDialect {
   char separator = ',';
-  /// Of the header, or of the first row if there is none.
+  /// This is the offset of the header, or of the first row if there is no header.
   uint64_t offset = 0;
   std::vector<Note> notes;
 
-  /// `usual_separator` is what the file's name suggests.
+  /// Detects the dialect of a file. `usual_separator` is the one that the file's name suggests.
   static CsvDialect Detect(const File& file, const ReadOptions& options, char usual_separator);
 };
 

@@ -9,10 +9,11 @@
 namespace tieout {
 namespace {
 
-/// Read past a split's end for its last record. Longer records cost a second read.
+/// This many bytes are read past a split's end to complete its last record. A longer record costs a second read.
 constexpr uint64_t kOverhang = 8 << 10;
 
-/// The offset after the last byte before `end` that is, or is not, one of `bytes`.
+/// Finds the last byte before `end` that is one of `bytes`, or with `is_one_of` false the last that is not. Returns the
+/// offset after it, or 0 if there is none.
 uint64_t AfterLast(const File& file, uint64_t end, bool is_one_of, std::string_view bytes) {
   while (end > 0) {
     const uint64_t begin = end - std::min(end, kOverhang);
@@ -99,7 +100,7 @@ std::optional<CsvBlock> CsvFile::GuessRecords(uint64_t around, uint64_t limit) c
 
 std::optional<CsvBlock> CsvFile::PickRecords(uint64_t base, std::span<const uint32_t> offsets,
                                              size_t most_bytes) const {
-  // Each is read to just behind the one before, so that the records end up side by side.
+  // Each record is read to just behind the previous one, so that they end up side by side in the buffer.
   const Buffer buffer(offsets.size() * (most_bytes + 1));
   size_t size = 0;
   RecordIndex one;

@@ -13,12 +13,12 @@
 
 namespace tieout {
 
-/// Whole records in memory, with their index.
+/// Holds whole records in memory, with their index.
 struct CsvBlock {
   Buffer buffer;
-  /// The first record, within `buffer`. The index counts from here.
+  /// Points to the first record within `buffer`. The offsets in the index count from here.
   const char* bytes = nullptr;
-  /// Where that is in the file.
+  /// This is the offset of the first record in the file.
   uint64_t offset = 0;
   RecordIndex index;
 };
@@ -26,24 +26,26 @@ struct CsvBlock {
 /// Reads whole records from anywhere in a CSV file. Any thread may call it.
 class CsvFile {
  public:
-  /// The file is taken to end before its `last_lines` filled lines.
+  /// The last `last_lines` lines that are not blank are treated as if they were not in the file.
   CsvFile(std::shared_ptr<File> file, char separator, uint64_t last_lines, const Context& context);
 
   const File& file() const { return *file_; }
-  /// The size without the line breaks at the very end.
+  /// Returns the offset at which the content ends, which is before any skipped last lines and final line breaks.
   uint64_t end() const { return end_; }
   uint64_t blank_lines_at_end() const { return blank_lines_at_end_; }
   char separator() const { return separator_; }
 
-  /// The records that begin in [begin, limit), where one is known to begin at `begin`.
+  /// Reads the records that begin in [begin, limit). A record must be known to begin at `begin`.
   CsvBlock ReadRecords(uint64_t begin, uint64_t limit) const;
-  /// The same on the guess that the first line break from `around` on is not inside quotes. Nothing where
-  /// that leads nowhere; a block that is returned may still be wrong.
+  /// Reads the records from the first line break at or after `around`, guessing that this break is not inside quotes.
+  /// Returns nullopt if the guess gives no complete records. A block that is returned may still be wrong.
   std::optional<CsvBlock> GuessRecords(uint64_t around, uint64_t limit) const;
-  /// The records at these offsets after `base`, by a small read each. Nothing if one is longer than `most_bytes`.
+  /// Reads the records at these offsets after `base`, with one small read each. Returns nullopt if one is longer than
+  /// `most_bytes`.
   std::optional<CsvBlock> PickRecords(uint64_t base, std::span<const uint32_t> offsets, size_t most_bytes) const;
 
-  /// "orders.csv:17". It reads the file up to there, so it is for errors only.
+  /// Returns the file and line of an offset, such as "orders.csv:17". It reads the file up to there, so use it only for
+  /// errors.
   std::string PlaceOf(uint64_t offset) const;
 
  private:

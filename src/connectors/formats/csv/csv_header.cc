@@ -11,7 +11,7 @@
 namespace tieout {
 namespace {
 
-/// Clears the marks of those columns that have a filled field anywhere. It reads on until none is left.
+/// Clears the mark of each column that has a value in any row. It reads until no mark is left or the file ends.
 void KeepMarksOfEmpty(const CsvFile& file, uint64_t offset, std::vector<bool>& marks, Context& context) {
   while (offset < file.end() && std::ranges::count(marks, true) > 0) {
     context.CheckInterrupt();

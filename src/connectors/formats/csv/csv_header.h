@@ -11,9 +11,10 @@
 namespace tieout {
 
 struct CsvHeader {
-  /// The fields of every row.
+  /// Every row must have this many fields.
   size_t width = 0;
-  /// Those that are columns of the table: their names, and their places in a row.
+  /// These are the names of the table's columns and their places in a row. Fields with no name and no value are left
+  /// out.
   std::vector<std::string> names;
   std::vector<int> places;
   uint64_t first_row = 0;

@@ -74,7 +74,7 @@ void CsvReader::Decode(Column& column) const {
     cell = simple_quotes ? std::string_view(cell.data() + 1, cell.size() - 2) : Unquote(cell, scratch);
     if (cell.empty() && !options_->quoted_empty_is_text) column.SetNull(row);
     if (cell.data() != scratch.data()) continue;
-    // The block stays as it is, since raw records view it too.
+    // The unquoted text goes to a heap of its own. It cannot overwrite the block, because raw records point into that.
     if (heap == nullptr) {
       size_t bytes_left = 0;
       for (size_t later = row; later < rows; ++later) bytes_left += cells[later].size();

@@ -10,10 +10,11 @@
 
 namespace tieout {
 
-/// Turns a block's records, already checked to be rows, into batches of text that views the block.
+/// Turns a block's records into batches of text cells that point into the block. The caller has checked that every
+/// record is a row.
 class CsvReader final : public BatchReader {
  public:
-  /// `positions` has one for each record.
+  /// `positions` has one entry for each record.
   CsvReader(CsvBlock block, RowList positions, const std::vector<int>& columns, const ReadOptions& options,
             size_t batch_rows);
 
@@ -28,7 +29,7 @@ class CsvReader final : public BatchReader {
   const ReadOptions* options_;
   size_t batch_rows_;
   size_t column_count_;
-  /// For each field up to the last one wanted: its place in a batch, or -1.
+  /// Maps each field, up to the last one wanted, to its place in a batch, or to -1 if it is not wanted.
   std::vector<int> place_of_field_;
   std::optional<size_t> place_of_raw_record_;
   size_t next_record_ = 0;

@@ -9,7 +9,7 @@
 
 namespace tieout {
 
-/// `usual_separator` is taken unless the file or the options show another.
+/// Opens a CSV file. Its separator is `usual_separator` unless the content or the options show another.
 std::unique_ptr<Source> OpenCsv(std::shared_ptr<File> file, const ReadOptions& options, char usual_separator,
                                 Context& context);
 

@@ -21,7 +21,7 @@ CsvBlock CsvSplits::Read(size_t split) {
     start_is_known = split < starts_.size();
     ++readers_[split];
   }
-  // Also on an error, so that no thread waits for a start that will never come.
+  // This runs on an error too, so that no thread waits for a start that will never be published.
   const auto leave = [split](CsvSplits* self) {
     const std::scoped_lock lock(self->mutex_);
     --self->readers_[split];

@@ -18,12 +18,13 @@ class CsvSplits {
   CsvSplits(const CsvFile& file, uint64_t first_row, uint64_t split_size);
 
   size_t count() const { return count_; }
-  /// A split owns the records that begin from here up to the next split's base.
+  /// Returns a split's base offset. The split owns the records that begin from there up to the next split's base.
   uint64_t BaseOf(size_t split) const { return first_row_ + split * split_size_; }
   CsvBlock Read(size_t split);
 
  private:
-  /// Where the split's first record begins, scanning earlier splits if no other thread is.
+  /// Returns the offset of the split's first record. It waits for the threads that are scanning earlier splits, and
+  /// itself scans any that no thread is reading.
   uint64_t AwaitStart(size_t split);
   void Publish(size_t split, const CsvBlock& block);
 
@@ -34,9 +35,9 @@ class CsvSplits {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  /// Of the first few splits; grows as they are scanned.
+  /// Holds the offset of the first record of each split whose start is known. It grows as splits are scanned.
   std::vector<uint64_t> starts_;
-  /// How many threads are reading each split.
+  /// Counts the threads that are reading each split.
   std::vector<int> readers_;
 };
 

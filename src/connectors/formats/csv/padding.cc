@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t kChunkBytes = 64 << 10;
 
-/// Copies CSV a byte at a time, but for the first space after each separator.
+/// Copies CSV a byte at a time, leaving out the first space after each separator.
 class Unpadder {
  public:
   explicit Unpadder(char separator) : separator_(separator) {}
@@ -34,7 +34,7 @@ class Unpadder {
   }
 
   size_t padded() const { return padded_; }
-  /// Separators that an unquoted field follows at once.
+  /// Returns how many separators were followed directly by an unquoted field, with no space between.
   size_t bare() const { return bare_; }
 
  private:

@@ -8,10 +8,11 @@
 
 namespace tieout {
 
-/// Whether a space follows every separator of the header and the first rows.
+/// Returns whether a space follows every separator of the header and the first rows.
 bool IsPadded(const File& file, const CsvDialect& dialect);
 
-/// A copy without those spaces, and with the same lines. A quote after one then begins its field, as it was meant to.
+/// Returns a copy of the file without the space after each separator. Line numbers stay the same. A quote that followed
+/// such a space now opens its field, as its writer meant it to.
 std::shared_ptr<File> WithoutPadding(const File& file, const CsvDialect& dialect, Context& context);
 
 }  // namespace tieout

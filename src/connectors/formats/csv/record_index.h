@@ -10,9 +10,9 @@
 
 namespace tieout {
 
-/// CSV bytes that begin with a record.
+/// Describes CSV bytes to scan. They must start at the beginning of a record.
 struct ScanInput {
-  /// Followed by 64 bytes that may be read.
+  /// The 64 bytes that follow these must be readable too, because the scanner may load them.
   std::string_view bytes;
   /// Only records that begin before this offset are wanted. The last may run on past it.
   size_t limit = 0;
@@ -20,11 +20,11 @@ struct ScanInput {
   char separator = ',';
 };
 
-/// Where the records and fields of a `ScanInput` lie.
+/// Says where the records and fields of a `ScanInput` lie.
 struct RecordIndex {
   struct Record {
     uint32_t begin;
-    /// Before the line break.
+    /// The record ends before its line break.
     uint32_t end;
     uint32_t separators;
   };
@@ -37,15 +37,16 @@ struct RecordIndex {
   };
 
   std::vector<Record> records;
-  /// A bit for each byte, set at the separators that end a field, and a spare word.
+  /// Has one bit for each byte, which is set at the separators that end a field. A spare word follows the last.
   std::vector<uint64_t> separator_bits;
-  /// Where the record after the last of `records` begins.
+  /// This is the offset of the record that follows the last of `records`.
   size_t next = 0;
   Outcome outcome = Outcome::kComplete;
   /// Whether every field that begins with a quote is just its text between two quotes.
   bool simple_quotes = true;
 
-  /// Ends the record at `next` with the line break at `at`. False if the bytes end too soon to tell CR from CRLF.
+  /// Ends the record at `next` with the line break at `at`. Returns false if the bytes end too soon to tell CR from
+  /// CRLF.
   bool EndRecord(const ScanInput& input, size_t at, uint32_t separators) {
     const bool is_return = at < input.bytes.size() && input.bytes[at] == '\r';
     if (is_return && at + 1 == input.bytes.size() && !input.ends_file) return false;
@@ -54,7 +55,7 @@ struct RecordIndex {
     return true;
   }
 
-  /// Settles the outcome once the bytes are used up before the limit was reached.
+  /// Sets the outcome when the bytes run out before the limit is reached.
   void EndBytes(const ScanInput& input, bool in_quotes, uint32_t separators) {
     if (!input.ends_file) {
       outcome = Outcome::kNeedsMoreBytes;
@@ -76,12 +77,13 @@ class FieldCursor {
         end_(record.end),
         separators_left_(record.separators) {}
 
-  /// With its quotes, if it has any.
+  /// Returns the next field, with its quotes if it has any.
   std::string_view Next() {
     size_t end = end_;
     if (separators_left_ > 0) {
       --separators_left_;
-      // Read from the field's own start, so that the loop, which is hard to predict, is for long fields alone.
+      // The bits are loaded from the field's own start, so this loop, which is hard to predict, runs only for long
+      // fields.
       for (end = begin_; BitsFrom(end) == 0;) end += 56;
       end += static_cast<size_t>(std::countr_zero(BitsFrom(end)));
     }
@@ -91,7 +93,7 @@ class FieldCursor {
   }
 
  private:
-  /// At least 57 of them.
+  /// Returns the separator bits from byte `at` on. At least the low 57 are valid.
   uint64_t BitsFrom(size_t at) const { return Load<uint64_t>(bits_ + at / 8) >> (at % 8); }
 
   const char* bytes_;

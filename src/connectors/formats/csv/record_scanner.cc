@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view kScalar = "scalar";
 
-/// The offset of the quote that closes the field opened at `opening`.
+/// Returns the offset of the quote that closes the field opened at `opening`, or npos if there is none.
 size_t FindClosingQuote(std::string_view bytes, size_t opening) {
   size_t at = bytes.find('"', opening + 1);
   while (at != std::string_view::npos && at + 1 < bytes.size() && bytes[at + 1] == '"') at = bytes.find('"', at + 2);
@@ -27,7 +27,8 @@ void ScanByteByByte(const ScanInput& input, RecordIndex& index) {
     if (bytes[at] == '"') {
       const size_t closing = FindClosingQuote(bytes, at);
       if (closing == std::string_view::npos) return index.EndBytes(input, true, separators);
-      // A lost quote pairs with the next field's, lines further on. Taken as text, that would swallow rows.
+      // If a closing quote is missing, the opening one pairs with that of a field some lines further on. Reading all
+      // between them as one field would swallow rows, so this is an error.
       if (closing + 1 < bytes.size() && !ends_field(bytes[closing + 1]) &&
           bytes.substr(at, closing - at).find_first_of("\r\n") != std::string_view::npos) {
         index.outcome = RecordIndex::Outcome::kUnclosedQuote;

@@ -12,13 +12,13 @@ namespace tieout {
 /// Finds CSV records and fields. LF, CRLF and CR all end a record. A quote is special only where it begins a field.
 class RecordScanner {
  public:
-  /// The names of the kernels that this processor can run, best first. All give the same index.
+  /// Returns the names of the kernels that this processor can run, best first. All of them give the same index.
   static std::vector<std::string> Kernels();
 
-  /// An empty name picks the best.
+  /// Uses the kernel of that name, or the best one if the name is empty.
   explicit RecordScanner(const std::string& kernel);
 
-  /// Reuses the memory of `index`.
+  /// Scans the input into `index`, and reuses that index's memory.
   void Scan(const ScanInput& input, RecordIndex& index) const;
   RecordIndex Scan(const ScanInput& input) const {
     RecordIndex index;
@@ -27,15 +27,15 @@ class RecordScanner {
   }
 
  private:
-  /// Null for the scalar kernel.
+  /// This is null when the scalar kernel is in use.
   SimdScan simd_ = nullptr;
 };
 
-/// The text of a field that begins with a quote. One with more after its closing quote (`"5" nail`) is
-/// taken as written. The result is part of `field` or, where quotes were doubled, all of `scratch`.
+/// Returns the text of a field that begins with a quote. A field that goes on after its closing quote, such as
+/// `"5" nail`, is returned as written. The result points into `field`, or is all of `scratch` if quotes were doubled.
 std::string_view Unquote(std::string_view field, std::string& scratch);
 
-/// A record's fields without their quotes.
+/// Returns a record's fields without their quotes.
 std::vector<std::string> FieldsOf(const RecordIndex& index, const RecordIndex::Record& record, const char* bytes);
 
 }  // namespace tieout

@@ -22,7 +22,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// A bit for each of 64 bytes.
+/// Each mask has one bit for each of 64 bytes.
 struct ByteMasks {
   uint64_t quotes = 0;
   uint64_t separators = 0;
@@ -46,7 +46,7 @@ HWY_INLINE ByteMasks Classify(const char* bytes, char separator) {
   return masks;
 }
 
-/// Each bit becomes the parity of the bits up to it.
+/// Returns a word in which each bit is the parity of the input's bits up to and including that one.
 HWY_INLINE uint64_t RunningParity(uint64_t bits) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4
   const hn::Full128<uint64_t> tag;
@@ -62,7 +62,7 @@ struct LineBreak {
   uint32_t separators_before;
 };
 
-/// Goes through the bytes a word of 64 at a time. It is small enough to live in registers.
+/// Scans the input in words of 64 bytes. The struct is small enough to live in registers.
 struct WordScanner {
   const char* bytes;
   char separator;
@@ -70,12 +70,13 @@ struct WordScanner {
   LineBreak* next_break;
   uint32_t separators = 0;
   bool simple_quotes = true;
-  // Carried from the word before.
+  // These three carry the state over from the previous word.
   uint64_t in_quotes = 0;
   uint64_t after_boundary = 1;
   uint64_t after_closing = 0;
 
-  /// `present` has a bit for each byte before the end. False at a quote that only the scalar scanner can judge.
+  /// Scans the word at `base`. `present` has a bit for each of its bytes that lies within the input. Returns false at a
+  /// quote that only the scalar scanner can judge.
   HWY_INLINE bool Step(size_t base, uint64_t present) {
     const ByteMasks masks = Classify(bytes + base, separator);
     const uint64_t quotes = masks.quotes & present;
@@ -85,7 +86,7 @@ struct WordScanner {
     const uint64_t opens_within_field = quotes & inside & ~(2 * boundaries + after_boundary);
     const uint64_t follows_closing = (2 * closing + after_closing) & ~boundaries;
     if ((opens_within_field | follows_closing) != 0) [[unlikely]] {
-      // Only the second of a doubled quote is both.
+      // Only the second quote of a doubled pair both opens within a field and follows a closing quote.
       if (opens_within_field != follows_closing) return false;
       simple_quotes = false;
     }
@@ -95,7 +96,7 @@ struct WordScanner {
 
     const uint64_t field_ends = masks.separators & present & ~inside;
     separator_bits[base / 64] = field_ends;
-    // Whether a word has a line break is hard to predict, so the first is written either way.
+    // Whether a word has a line break is hard to predict, so one entry is always written, and is kept only if it has.
     uint64_t breaks = masks.line_breaks & present & ~inside;
     do {
       next_break->at = static_cast<uint32_t>(base) + static_cast<uint32_t>(std::countr_zero(breaks));
@@ -113,7 +114,7 @@ struct WordScanner {
 HWY_NOINLINE bool CutRecords(const ScanInput& input, std::span<const LineBreak> breaks, uint32_t& separators_in_records,
                              RecordIndex& index) {
   for (const LineBreak& line_break : breaks) {
-    if (line_break.at < index.next) continue;  // The LF of a CRLF.
+    if (line_break.at < index.next) continue;  // This is the LF of a CRLF.
     if (!index.EndRecord(input, line_break.at, line_break.separators_before - separators_in_records)) break;
     separators_in_records = line_break.separators_before;
     if (index.next >= input.limit) return true;
@@ -135,7 +136,7 @@ bool Scan(const ScanInput& input, RecordIndex& index) {
     if (size - base < 64) {
       if (!words.Step(std::exchange(base, size), (uint64_t{1} << (size % 64)) - 1)) return false;
     } else {
-      // Past the limit, each word may end the last record.
+      // Past the limit, words are scanned one at a time, because each may end the last record.
       const size_t end = std::min({base + kRunBytes, size / 64 * 64, std::max(input.limit, base + 1)});
       for (; base < end; base += 64) {
         if (!words.Step(base, ~uint64_t{0})) return false;
@@ -162,7 +163,7 @@ std::vector<SimdKernel> SupportedSimdKernels() {
 #define TIEOUT_ADD_KERNEL(TARGET, NAMESPACE) scans[TARGET] = &NAMESPACE::Scan;
   HWY_VISIT_TARGETS(TIEOUT_ADD_KERNEL)
 #undef TIEOUT_ADD_KERNEL
-  // Asked once, since a virtual machine is slow to answer.
+  // The processor is asked only once, because a virtual machine is slow to answer.
   static const int64_t kSupported = hwy::SupportedTargets();
   std::vector<SimdKernel> kernels;
   // Highway gives better targets lower numbers.

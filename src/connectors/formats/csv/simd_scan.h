@@ -7,8 +7,8 @@
 
 namespace tieout {
 
-/// Fills an empty index, 64 bytes at a step. Returns false at a quote that neither opens nor closes a field
-/// nor doubles another: counting quotes then no longer tells inside from outside.
+/// Fills an empty index, 64 bytes at a step. Returns false at a stray quote, which neither opens nor closes a field nor
+/// doubles another quote. After one, counting quotes no longer tells what is inside a quoted field.
 using SimdScan = bool (*)(const ScanInput& input, RecordIndex& index);
 
 struct SimdKernel {
@@ -16,7 +16,7 @@ struct SimdKernel {
   SimdScan scan;
 };
 
-/// Those that this processor can run, best first.
+/// Returns the kernels that this processor can run, best first.
 std::vector<SimdKernel> SupportedSimdKernels();
 
 }  // namespace tieout

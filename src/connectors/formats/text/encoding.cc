@@ -58,7 +58,8 @@ class Converter {
   iconv_t handle_;
 };
 
-/// uchardet knows UTF-16 only by its byte-order mark. Without one, the first line break shows the order.
+/// Returns the name of a UTF-16 or UTF-32 encoding, or "" if the sample has another. uchardet recognizes UTF-16 only by
+/// its byte-order mark, so without a mark the first line break or brace shows the byte order.
 std::string DetectWideEncoding(std::string_view sample) {
   if (sample.starts_with("\xFF\xFE\0\0"sv)) return "UTF-32LE";
   if (sample.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32BE";
@@ -72,7 +73,8 @@ std::string DetectWideEncoding(std::string_view sample) {
   return "";
 }
 
-/// Text in a code page forms a UTF-8 character only by chance, so text with mostly such characters is damaged UTF-8.
+/// Returns whether the sample has at least as many valid multibyte characters as stray bytes. Text in a code page forms
+/// such characters only by chance, so a sample like that is damaged UTF-8.
 bool IsMostlyUtf8(std::string_view sample) {
   int64_t balance = 0;
   for (const char32_t c : CodePoints(sample)) balance += c < 0x80 ? 0 : (c < kStrayByte ? 1 : -1);

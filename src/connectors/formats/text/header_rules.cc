@@ -16,7 +16,7 @@ size_t FilledCells(const RowText& row) {
   return static_cast<size_t>(std::ranges::count_if(row, [](const std::string& cell) { return !Trim(cell).empty(); }));
 }
 
-/// The number of cells that most filled rows have; of two as common, the greater.
+/// Returns the commonest number of cells among the rows that are not blank. A tie goes to the greater number.
 size_t UsualWidth(std::span<const RowText> rows) {
   std::map<size_t, size_t> counts;
   for (const RowText& row : rows) counts[row.size()] += static_cast<size_t>(FilledCells(row) > 0);
@@ -30,7 +30,8 @@ bool IsValue(const std::string& cell) {
 
 bool IsComment(const RowText& row) { return !row.empty() && row[0].starts_with('#'); }
 
-/// To skip rows of data would hide their differences, so this takes more than that they are sparse.
+/// Returns whether the rows `above` a table are titles. Being sparse is not enough, because skipping rows of data would
+/// hide their differences.
 bool AreTitles(std::span<const RowText> above, std::span<const RowText> table) {
   constexpr size_t kMostTitles = 12;
   size_t titles = 0;
@@ -67,7 +68,7 @@ size_t FindHeaderRow(std::span<const RowText> rows) {
 
   for (size_t row = first; row < rows.size(); ++row) {
     const size_t filled = FilledCells(rows[row]);
-    // An index column's header is empty, and is followed by its names.
+    // A table with an index column, as pandas writes it, has a header whose first cell alone is empty.
     const bool is_index_header = rows[row].size() == width && filled + 1 == width && Trim(rows[row][0]).empty();
     const bool is_sparse =
         filled < fullest && !is_index_header && (filled <= 1 || (2 * filled <= fullest && rows[row].size() <= width));

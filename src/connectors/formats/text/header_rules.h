@@ -9,14 +9,14 @@
 
 namespace tieout {
 
-// What CSV files and sheets share: people put titles above their tables.
+// People put titles above their tables. These rules find the header beneath them, in CSV files and sheets alike.
 
-/// The text of a row's cells, with empty text for an empty one. A sheet gives every row as many as its widest.
+/// Holds the text of a row's cells, with "" for an empty cell. In a sheet, every row has as many cells as the widest.
 using RowText = std::vector<std::string>;
 
-/// Names are not numbers or dates, though a few may be years.
+/// Returns whether a row could be a header. Column names are not numbers or dates, though some may be years.
 bool CouldBeNames(const RowText& row);
-/// Which of a file's first rows is its header. Those before it are blank or titles.
+/// Returns the index of the header among a file's first rows. The rows before it are blank or titles.
 size_t FindHeaderRow(std::span<const RowText> rows);
 Note TitleRowsNote(const std::string& source_name, size_t rows);
 Note LastRowsNote(const std::string& source_name, size_t rows);

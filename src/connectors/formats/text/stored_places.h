@@ -7,8 +7,8 @@
 
 namespace tieout {
 
-/// The scale for a column of numbers in text, as far as one of them calls for it. It only chooses the storage that
-/// most fit: any number is read exactly.
+/// Returns how many decimal places a column should store in order to hold this number, up to 6. The result only picks a
+/// storage that fits most cells; every number is still read exactly.
 inline int32_t PlacesToStore(std::string_view number) {
   constexpr int32_t kMostPlaces = 6;
   int32_t places = 0;

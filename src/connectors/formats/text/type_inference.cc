@@ -8,10 +8,10 @@
 namespace tieout {
 namespace {
 
-/// How far to look for the cells of a column that is mostly empty.
+/// At most this many rows are searched for the cells of a column that is mostly empty.
 constexpr size_t kMostRows = 20'000;
 
-/// Shows each column's filled cells to its sniffer, in order, for as long as that `wants` more.
+/// Passes each column's filled cells to its sniffer, in order, for as long as `wants` is true of that sniffer.
 void Survey(Source& source, const std::vector<int>& columns, size_t rows_left, std::vector<TypeSniffer>& sniffers,
             const std::function<bool(const TypeSniffer&)>& wants, void (TypeSniffer::*count)(std::string_view),
             Context& context) {
@@ -32,7 +32,8 @@ void Survey(Source& source, const std::vector<int>& columns, size_t rows_left, s
   }
 }
 
-/// A point, unless some columns show a comma and none a point. Between commas, "1,2" is as likely a list.
+/// Returns a comma if some columns show a decimal comma and none shows a point, and otherwise a point. It is not used
+/// for a file that commas separate, where "1,2" is as likely to be a list.
 char DecimalMarkOfFile(const std::vector<TypeSniffer>& sniffers) {
   const auto shows = [&](char mark) { return std::ranges::count(sniffers, mark, &TypeSniffer::ShownDecimalMark) > 0; };
   return shows(',') && !shows('.') ? ',' : '.';
@@ -46,7 +47,7 @@ void InferTypes(Source& source, const std::vector<int>& columns, const ReadOptio
       options.date_format.empty() ? std::nullopt : std::optional(DateStyle::OfFormat(options.date_format));
   std::vector<TypeSniffer> sniffers(columns.size(), TypeSniffer(format ? &*format : nullptr));
   Survey(source, columns, kMostRows, sniffers, std::not_fn(&TypeSniffer::complete), &TypeSniffer::Count, context);
-  // A file in order of date may take long to come to a 13th.
+  // Only a day above 12 tells day from month, and a file sorted by date may take many rows to reach one.
   Survey(source, columns, SIZE_MAX, sniffers, &TypeSniffer::NeedsDateOrder, &TypeSniffer::CountDateOrder, context);
   const char mark = options.decimal_mark.value_or(options.delimiter == ',' ? '.' : DecimalMarkOfFile(sniffers));
   for (size_t i = 0; i < columns.size(); ++i)

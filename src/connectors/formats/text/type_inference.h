@@ -8,8 +8,9 @@
 
 namespace tieout {
 
-/// Says what the given columns of text hold, in the `inferred` and `notation` of their `fields`, which are the source's
-/// own. A column has the type of most of its first non-empty cells, else text, or the null type if it has none.
+/// Infers the types of the given text columns, and sets `inferred` and `notation` in `fields`, which are the source's
+/// own. A column gets the type that most of its first non-empty cells have, or else text. A column with no such cells
+/// gets the null type.
 void InferTypes(Source& source, const std::vector<int>& columns, const ReadOptions& options, Context& context,
                 std::vector<Field>& fields);
 

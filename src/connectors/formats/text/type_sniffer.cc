@@ -103,7 +103,7 @@ std::optional<DateStyle> TypeSniffer::ChooseDateStyle() const {
   const size_t order = dates_[1].telling > dates_[0].telling ? 1 : 0;
   if (dates_[order].cells == 0) return std::nullopt;
   DateStyle style = dates_[order].style;
-  // A stray date the other way round is a misfit. Many of them leave every date in doubt.
+  // One order wins if over ten times as many dates show it as show the other. Otherwise every date is in doubt.
   const bool is_shown = dates_[order].telling > 10 * dates_[1 - order].telling;
   if (style.separator != 0) style.order = is_shown ? kOrders[order] : DateOrder::kOpen;
   return style;
@@ -119,7 +119,7 @@ void TypeSniffer::SetInferredType(char mark, bool is_mark_given, Field& field) c
   if (truth_words_ > 0 && IsMost(truths) && truths >= number_cells) {
     field.inferred = Type::ForText("boolean");
   } else if (IsMost(number_cells) && !IsMost(formatted_dates_)) {
-    // Any number is still read exactly. The places only choose the storage that most fit.
+    // The places only pick a storage that fits most cells. Every number is still read exactly.
     constexpr int32_t kMostPlaces = 6;
     field.inferred = Type::AnyNumber();
     field.inferred->scale = std::min(numbers.places, kMostPlaces);
@@ -127,14 +127,14 @@ void TypeSniffer::SetInferredType(char mark, bool is_mark_given, Field& field) c
     style.decimal_mark = mark;
     const bool is_needed =
         !style.thousands.empty() || style.has_other_minus || (mark == ',' && (is_mark_given || numbers.places > 0));
-    // Larger numbers may come later.
+    // The sample showed no thousands separator, but larger numbers with one may come later.
     if (mark == ',' && style.thousands.empty()) style.thousands = ".";
     if (is_needed) field.notation = std::make_shared<Notation>(Notation{.number = style});
   } else if (IsMost(plain_dates_ + std::max({formatted_dates_, dates_[0].cells, dates_[1].cells}))) {
     field.inferred = Type::ForText(timestamps_ > 0 ? "timestamp" : "date");
     field.inferred->zoned = IsMost(zoned_);
     const std::optional<DateStyle> style = ChooseDateStyle();
-    // A few doubtful cells among ISO dates are misfits, and no reason to stop.
+    // A few ambiguous dates among ISO dates are treated as cells that do not fit, so that they do not stop the run.
     if (style && (style->order != DateOrder::kOpen || !IsMost(plain_dates_)))
       field.notation = std::make_shared<Notation>(Notation{.date = style});
   }

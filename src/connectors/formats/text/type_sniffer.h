@@ -11,20 +11,21 @@
 
 namespace tieout {
 
-/// Counts what the first cells of a column of text look like.
+/// Infers the type of a text column by counting how many of its first cells look like numbers, dates or booleans.
 class TypeSniffer {
  public:
-  /// `format` is what the user said of dates, and must outlive the sniffer.
+  /// `format` is the user's `--date-format`, or null. It must outlive the sniffer.
   explicit TypeSniffer(const DateStyle* format) : format_(format) {}
 
   bool complete() const { return cells_ >= kCellsWanted; }
   void Count(std::string_view text);
 
-  /// The decimal mark without which many of the column's numbers would be none.
+  /// Returns the decimal mark that the column's own cells show, or nullopt if they would be numbers with either mark or
+  /// are mostly not numbers.
   std::optional<char> ShownDecimalMark() const;
-  /// Whether it holds dates in digits, and none so far says which of day and month comes first.
+  /// Returns whether the column holds dates in digits of which none has yet shown whether day or month comes first.
   bool NeedsDateOrder() const;
-  /// For cells after the first few.
+  /// Counts a cell only for the order of day and month. It is for cells beyond those that `Count` saw.
   void CountDateOrder(std::string_view text);
 
   /// Sets `inferred` and `notation`. `mark` is the decimal mark unless the column shows the other.
@@ -33,15 +34,15 @@ class TypeSniffer {
  private:
   static constexpr size_t kCellsWanted = 1000;
 
-  /// The cells as they read with one decimal mark.
+  /// Counts the cells that are numbers when read with one decimal mark.
   struct Numbers {
     size_t cells = 0;
-    /// Those that are no number with the other mark.
+    /// This many of them would not be numbers with the other mark.
     size_t telling = 0;
     NumberStyle style;
     int32_t places = 0;
   };
-  /// The cells as they read in one order of day and month.
+  /// Counts the cells that are dates when read in one order of day and month.
   struct Dates {
     size_t cells = 0;
     size_t telling = 0;
@@ -50,7 +51,7 @@ class TypeSniffer {
 
   bool CountNumber(std::string_view text);
   bool CountDate(std::string_view text);
-  /// Counts the cell as telling if only one order fits.
+  /// Reads a date day first and month first. If only one order fits, it adds the cell to that order's `telling`.
   std::array<std::optional<DateStyle>, 2> ReadInBothOrders(std::string_view text);
   void CountTime(std::string_view plain);
   bool IsMost(size_t count) const { return 2 * count > cells_; }
@@ -60,11 +61,11 @@ class TypeSniffer {
   size_t cells_ = 0;
   size_t zeros_and_ones_ = 0;
   size_t truth_words_ = 0;
-  /// With a point, and with a comma.
+  /// The first entry is for a decimal point, and the second for a comma.
   std::array<Numbers, 2> numbers_;
   size_t plain_dates_ = 0;
   size_t formatted_dates_ = 0;
-  /// Day first, and month first.
+  /// The first entry is for day-first dates, and the second for month-first ones.
   std::array<Dates, 2> dates_;
   size_t timestamps_ = 0;
   size_t zoned_ = 0;
