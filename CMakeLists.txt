@@ -76,9 +76,10 @@ foreach(part hot cold)
   tieout_compile_by_folder(tieout_${part})
 endforeach()
 target_compile_options(tieout_cold PRIVATE -O0)
-# Adding a hash's two halves as one vector sends them through memory, which stalls on every cell.
+# Moving the two halves of a hash or a view as one vector sends them through memory, which stalls on every cell.
+target_compile_options(tieout_hot PRIVATE -fno-tree-slp-vectorize)
 # xxHash does not compile at -Og, which the sanitizer presets use.
-set_source_files_properties(src/values/column_hash.cc PROPERTIES COMPILE_OPTIONS "-O3;-fno-tree-slp-vectorize")
+set_source_files_properties(src/values/column_hash.cc PROPERTIES COMPILE_OPTIONS -O3)
 # Highway includes these files once for each instruction set.
 set_source_files_properties(src/connectors/formats/csv/simd_scan.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -35,6 +35,9 @@ class Unit:
     source: Path
     command: str
 
+    def is_unity(self) -> bool:
+        return "UnifiedSource" in self.source.name
+
     def project_files(self) -> set[Path]:
         """Returns the source and every header of the project that it may include, directly or not."""
         folders = [Path(word[2:]) for word in shlex.split(self.command) if word.startswith("-I")]
@@ -53,14 +56,19 @@ class Unit:
         configurations = [path for folder in self.source.parents if (path := folder / ".clang-tidy").is_file()]
         digest = hashlib.sha256(repr((CLANG_TIDY, self.command.replace(str(ROOT), ""))).encode())
         for path in (*ENVIRONMENT_FILES, *configurations, *sorted(self.project_files())):
-            digest.update(hashlib.sha256(path.read_bytes()).digest())
+            digest.update(hashlib.sha256(path.read_bytes().replace(bytes(ROOT), b"")).digest())
         return digest.hexdigest()
 
 
 def units_of(build_tree: Path) -> list[Unit]:
     entries = json.loads((build_tree / "compile_commands.json").read_text())
     units = [Unit(Path(entry["file"]).resolve(), entry["command"]) for entry in entries]
-    return [unit for unit in units if unit.source.is_relative_to(ROOT) and not unit.source.is_relative_to(build_tree)]
+    # Of the generated files, only those that include a folder's sources hold the project's code.
+    return [
+        unit
+        for unit in units
+        if unit.source.is_relative_to(ROOT) and (not unit.source.is_relative_to(build_tree) or unit.is_unity())
+    ]
 
 
 def findings(unit: Unit, build_tree: Path) -> str:
@@ -81,6 +89,8 @@ def main() -> int:
 
     keys = {unit: unit.cache_key() for unit in units_of(build_tree)}
     unknown = [unit for unit, key in keys.items() if not (args.cache / key).exists()]
+    # The longest runs start first, so that no core is left with one of them at the end.
+    unknown.sort(key=lambda unit: -len(unit.project_files()))
     print(f"clang-tidy: checking {len(unknown)} of {len(keys)} files", file=sys.stderr)
     clean = True
     pool = ThreadPoolExecutor(args.jobs)

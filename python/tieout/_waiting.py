@@ -1,6 +1,6 @@
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import TypeVar
 
 from tieout import _native
@@ -8,6 +8,7 @@ from tieout import _native
 T = TypeVar("T")
 # A job that waits for a silent server cannot see that it should stop, and is left to end by itself.
 GRACE_SECONDS = 1.0
+POLL_SECONDS = 0.1
 
 
 def interruptibly(job: _native.Job, work: Callable[[], T]) -> T:
@@ -21,12 +22,14 @@ def interruptibly(job: _native.Job, work: Callable[[], T]) -> T:
             outcome.set_exception(error)
 
     worker = threading.Thread(target=attempt, name="tieout", daemon=True)
-    worker.start()
     try:
-        outcome.exception()
+        worker.start()
+        # A signal that another thread receives wakes no waiter, so the wait is short.
+        while not wait([outcome], POLL_SECONDS).done:
+            pass
     except BaseException:
         job.interrupt()
-        worker.join(GRACE_SECONDS)
+        wait([outcome], GRACE_SECONDS)
         raise
     worker.join()
     return outcome.result()

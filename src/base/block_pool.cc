@@ -21,7 +21,6 @@ Buffer AllocateTable(size_t size) {
   size_t space = size;
   if (std::align(kHugePage, kHugePage, first, space) != nullptr)
     madvise(first, space / kHugePage * kHugePage, MADV_HUGEPAGE);
-  std::memset(table.data(), 0, size);
   return table;
 }
 

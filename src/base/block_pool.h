@@ -50,7 +50,7 @@ class BlockPool {
   std::vector<char*> slabs_;
 };
 
-/// Allocates zeroed memory for a large table that is read at random, in huge pages if the system provides them.
+/// Allocates memory for a large table that is read at random, in huge pages if the system provides them.
 Buffer AllocateTable(size_t size);
 
 }  // namespace tieout

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <cstring>
 
 #include "base/block_pool.h"
 #include "base/buffer.h"
+#include "base/context.h"
 
 namespace tieout {
 
@@ -14,8 +16,7 @@ namespace tieout {
 /// its hash beside the value, so `is_same` is seldom called for another key.
 class HashIndex {
  public:
-  /// This is the memory that each entry takes.
-  static constexpr size_t kBytesPerEntry = 2 * sizeof(uint64_t);
+  static constexpr size_t kBytesPerEntry = 14;
 
   HashIndex() = default;
   explicit HashIndex(size_t entries) { Reset(entries); }
@@ -27,15 +28,23 @@ class HashIndex {
 
   /// Empties the index, and makes room for up to `entries` values.
   void Reset(size_t entries) {
-    size_ = entries * kBytesPerEntry / sizeof(uint64_t) + 1;
-    if (slots_.size() < size_ * sizeof(uint64_t)) {
-      slots_ = AllocateTable(size_ * sizeof(uint64_t));
-    } else {
-      std::memset(slots_.data(), 0, size_ * sizeof(uint64_t));
-    }
+    Resize(2 * entries + 1);
+    std::memset(slots(), 0, size_ * sizeof(uint64_t));
+  }
+
+  /// Does the same on all workers for a large index, which takes `kBytesPerEntry`.
+  void ResetLarge(size_t entries, Context& context) {
+    constexpr size_t kSlotsAtOnce = 1 << 19;
+    Resize(entries * kBytesPerEntry / sizeof(uint64_t) + 2);
+    context.ParallelFor(size_ / kSlotsAtOnce + 1, [&](size_t /*worker*/, size_t part) {
+      std::fill(slots() + part * kSlotsAtOnce, slots() + std::min(size_, (part + 1) * kSlotsAtOnce), 0);
+    });
   }
 
   void Prefetch(uint64_t hash) const { __builtin_prefetch(slots() + HomeOf(hash)); }
+
+  /// Returns the value that a lookup would try first. It is only good for prefetching.
+  uint64_t Peek(uint64_t hash) const { return slots()[HomeOf(hash)] & kValueBits; }
 
   /// Returns the value of a key, or 0 if it has none.
   template <typename IsSame>
@@ -68,6 +77,11 @@ class HashIndex {
 
  private:
   static constexpr uint64_t kValueBits = (uint64_t{1} << 48) - 1;
+
+  void Resize(size_t slots) {
+    size_ = slots;
+    if (slots_.size() < size_ * sizeof(uint64_t)) slots_ = AllocateTable(size_ * sizeof(uint64_t));
+  }
 
   // The lowest byte of a hash picks its partition, the next two are its tag, and the highest bits pick its slot.
   static uint64_t TagOf(uint64_t hash) { return hash >> 8 << 48; }

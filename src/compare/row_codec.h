@@ -32,6 +32,9 @@ class RowRecord {
 
   /// The owner of the record's memory may set any marks but the lowest bit, from any thread. Returns the earlier marks.
   uint8_t Mark(uint8_t marks) const { return shared_marks().fetch_or(marks, std::memory_order_relaxed); }
+  void Unmark(uint8_t marks) const {
+    shared_marks().fetch_and(static_cast<uint8_t>(~marks), std::memory_order_relaxed);
+  }
   uint8_t marks() const { return shared_marks().load(std::memory_order_relaxed); }
 
   static void WriteHeader(char* bytes, uint64_t hash, uint32_t size, Side side) {

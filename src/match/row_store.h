@@ -24,6 +24,10 @@ class RowStore {
                 record.size());
   }
 
+  void Clear() {
+    for (size_t partition = 0; partition < partitions_.count(); ++partition) partitions_.Take(partition);
+  }
+
   Partitions& partitions() { return partitions_; }
 
  private:

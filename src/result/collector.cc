@@ -11,11 +11,16 @@
 namespace tieout {
 
 Collector::Collector(const Pairing& pairing, CollectOptions options, Context& context)
-    : pairing_(&pairing), options_(std::move(options)), tallies_(context.threads()), change_sets_(context) {
-  std::ranges::fill(tallies_, EmptyTally());
-  if (options_.by) breakdown_.emplace(pairing, *options_.by, context);
-  if (options_.profile) profiler_ = std::make_unique<Profiler>(pairing, context);
+    : pairing_(&pairing), context_(&context), options_(std::move(options)), change_sets_(context) {
+  Clear();
   for (RowObserver* observer : options_.observers) observer->Begin(pairing, context);
+}
+
+void Collector::Clear() {
+  tallies_.assign(context_->threads(), EmptyTally());
+  change_sets_ = ChangeSetCounter(*context_);
+  if (options_.by) breakdown_.emplace(*pairing_, *options_.by, *context_);
+  if (options_.profile) profiler_ = std::make_unique<Profiler>(*pairing_, *context_);
 }
 
 Collector::~Collector() = default;

@@ -69,6 +69,9 @@ class Collector {
   /// Records keys that repeat on a side. `keys` has one row for each, and `rows` is how many rows have those keys.
   void AddRepeatedKeys(size_t worker, Side side, const Batch& keys, uint64_t rows);
 
+  /// Forgets all rows so far. Observers must not have seen any.
+  void Clear();
+
   /// Saves the collected state for another process, or loads such a state and merges it like a worker's tally. A
   /// profile also needs the `commonest` change sets of the whole diff, which come from an earlier run without one.
   void Transfer(Archive& archive, const std::vector<std::string>& commonest);
@@ -115,6 +118,7 @@ class Collector {
   void FinishColumns(const Tally& total, DiffResult& result) const;
 
   const Pairing* pairing_;
+  Context* context_;
   CollectOptions options_;
   std::vector<Tally> tallies_;
   ChangeSetCounter change_sets_;

@@ -89,7 +89,7 @@ void Fingerprinter::Scan(Side side, size_t split, const std::vector<size_t>& wan
 
   // When columns are read one at a time, the pages and the dictionary in use stay in cache, however wide the table is.
   std::optional<Fingerprints> whole;
-  if (rows && source.IsColumnar() && !std::ranges::includes(wanted, hashed_))
+  if (rows && source.IsColumnar() && hashed_.size() > kWideColumns && !std::ranges::includes(wanted, hashed_))
     whole = ScanByColumn(side, request, std::min<size_t>(*rows, enough));
 
   const std::vector<size_t> read = whole ? wanted : UnionOf(wanted, hashed_);

@@ -30,6 +30,9 @@ struct FingerprintBasis {
 /// Computes the fingerprints of rows. Any thread may use it.
 class Fingerprinter {
  public:
+  /// Past this many columns, a page of each no longer fits in cache at once.
+  static constexpr size_t kWideColumns = 32;
+
   Fingerprinter(const TablePair& tables, FingerprintBasis basis, Context& context);
 
   /// Returns the fingerprints of a batch that is laid out by slot. For a raw basis, its last column holds the records.

@@ -64,8 +64,7 @@ class Ledger::Table {
         __builtin_prefetch(next_block + i * sizeof(Entry));
         if (i + kAhead < entries.size()) {
           index_.Prefetch(entries[i + kAhead].key);
-          __builtin_prefetch(groups +
-                             index_.Find(entries[i + kAhead / 2].key, [](uint64_t /*group*/) { return true; }));
+          __builtin_prefetch(groups + index_.Peek(entries[i + kAhead / 2].key));
         }
         const Entry& entry = entries[i];
         const uint64_t number =

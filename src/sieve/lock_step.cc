@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <numeric>
-#include <unordered_map>
 #include <utility>
 
+#include "base/hash_index.h"
 #include "compare/comparison.h"
 #include "source/cursor.h"
 
 namespace tieout {
 namespace {
+
+/// A stretch of a source that does not count its rows has about this many splits. They are all scanned at its start, so
+/// that the thread with the next stretch need not wait.
+constexpr size_t kSplitsOpenAtOnce = 3;
 
 /// Lists the splits of both sides that one worker walks through.
 struct Stretch {
@@ -18,14 +22,27 @@ struct Stretch {
   Both<uint64_t> first_row = {};
 };
 
+/// Returns whether a source can be entered anywhere. A thread can begin in the middle of a CSV file only once all
+/// splits before that one have been scanned.
+bool CountsItsRows(const Source* source) {
+  return source->split_count() == 0 || source->UnfilteredRowsIn(0).has_value();
+}
+
 /// Cuts the left side into stretches of about equal rows, and the right side as near to the same rows as it can.
-std::vector<Stretch> CutIntoStretches(const TablePair& tables, const SplitLists& splits, size_t wanted) {
+std::vector<Stretch> CutIntoStretches(const TablePair& tables, const SplitLists& splits, size_t threads) {
+  const uint64_t side_rows = tables.EstimateRows() / 2;
   const auto rows_in = [&](Side side, size_t index) -> uint64_t {
     const Source& source = *tables.sources[side];
-    const std::optional<uint32_t> rows = source.UnfilteredRowsIn(splits[side][index]);
-    return rows ? *rows : source.EstimateRows() / source.split_count() + 1;
+    if (const std::optional<uint32_t> rows = source.UnfilteredRowsIn(splits[side][index])) return *rows;
+    // The estimate is shared, so that the two sides come to their ends together.
+    const Source* other = tables.sources[Other(side)];
+    const uint64_t rows = CountsItsRows(other) ? other->EstimateRows() : side_rows;
+    return (index + 1) * rows / source.split_count() - index * rows / source.split_count();
   };
-  const uint64_t length = tables.EstimateRows() / 2 / wanted + 1;
+  uint64_t length = side_rows / (8 * threads) + 1;
+  for (const Source* source : tables.sources) {
+    if (!CountsItsRows(source)) length = std::min(length, kSplitsOpenAtOnce * side_rows / source->split_count() + 1);
+  }
   std::vector<Stretch> stretches;
   Both<size_t> next = {};
   Both<uint64_t> rows = {};
@@ -45,16 +62,17 @@ std::vector<Stretch> CutIntoStretches(const TablePair& tables, const SplitLists&
 
 class Walker {
  public:
-  Walker(const TablePair& tables, const Stretch& stretch, const SieveOutput& output, Ledger& ledger, Context& context,
-         size_t worker)
+  Walker(const TablePair& tables, const Stretch& stretch, const FingerprintBasis& basis, const SieveOutput& output,
+         Ledger& ledger, Context& context, size_t worker)
       : pairing_(tables.pairing),
         output_(output),
         ledger_(&ledger),
         context_(&context),
         worker_(worker),
         is_multiset_(pairing_->matching == Matching::kMultiset),
+        is_raw_(basis.is_raw),
         hasher_(*pairing_, context),
-        fingerprinter_(tables, FingerprintBasis::AllCells(*pairing_), context),
+        fingerprinter_(tables, basis, context),
         cursors_{Open(tables, stretch, kLeft), Open(tables, stretch, kRight)},
         rows_passed_(stretch.first_row) {}
 
@@ -71,11 +89,15 @@ class Walker {
   }
 
  private:
-  static Cursor Open(const TablePair& tables, const Stretch& stretch, Side side) {
+  Cursor Open(const TablePair& tables, const Stretch& stretch, Side side) const {
+    std::vector<int> columns =
+        pairing_->Fields(side, is_raw_ ? (is_multiset_ ? 0 : pairing_->identity_end()) : SIZE_MAX);
+    if (is_raw_) columns.push_back(kRawRecord);
     std::vector<ReadRequest> requests;
-    for (const size_t split : stretch.splits[side])
-      requests.push_back({.split = split, .columns = tables.pairing->Fields(side)});
-    return {*tables.sources[side], std::move(requests)};
+    for (const size_t split : stretch.splits[side]) requests.push_back({.split = split, .columns = columns});
+    Cursor cursor(*tables.sources[side], std::move(requests));
+    if (!CountsItsRows(tables.sources[side])) cursor.OpenAhead(2 * kSplitsOpenAtOnce);
+    return cursor;
   }
 
   bool Fill(Side side) {
@@ -83,8 +105,7 @@ class Walker {
     if (cursor.rows_left() > 0) return true;
     context_->CheckInterrupt();
     if (!cursor.Fill()) return false;
-    const Likeness likeness = is_multiset_ ? Likeness::kIdentical : Likeness::kRelaxed;
-    keys_[side] = hasher_.Narrow(hasher_.Sums(likeness, side, cursor.batch(), pairing_->identity_end()));
+    keys_[side] = is_multiset_ ? fingerprinter_.Of(side, cursor.batch()).keys : hasher_.KeyHashes(side, cursor.batch());
     context_->progress().AddRows(cursor.rows_left());
     context_->progress().AddSteps(cursor.rows_left());
     return true;
@@ -105,10 +126,13 @@ class Walker {
       if (found != right.end()) return Both<size_t>{a, static_cast<size_t>(found - right.begin())};
     }
     if (left.size() <= kNearby) return std::nullopt;
-    std::unordered_map<uint64_t, size_t> places;
-    for (size_t b = right.size(); b-- > 0;) places[right[b]] = b;
+    HashIndex places(right.size());
+    const auto has_key = [&](uint64_t key) {
+      return [right, key](uint64_t number) { return right[number - 1] == key; };
+    };
+    for (size_t b = 0; b < right.size(); ++b) places.Insert(right[b], b + 1, has_key(right[b]));
     for (size_t a = 0; a < left.size(); ++a) {
-      if (const auto found = places.find(left[a]); found != places.end()) return Both<size_t>{a, found->second};
+      if (const uint64_t number = places.Find(left[a], has_key(left[a]))) return Both<size_t>{a, number - 1};
     }
     return std::nullopt;
   }
@@ -118,6 +142,7 @@ class Walker {
     Both<size_t> at = {cursors_[kLeft].row(), cursors_[kRight].row()};
     Both<RowList> paired;
     Both<RowList> skipped;
+    for (const Side side : kSides) paired[side].reserve(cursors_[side].rows_left());
     while (at[kLeft] < keys_[kLeft].size() && at[kRight] < keys_[kRight].size()) {
       if (keys_[kLeft][at[kLeft]] != keys_[kRight][at[kRight]]) {
         const std::optional<Both<size_t>> gap = FindSameKey(at);
@@ -139,16 +164,29 @@ class Walker {
     return true;
   }
 
-  /// Returns the pairs that are not identical.
-  RowList RecordIdenticalPairs(const Both<RowList>& paired) {
+  RowList FindUnlikePairs(const Both<RowList>& paired) const {
     const Both<const SourceBatch*> batches = {&cursors_[kLeft].batch(), &cursors_[kRight].batch()};
+    if (is_raw_) {
+      const std::string_view* const left = batches[kLeft]->columns.back().views();
+      const std::string_view* const right = batches[kRight]->columns.back().views();
+      RowList unlike;
+      for (uint32_t pair = 0; pair < paired[kLeft].size(); ++pair) {
+        if (left[paired[kLeft][pair]] != right[paired[kRight][pair]]) unlike.push_back(pair);
+      }
+      return unlike;
+    }
     Comparison comparison;
     for (size_t i = 0; i < pairing_->compared_end; ++i) {
       pairing_->pairs[i].FindUnlike(batches[kLeft]->columns[i].Take(paired[kLeft]),
                                     batches[kRight]->columns[i].Take(paired[kRight]),
                                     comparison.columns.emplace_back().changed);
     }
-    RowList unlike = comparison.RowsChangedBefore(pairing_->compared_end);
+    return comparison.RowsChangedBefore(pairing_->compared_end);
+  }
+
+  /// Returns the pairs that are not identical.
+  RowList RecordIdenticalPairs(const Both<RowList>& paired) {
+    RowList unlike = FindUnlikePairs(paired);
     if (is_multiset_) {
       output_.collector->AddIdentical(worker_, paired[kLeft].size() - unlike.size());
       return unlike;
@@ -188,7 +226,12 @@ class Walker {
 
   void Pass(Side side, const RowList& rows) {
     if (rows.empty()) return;
-    output_.store->Add(worker_, side, cursors_[side].batch().Take(rows));
+    if (is_raw_) {
+      // The records were not cut into fields, and a few of them are cheap to read again.
+      for (const uint32_t row : rows) output_.suspects->Add(worker_, side, PlaceOf(side, row));
+    } else {
+      output_.store->Add(worker_, side, cursors_[side].batch().Take(rows));
+    }
     for (size_t i = 0; !is_multiset_ && i < rows.size(); ++i) ledger_->AddPassed(worker_, keys_[side][rows[i]]);
   }
 
@@ -216,6 +259,7 @@ class Walker {
   Context* context_;
   size_t worker_;
   bool is_multiset_;
+  bool is_raw_;
   RowHasher hasher_;
   Fingerprinter fingerprinter_;
   Both<Cursor> cursors_;
@@ -230,12 +274,12 @@ bool CanCancelPairsOnSight(const Pairing& pairing) {
          (pairing.rows_stored_alike() && pairing.pairs.size() == pairing.compared_end);
 }
 
-void SieveInLockStep(const TablePair& tables, const SplitLists& splits, const SieveOutput& output, Ledger& ledger,
-                     Context& context) {
-  const std::vector<Stretch> stretches = CutIntoStretches(tables, splits, 8 * context.threads());
+void SieveInLockStep(const TablePair& tables, const SplitLists& splits, const FingerprintBasis& basis,
+                     const SieveOutput& output, Ledger& ledger, Context& context) {
+  const std::vector<Stretch> stretches = CutIntoStretches(tables, splits, context.threads());
   context.progress().Begin("lock step", tables.EstimateRows());
   context.ParallelFor(stretches.size(), [&](size_t worker, size_t index) {
-    Walker(tables, stretches[index], output, ledger, context, worker).Walk();
+    Walker(tables, stretches[index], basis, output, ledger, context, worker).Walk();
   });
 }
 

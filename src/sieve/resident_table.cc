@@ -54,7 +54,7 @@ void ResidentTable::Index(uint8_t repeated) {
   for (const Block* block : blocks) bytes += block->size;
   constexpr uint64_t kMostPrefetched = 256;
   usual_size_ = std::clamp<uint64_t>(bytes / std::max<uint64_t>(records, 1), 1, kMostPrefetched);
-  index_.Reset(records);
+  index_.ResetLarge(records, *context_);
   context_->ParallelFor(blocks.size(), [&](size_t /*worker*/, size_t number) {
     std::vector<RowRecord> rows;
     rows.reserve(blocks[number]->size / RowRecord::kHeaderSize);
@@ -91,6 +91,13 @@ std::vector<RowRecord> ResidentTable::Find(std::span<const uint64_t> hashes) con
       found[row] = RecordAt(index_.Find(hashes[row], HasHash(hashes[row])));
   }
   return found;
+}
+
+void ResidentTable::Unmark(uint8_t marks) {
+  const std::vector<Block*> blocks = AllBlocks();
+  context_->ParallelFor(blocks.size(), [&](size_t /*worker*/, size_t number) {
+    ForEachRecord({blocks[number]->memory.get(), blocks[number]->size}, [&](RowRecord row) { row.Unmark(marks); });
+  });
 }
 
 void ResidentTable::Drain(const std::function<void(size_t, std::string_view)>& visit) {

@@ -22,6 +22,8 @@ class ResidentTable {
   void Index(uint8_t repeated);
   /// Returns a record for each hash. Its data is null if no record has that hash.
   std::vector<RowRecord> Find(std::span<const uint64_t> hashes) const;
+  /// Takes some marks off every record.
+  void Unmark(uint8_t marks);
   /// Visits the records in blocks, on all workers, and frees them.
   void Drain(const std::function<void(size_t worker, std::string_view block)>& visit);
 

@@ -48,36 +48,38 @@ class Siever {
     };
     const bool has_unruly = probe.steady.size() < tables_.pairing->compared_end;
     // Records can differ where no compared cell does: in their quotes, or in a column that is left out.
-    const bool is_raw = FingerprintBasis::CanBeRaw(tables_) &&
-                        tuning.raw_records.value_or(10 * probe.raw_identical >= 9 * probe.identical);
-    const FingerprintBasis rows =
+    const bool is_raw =
+        FingerprintBasis::CanBeRaw(tables_) &&
+        tuning.raw_records.value_or(10 * probe.raw_identical >= 9 * probe.identical && pays(probe.raw_identical));
+    const FingerprintBasis basis =
         is_raw ? FingerprintBasis{.pairs = {}, .is_raw = true} : FingerprintBasis::AllCells(*tables_.pairing);
-    const auto stream = [&](const FingerprintBasis& steady) {
-      return are_all && tuning.lock_step != true &&
-             JoinByStreaming(tables_, steady, probe.costlier, output_, *context_);
+    const bool may_stream = are_all && tuning.lock_step != true;
+    const auto stream = [&](const std::vector<size_t>& steady) {
+      return may_stream && JoinByStreaming(tables_, steady, probe.costlier, output_, *context_);
     };
 
-    if (has_unruly && pays(probe.steady_identical) && stream({.pairs = probe.steady})) return false;
-    const bool can_step = CanCancelPairsOnSight(*tables_.pairing) && tuning.lock_step.value_or(probe.in_step);
-    // A thread can begin in the middle of a text file only once all before it is scanned, so streaming is faster there.
-    const bool steps_best = can_step && std::ranges::all_of(tables_.sources, CountsItsRows);
-    if (!steps_best && pays(probe.identical) && stream(rows)) return false;
-    if (steps_best || (can_step && (!is_raw || tuning.lock_step))) {
-      Remark("lock step, since both sides come in one order");
-      SieveInLockStep(tables_, splits, output_, ledger_, *context_);
+    if (has_unruly && pays(probe.steady_identical) && stream(probe.steady)) return false;
+    const bool steps = CanCancelPairsOnSight(*tables_.pairing) && tuning.lock_step.value_or(probe.in_step);
+    // Streaming saves the second read of one side. That is worth its random access only for pages, which have to be
+    // decompressed whole, and only if all columns can be open at once.
+    const bool saves_a_read =
+        tables_.sources[probe.costlier]->IsColumnar() && tables_.pairing->compared_end <= Fingerprinter::kWideColumns;
+    if (!steps && tuning.streaming_join.value_or(saves_a_read) && pays(probe.identical) &&
+        stream(SlotsBefore(tables_.pairing->compared_end)))
+      return false;
+    if (steps) {
+      Remark(is_raw ? "lock step over raw records, since both sides come in one order"
+                    : "lock step, since both sides come in one order");
+      SieveInLockStep(tables_, splits, basis, output_, ledger_, *context_);
     } else if (pays(probe.identical) || !are_all) {
       Remark(is_raw ? "fingerprints of raw records" : "fingerprints of cells");
-      EnterFingerprints(splits, Fingerprinter(tables_, rows, *context_));
+      EnterFingerprints(splits, Fingerprinter(tables_, basis, *context_));
     } else {
       Remark("the sieve stepped aside, since many rows differ");
       ReadEveryCell();
       return false;
     }
     return true;
-  }
-
-  static bool CountsItsRows(const Source* source) {
-    return source->split_count() == 0 || source->UnfilteredRowsIn(0).has_value();
   }
 
   void EnterFingerprints(const SplitLists& splits, const Fingerprinter& fingerprinter) {

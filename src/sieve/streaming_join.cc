@@ -28,13 +28,13 @@ struct [[gnu::packed]] Stub {
 };
 
 /// Lists the resident side's slots whose cells the records carry.
-std::vector<size_t> CarriedSlots(const Pairing& pairing, const FingerprintBasis& steady, bool has_observers) {
-  if (steady.is_raw || steady.pairs.size() == pairing.compared_end) return {};
+std::vector<size_t> CarriedSlots(const Pairing& pairing, const std::vector<size_t>& steady, bool has_observers) {
+  if (steady.size() == pairing.compared_end) return {};
   std::vector<size_t> slots = SlotsBefore(pairing.slots[kRight].size());
   std::erase_if(slots, [&](size_t slot) {
-    const bool is_steady = std::ranges::binary_search(steady.pairs, slot);
+    const bool is_steady = std::ranges::binary_search(steady, slot);
     // Observers see whole rows. A steady cell can be borrowed from the partner only if it is stored alike.
-    if (has_observers || steady.pairs.empty()) return is_steady && pairing.pairs[slot].stored_alike();
+    if (has_observers || steady.empty()) return is_steady && pairing.pairs[slot].stored_alike();
     return is_steady || slot >= pairing.compared_end;
   });
   return slots;
@@ -42,15 +42,14 @@ std::vector<size_t> CarriedSlots(const Pairing& pairing, const FingerprintBasis&
 
 class StreamingJoin {
  public:
-  StreamingJoin(const TablePair& tables, const FingerprintBasis& steady, Side streamed, const SieveOutput& output,
+  StreamingJoin(const TablePair& tables, const std::vector<size_t>& steady, Side streamed, const SieveOutput& output,
                 Context& context)
       : tables_(tables),
         pairing_(tables.pairing),
         output_(output),
         context_(&context),
-        fingerprinter_(tables, steady, context),
-        is_raw_(steady.is_raw),
-        has_stubs_(steady.is_raw || !steady.pairs.empty()),
+        fingerprinter_(tables, {.pairs = steady}, context),
+        has_stubs_(!steady.empty()),
         has_whole_pairs_(!has_stubs_ || output.collector->has_observers()),
         carried_(CarriedSlots(*pairing_, steady, output.collector->has_observers())),
         // The collector orders and groups pairs by their left rows, so those must be the whole ones.
@@ -64,13 +63,14 @@ class StreamingJoin {
     if (!LoadResidentSide()) return false;
     context_->progress().Remark(Describe());
     table_.Index(kSuspect);
-    // A pair that the collector has seen cannot be taken back, so keys that repeat must be known beforehand.
-    if (!carried_.empty()) MarkRepeatedStreamedKeys();
-    const std::vector<size_t> slots = SlotsBefore(is_raw_ ? 0 : pairing_->slots[streamed_].size());
-    ScanSide("stream", streamed_, fingerprinter_, slots,
-             [&](size_t worker, size_t split, const SourceBatch& batch, const Fingerprints& prints) {
-               JoinBatch(worker, static_cast<uint32_t>(split), batch, prints);
-             });
+    // Pairs go to the collector on the guess that no streamed key repeats. Rows that observers have seen cannot be
+    // taken back, so for them the repeats are found first.
+    if (!carried_.empty() && output_.collector->has_observers()) MarkRepeatedStreamedKeys();
+    if (!Stream()) {
+      StartOver();
+      MarkRepeatedStreamedKeys();
+      if (!Stream()) FailChanged(tables_.sources[streamed_]->name());
+    }
     table_.Drain([&](size_t worker, std::string_view block) { PassOnLeftovers(worker, block); });
     return true;
   }
@@ -94,14 +94,14 @@ class StreamingJoin {
   std::string Describe() const {
     const std::string join = fmt::format("the {} table streamed past the {}'s ", NameOf(streamed_), NameOf(resident_));
     if (!has_stubs_) return join + "whole rows";
-    if (carried_.empty()) return join + (is_raw_ ? "fingerprints of raw records" : "fingerprints of cells");
+    if (carried_.empty()) return join + "fingerprints of cells";
     return join + "fingerprints of cells, which carried " + Counted(carried_.size(), "column");
   }
 
   void ScanSide(std::string_view verb, Side side, const Fingerprinter& fingerprinter, const std::vector<size_t>& slots,
                 const Visitor& visit) {
     const auto scan = [&](size_t worker, size_t split) {
-      if (overflows_) return;
+      if (is_stopped_) return;
       fingerprinter.Scan(side, split, slots, [&](const SourceBatch& batch, const Fingerprints& prints) {
         context_->progress().AddRows(batch.rows);
         visit(worker, split, batch, prints);
@@ -123,10 +123,10 @@ class StreamingJoin {
                const std::vector<size_t> sizes = codec_.Sizes(columns);
                const uint64_t rows = all_rows += batch.rows;
                const uint64_t bytes = all_bytes += ResidentTable::BytesFor(sizes);
-               if (bytes > budget || bytes / rows > budget / std::max(expected_rows, rows)) overflows_ = true;
-               if (!overflows_) codec_.EncodeAt(columns, prints.keys, sizes, table_.Allocate(worker, sizes));
+               if (bytes > budget || bytes / rows > budget / std::max(expected_rows, rows)) is_stopped_ = true;
+               if (!is_stopped_) codec_.EncodeAt(columns, prints.keys, sizes, table_.Allocate(worker, sizes));
              });
-    return !overflows_;
+    return !is_stopped_;
   }
 
   Batch RecordColumns(uint32_t split, const SourceBatch& batch, const Fingerprints& prints) const {
@@ -141,6 +141,25 @@ class StreamingJoin {
     return columns;
   }
 
+  /// Returns false if it met a key that was already paired.
+  bool Stream() {
+    ScanSide("stream", streamed_, fingerprinter_, SlotsBefore(pairing_->slots[streamed_].size()),
+             [&](size_t worker, size_t split, const SourceBatch& batch, const Fingerprints& prints) {
+               JoinBatch(worker, static_cast<uint32_t>(split), batch, prints);
+             });
+    return !is_stopped_;
+  }
+
+  /// Takes back all that was streamed. Records that have become suspects may stay so.
+  void StartOver() {
+    context_->progress().Remark("the stream began again, since a key repeats");
+    is_stopped_ = false;
+    output_.collector->Clear();
+    output_.store->Clear();
+    table_.Unmark(kClaimed);
+    std::ranges::fill(withheld_, SampleKeeper(*pairing_, output_.collector->sample_capacity()));
+  }
+
   void MarkRepeatedStreamedKeys() {
     ScanSide("read the keys of", streamed_, Fingerprinter(tables_, {}, *context_), SlotsBefore(pairing_->keys),
              [&](size_t /*worker*/, size_t /*split*/, const SourceBatch& /*batch*/, const Fingerprints& prints) {
@@ -151,13 +170,16 @@ class StreamingJoin {
   }
 
   /// Returns whether a streamed row is the first to find its record, and is identical to it in the steady columns.
-  bool Claim(RowRecord record, Hash128 fingerprint) const {
+  bool Claim(RowRecord record, Hash128 fingerprint) {
     if (record.data() == nullptr) return false;
     const uint8_t marks = record.Mark(kClaimed);
     if ((marks & kSuspect) != 0) return false;
     if ((marks & kClaimed) != 0) {
-      if (!carried_.empty()) FailChanged(tables_.sources[streamed_]->name());
-      record.Mark(kClaimedTwice);
+      if (carried_.empty()) {
+        record.Mark(kClaimedTwice);
+      } else {
+        is_stopped_ = true;
+      }
       return false;
     }
     if (!has_stubs_ || StubOf(record).fingerprint == fingerprint) return true;
@@ -177,12 +199,7 @@ class StreamingJoin {
       }
     }
     if (!carried_.empty()) CollectPairs(worker, batch, records, unpaired);
-    if (is_raw_) {
-      // The records were not cut into fields, and a few of them are cheap to read again.
-      for (const uint32_t row : unpaired) output_.suspects->Add(worker, streamed_, place_of(row));
-    } else if (!unpaired.empty()) {
-      output_.store->Add(worker, streamed_, batch.Take(unpaired));
-    }
+    if (!unpaired.empty()) output_.store->Add(worker, streamed_, batch.Take(unpaired));
   }
 
   /// Lines up streamed rows with their records. Unless whole pairs are needed, it fills in only the columns that the
@@ -256,7 +273,6 @@ class StreamingJoin {
   SieveOutput output_;
   Context* context_;
   Fingerprinter fingerprinter_;
-  bool is_raw_;
   bool has_stubs_;
   /// Is true if the pairs that go to the collector have every column of both rows.
   bool has_whole_pairs_;
@@ -267,13 +283,14 @@ class StreamingJoin {
   ResidentTable table_;
   /// Holds, for each worker, the first changed rows that it left to the matcher.
   std::vector<SampleKeeper> withheld_;
-  std::atomic<bool> overflows_ = false;
+  /// Is set when the current scan is of no more use.
+  std::atomic<bool> is_stopped_ = false;
 };
 
 }  // namespace
 
-bool JoinByStreaming(const TablePair& tables, const FingerprintBasis& steady, Side streamed, const SieveOutput& output,
-                     Context& context) {
+bool JoinByStreaming(const TablePair& tables, const std::vector<size_t>& steady, Side streamed,
+                     const SieveOutput& output, Context& context) {
   // Without a key, rows repeat as a matter of course, and reading the keys first would be reading everything twice.
   if (tables.pairing->keyless() || !context.tuning().streaming_join.value_or(!context.pool().full())) return false;
   return StreamingJoin(tables, steady, streamed, output, context).Run();

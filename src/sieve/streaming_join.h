@@ -14,7 +14,7 @@ namespace tieout {
 ///
 /// `streamed` is the side that should stream, if there is a choice. Returns false, having output nothing, if the
 /// records do not fit in memory.
-bool JoinByStreaming(const TablePair& tables, const FingerprintBasis& steady, Side streamed, const SieveOutput& output,
-                     Context& context);
+bool JoinByStreaming(const TablePair& tables, const std::vector<size_t>& steady, Side streamed,
+                     const SieveOutput& output, Context& context);
 
 }  // namespace tieout

@@ -5,6 +5,10 @@
 
 namespace tieout {
 
+void Cursor::OpenAhead(size_t reads) {
+  for (size_t i = 0; i < std::min(reads, requests_.size()); ++i) opened_.push_back(source_->Read(requests_[i]));
+}
+
 bool Cursor::Fill() {
   while (rows_left() == 0) {
     if (std::optional<SourceBatch> next = reader_ ? reader_->Next() : std::nullopt) {
@@ -14,7 +18,9 @@ bool Cursor::Fill() {
     }
     reader_.reset();
     if (next_request_ == requests_.size()) return false;
-    reader_ = source_->Read(requests_[next_request_++]);
+    reader_ =
+        next_request_ < opened_.size() ? std::move(opened_[next_request_]) : source_->Read(requests_[next_request_]);
+    ++next_request_;
   }
   return true;
 }

@@ -14,6 +14,8 @@ class Cursor {
  public:
   Cursor(Source& source, std::vector<ReadRequest> requests) : source_(&source), requests_(std::move(requests)) {}
 
+  /// Begins up to `reads` reads now, instead of each when its turn comes.
+  void OpenAhead(size_t reads);
   /// Reads the next batch if the current one is used up. Returns false when no rows are left.
   bool Fill();
   const SourceBatch& batch() const { return batch_; }
@@ -29,6 +31,7 @@ class Cursor {
   Source* source_;
   std::vector<ReadRequest> requests_;
   size_t next_request_ = 0;
+  std::vector<std::unique_ptr<BatchReader>> opened_;
   std::unique_ptr<BatchReader> reader_;
   SourceBatch batch_;
   size_t row_ = 0;

@@ -50,8 +50,8 @@ std::optional<int64_t> WideningFactor(const Type& storage, const CellReader& rea
 }
 
 /// Fills in the slots of some rows by reading each cell as a value.
-void ConvertAsValues(const Type& storage, const CellReader& reader, const Column& column, const RowList& rows,
-                     Conformed& into) {
+[[gnu::noinline]] void ConvertAsValues(const Type& storage, const CellReader& reader, const Column& column,
+                                       const RowList& rows, Conformed& into) {
   for (const uint32_t row : rows) {
     if (column.IsNull(row)) {
       into.column.SetNull(row);
@@ -62,21 +62,23 @@ void ConvertAsValues(const Type& storage, const CellReader& reader, const Column
   }
 }
 
-/// Converts a column to `storage`, whose slots have the type `Slot`. `quick(row)` returns the slots of the usual cells,
-/// and the rest are read as values first.
+/// Converts a column to `storage`, whose slots have the type `Slot`. `quick(row, faults)` returns the slot of a usual
+/// cell, and sets bits in `faults` for any other, which is then read as a value.
 template <typename Slot, typename Quick>
-Conformed Convert(const Type& storage, const CellReader& reader, const Column& column, const Quick& quick) {
+[[gnu::flatten]] Conformed Convert(const Type& storage, const CellReader& reader, const Column& column,
+                                   const Quick& quick) {
   Conformed conformed{.column = Column(column.rows, storage.width), .misfits = {}};
   Slot* const slots = conformed.column.values.as<Slot>();
-  RowList unusual;
+  RowList unusual(column.rows);
+  uint32_t* next_unusual = unusual.data();
   for (uint32_t row = 0, rows = static_cast<uint32_t>(column.rows); row < rows; ++row) {
-    const auto slot = quick(row);
-    if (slot && *slot == static_cast<Slot>(*slot)) [[likely]] {
-      slots[row] = static_cast<Slot>(*slot);
-    } else {
-      unusual.push_back(row);
-    }
+    uint64_t faults = 0;
+    const auto slot = quick(row, faults);
+    slots[row] = static_cast<Slot>(slot);
+    next_unusual[0] = row;
+    next_unusual += static_cast<size_t>((faults != 0) | (slot != static_cast<Slot>(slot)));
   }
+  unusual.resize(static_cast<size_t>(next_unusual - unusual.data()));
   if (column.valid) conformed.column.valid = Buffer::CopyOf({column.valid.data(), column.rows});
   ConvertAsValues(storage, reader, column, unusual, conformed);
   return conformed;
@@ -85,21 +87,25 @@ Conformed Convert(const Type& storage, const CellReader& reader, const Column& c
 template <typename Slot>
 Conformed Widen(const Type& storage, const CellReader& reader, const Column& column, int64_t factor) {
   const auto from = [&]<typename Narrow>(const Narrow* cells) {
-    return Convert<Slot>(storage, reader, column, [cells, factor](size_t row) {
-      const bool fits = cells[row] == static_cast<int64_t>(cells[row]);
-      return fits ? std::optional(Int128{static_cast<int64_t>(cells[row])} * factor) : std::nullopt;
+    return Convert<Slot>(storage, reader, column, [cells, factor](size_t row, uint64_t& faults) {
+      faults = static_cast<uint64_t>(cells[row] != static_cast<int64_t>(cells[row]));
+      return Int128{static_cast<int64_t>(cells[row])} * factor;
     });
   };
   if (column.width == 16) return from(column.values.as<Int128>());
   return column.width == 4 ? from(column.values.as<int32_t>()) : from(column.values.as<int64_t>());
 }
 
+/// No parser accepts this text, and it is padded like a buffer.
+constexpr std::array<char, Buffer::kPadding> kNoValue = {'?'};
+
 /// Converts text that has no notation of its own. Returns nothing if there is no quick parser for the storage.
 std::optional<Conformed> ParsePlainText(const Type& storage, const CellReader& reader, const Column& column) {
   std::optional<Conformed> parsed;
   const auto parse_with = [&]<typename Slot>(Slot /*zero*/, const auto& parse) {
-    parsed = Convert<Slot>(storage, reader, column, [&, cells = column.views()](size_t row) {
-      return cells[row].empty() ? std::nullopt : parse(cells[row]);
+    parsed = Convert<Slot>(storage, reader, column, [parse, cells = column.views()](size_t row, uint64_t& faults) {
+      // A NULL's view points nowhere.
+      return parse(cells[row].empty() ? std::string_view(kNoValue.data(), 1) : cells[row], faults);
     });
   };
   const auto scale = static_cast<size_t>(storage.scale);
@@ -107,24 +113,27 @@ std::optional<Conformed> ParsePlainText(const Type& storage, const CellReader& r
       reader.read_as.is_numeric() && (reader.read_as.id != TypeId::kFloat || storage.id == TypeId::kFloat);
   const bool has_times = IsDateOrTimestamp(reader.read_as) && reader.zone.is_utc();
   if (has_numbers && storage.id == TypeId::kFloat && storage.width == 8)
-    parse_with(0.0, [](std::string_view text) { return plain_text::ParseDouble(text); });
+    parse_with(0.0, [](std::string_view text, uint64_t& faults) { return plain_text::ParseDouble(text, faults); });
   if (reader.read_as.id == TypeId::kBoolean && storage.id == TypeId::kBoolean)
-    parse_with(false, [](std::string_view text) { return plain_text::ParseBoolean(text); });
+    parse_with(false, [](std::string_view text, uint64_t& faults) { return plain_text::ParseBoolean(text, faults); });
   if (scale > 18) return parsed;
   WithScaledIntegers(storage, [&](auto zero) {
     if (has_numbers && IsSignedExact(storage) && scale == 0) {
-      parse_with(zero, [](std::string_view text) -> std::optional<Int128> {
-        const std::optional<int64_t> integer = plain_text::ParseInteger(text);
-        return integer ? *integer : plain_text::ParseScaled(text, 0);
+      parse_with(zero, [](std::string_view text, uint64_t& faults) {
+        const int64_t integer = plain_text::ParseInteger(text, faults);
+        // The number may be whole although it is written with a point.
+        return faults == 0 ? integer : static_cast<int64_t>(plain_text::ParseScaled(text, 0, faults = 0));
       });
     } else if (has_numbers && IsSignedExact(storage)) {
-      parse_with(zero, [scale](std::string_view text) { return plain_text::ParseScaled(text, scale); });
-    } else if (has_times && storage.id == TypeId::kDate) {
-      parse_with(zero, [](std::string_view text) {
-        return text.size() == 10 ? plain_text::ParseDays(text.data()) : std::nullopt;
+      parse_with(zero, [scale](std::string_view text, uint64_t& faults) {
+        return plain_text::ParseScaled(text, scale, faults);
       });
+    } else if (has_times && storage.id == TypeId::kDate) {
+      parse_with(zero, [](std::string_view text, uint64_t& faults) { return plain_text::ParseDate(text, faults); });
     } else if (has_times && storage.id == TypeId::kTimestamp) {
-      parse_with(zero, [scale](std::string_view text) { return plain_text::ParseTimestamp(text, scale); });
+      parse_with(zero, [scale](std::string_view text, uint64_t& faults) {
+        return plain_text::ParseTimestamp(text, scale, faults);
+      });
     }
   });
   return parsed;

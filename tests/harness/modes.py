@@ -4,12 +4,16 @@ TIEOUT_TUNING pushes tiny inputs down the paths that only huge ones would take, 
 """
 
 import functools
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
 from harness.binary import Outcome, Tieout
+
+# `./dev test --quick` sets this, and each case then runs only in the default mode.
+QUICK = "TIEOUT_QUICK" in os.environ
 
 
 @dataclass(frozen=True)
@@ -37,21 +41,25 @@ def every_mode(*, large: bool, has_csv: bool, has_parquet: bool) -> list[Mode]:
     batches, splits = ("batch_rows=1000", "split_size=30000") if large else ("batch_rows=1", "split_size=16")
     # A cheaper proof would settle most rows before the shortcut under test saw them.
     past_lock_step = "same_bytes=off,lock_step=off"
+    if QUICK:
+        return [Mode()]
     modes = [
         Mode(),
-        Mode("resident_join=off", "--verify --threads 1"),
+        Mode("streaming_join=off", "--verify --threads 1"),
         Mode(f"{batches},{splits}", "--threads 5"),
-        Mode(f"{batches},{splits},resident_join=on", "--verify --threads 5"),
+        Mode(f"{batches},{splits},streaming_join=on", "--verify --threads 5"),
+        Mode(f"{splits},{past_lock_step},streaming_join=on,carry=on,fingerprints=on", "--threads 5"),
         Mode(f"spill=on,{splits},{past_lock_step},raw_records=off,fingerprints=on"),
         Mode(f"spill=on,{past_lock_step},fingerprints=off", "--threads 1"),
+        Mode("same_bytes=off,lock_step=on"),
     ]
     if has_csv:
         # The other modes run the best kernel.
         modes += [Mode(f"simd={kernel},raw_records=on") for kernel in simd_kernels()[1:]]
     if has_parquet:
-        modes += [Mode("same_bytes=off,lock_step=on"), Mode("page_kernels=off")]
+        modes += [Mode("page_kernels=off")]
     if not large:
-        modes += [Mode("hash_bits=0"), Mode("hash_bits=3,spill=on,resident_join=on", "--verify")]
+        modes += [Mode("hash_bits=0,streaming_join=on"), Mode("hash_bits=3,spill=on,streaming_join=on", "--verify")]
     return modes
 
 
@@ -67,7 +75,8 @@ def draw_tuning(rng: Random, *, large: bool = False) -> str:
         "lock_step": ["on", "off"],
         "raw_records": ["on", "off"],
         "fingerprints": ["on", "off"],
-        "resident_join": ["on", "off"],
+        "streaming_join": ["on", "off"],
+        "carry": ["on"],
         "page_kernels": ["off"],
     }
     return ",".join(f"{name}={rng.choice(values)}" for name, values in switches.items() if rng.random() < 0.35)

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from property.meaning import NULL, Meaning, of_text, of_typed
 from property.naive_diff import Cell
-from property.rows import draw_records, store
+from property.rows import Shape, draw_records, store
 from property.schemas import Column, Form, draw_column
 from property.sources import Location, Source, draw_sources
 from property.table import Place, Table
@@ -96,13 +96,14 @@ def _draw_columns(rng: Random, sources: list[Source], *, alike: bool) -> tuple[l
     return key, others
 
 
-def draw_pair(rng: Random) -> Pair:
-    sources, alike, in_step = draw_sources(rng), rng.random() < 0.5, rng.random() < 0.6
+def draw_pair(rng: Random, shape: Shape | None = None) -> Pair:
+    shape = shape or Shape(draw_sources(rng), rng.random() < 0.5, rng.random() < 0.6, rng.random() < 0.15)
+    sources, alike, in_step = shape.sources, shape.alike, shape.in_step
     key, others = _draw_columns(rng, sources, alike=alike)
-    records = draw_records(rng, key, others, in_step=in_step)
+    records = draw_records(rng, key, others, shape)
     # A JSON file without rows has no columns, so the records are drawn again.
     while any(source.has_literals and not rows for source, rows in zip(sources, records, strict=True)):
-        records = draw_records(rng, key, others, in_step=in_step)
+        records = draw_records(rng, key, others, shape)
 
     order, tables, marks = key + others, [], {}
     for side, source in enumerate(sources):

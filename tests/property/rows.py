@@ -1,5 +1,6 @@
 """Draws the rows of the left side, and then the right side from them."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 from typing import Any
@@ -7,12 +8,24 @@ from typing import Any
 from property import values
 from property.near_misses import Record, Verbatim, edit, plant_near_miss
 from property.schemas import Column, Form
+from property.sources import Source
 from property.spelling import STYLES, spell
 
 JSON_WORDS = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 JSON_WORDS |= {"t": "true", "true": "true", "f": "false", "false": "false"}
 # Maps each row count to its weight. The largest is more than a batch, and more than type inference looks at.
 ROW_COUNTS = {0: 6, 1: 12, 2: 20, 5: 40, 9: 50, 20: 70, 40: 50, 70: 25, 130: 20, 400: 6, 2300: 1}
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Says how the two tables of a pair relate."""
+
+    sources: list[Source]
+    alike: bool  # Both sides have the same types and layout.
+    in_step: bool  # Both sides have their rows in the same order.
+    unruly: bool  # One column is edited in every row.
+    rows: int | None = None  # If this is given, few other cells are edited, as after a migration.
 
 
 def _fit_both(value: Any, column: Column) -> Any:
@@ -45,9 +58,10 @@ def _sort_key(record: Record, key: list[Column]) -> list[tuple[int, Any]]:
     return [(0, 0) if cell is None else (2, 0) if cell != cell else (1, cell) for cell in cells]
 
 
-def draw_records(rng: Random, key: list[Column], others: list[Column], *, in_step: bool) -> list[list[Record]]:
-    """Draws the records of both sides. `in_step` keeps them in the same order."""
+def draw_records(rng: Random, key: list[Column], others: list[Column], shape: Shape) -> list[list[Record]]:
+    """Draws the records of both sides."""
     (count,) = rng.choices(list(ROW_COUNTS), list(ROW_COUNTS.values()))
+    count = shape.rows or count
     drawn = {column.name: _draw_values(rng, column, count, is_key=column in key) for column in key + others}
     records = [dict(zip(drawn, cells, strict=True)) for cells in zip(*drawn.values(), strict=True)]
     repeat_rate = rng.choice([0, 0, 0.02, 0.3])
@@ -60,6 +74,8 @@ def draw_records(rng: Random, key: list[Column], others: list[Column], *, in_ste
         records.sort(key=lambda record: _sort_key(record, key))
 
     edit_rate, stray_rate = rng.choice([0, 0.02, 0.1, 0.1, 0.6]), rng.choice([0, 0, 0.01, 0.1])
+    if shape.rows:
+        edit_rate, stray_rate = min(edit_rate, 0.02), min(stray_rate, 0.01)
     if rng.random() < 0.4:
         edit_rate = stray_rate = 0  # The verdict then depends on a single near miss.
     left, right = [], []
@@ -69,9 +85,11 @@ def draw_records(rng: Random, key: list[Column], others: list[Column], *, in_ste
         if rng.random() >= stray_rate:
             editable = key if key and rng.random() < 0.1 else others
             right.append(edit(rng, record, editable) if rng.random() < edit_rate else record)
+    if shape.unruly:
+        right = [edit(rng, record, others[:1]) for record in right]
     for _ in range(rng.choice([0, 1, 1, 1, 1, 3])):
         plant_near_miss(rng, right, key + others if rng.random() < 0.3 else others)
-    if not in_step:
+    if not shape.in_step:
         for side in rng.choice([[left], [right], [left, right]]):
             rng.shuffle(side)
     return [left, right]

@@ -11,6 +11,7 @@ from harness.modes import draw_tuning
 from property.engines import Answer, Call
 from property.naive_diff import STATUSES, NaiveDiff
 from property.pair import SIDES, draw_pair
+from property.rows import Shape
 from property.samples import assert_samples
 from property.scenario import Scenario, draw_scenario
 from property.table import Place
@@ -62,13 +63,15 @@ def _assert_agrees(scenario: Scenario, answer: Answer) -> str:
     return "no row differs" if differing == 0 else "1 or 2 rows differ" if differing <= 2 else "more rows differ"
 
 
-def run_trial(seed: int, rounds: int, place: Place, ask: Callable[[Call], Answer]) -> Counter[tuple[str, str]]:
+def run_trial(
+    seed: int, rounds: int, place: Place, ask: Callable[[Call], Answer], shape: Shape | None = None
+) -> Counter[tuple[str, str]]:
     """Runs a seed's diffs, and counts them by heading and entry.
 
     The first answer of each round is checked, and the others must equal it.
     """
     rng = Random(seed)
-    pair = draw_pair(rng)
+    pair = draw_pair(rng, shape)
     counts: Counter[tuple[str, str]] = Counter()
     for number in range(rounds):
         scenario = draw_scenario(rng, pair)

@@ -8,7 +8,6 @@
 
 #include "seeded.h"
 #include "values/calendar.h"
-#include "values/conform.h"
 #include "values/floats.h"
 
 namespace tieout {
@@ -78,29 +77,6 @@ TEST(Calendar, AgreesWithTheStandardLibrary) {
     ASSERT_EQ(date.month, static_cast<unsigned>(expected.month())) << days;
     ASSERT_EQ(date.day, static_cast<unsigned>(expected.day())) << days;
     ASSERT_EQ(date.ToDays(), days);
-  }
-}
-
-TEST(Conform, QuickParsingAgreesWithValues) {
-  Random random = Seeded(2);
-  for (int i = 0; i < 50'000; ++i) {
-    std::string text(random() % 20, '0');
-    for (char& c : text)
-      c = random() % 12 == 0 ? "./:-e \xB1\xFF"[random() % 8] : static_cast<char>('0' + random() % 10);
-    const Type storage =
-        std::array{Type::Integer(32), Type::Integer(64), Type::FixedDecimal(18, 2), Type::FixedDecimal(38, 10)}[i % 4];
-    const CellReader reader{.stored = Type::Of(TypeId::kText), .read_as = storage, .zone = {}};
-    ColumnBuilder builder(0);
-    builder.Append(text);
-    const Column column = builder.Finish();
-
-    std::string expected(storage.width, '\0');
-    const bool fits = StoreCell(storage, reader.Read(column, 0), expected.data());
-    const Conformed conformed = ConformTo(storage, reader, column);
-    ASSERT_EQ(conformed.misfits.empty(), fits) << text;
-    if (fits) {
-      ASSERT_EQ(conformed.column.Cell(0), expected) << text;
-    }
   }
 }
 

@@ -20,12 +20,12 @@
 namespace tieout {
 namespace {
 
-/// Small enough to be still in cache when it is scanned and hashed, straight after it was read.
+/// A split of this size is still in the cache when it is scanned and hashed, straight after it was read.
 constexpr uint64_t kSplitBytes = 256 << 10;
-/// A read of its own for one record costs about as much as reading and scanning this many bytes.
+/// Reading one record separately costs about as much as reading and scanning this many bytes.
 constexpr uint64_t kBytesWorthOneRead = 2 << 10;
 
-/// A row's position is its offset from the base of its split.
+/// Reads a CSV file as a table. A row's position is its offset from the base of its split.
 class CsvSource final : public Source {
  public:
   CsvSource(std::shared_ptr<File> file, CsvDialect dialect, ReadOptions options, Context& context)
@@ -132,7 +132,8 @@ class CsvSource final : public Source {
 
   bool IsWhole(const RecordIndex::Record& record) const { return record.separators + 1 == header_.width; }
 
-  /// The encoding was detected from the first megabyte, but a code page's first accent may come long after that.
+  /// Returns the encoding of a file that looked like UTF-8 at first. Detection saw only the first megabyte, and a code
+  /// page's first accent may come long after that.
   const std::string& LateEncoding() {
     std::call_once(late_encoding_once_, [this] { late_encoding_ = DetectLateEncoding(file_.file()); });
     return late_encoding_;
@@ -167,10 +168,15 @@ class CsvSource final : public Source {
         if_last, DescribeSeparator(file_.separator()), "delimiter"_option, "skip-rows"_option);
   }
 
-  /// False for a line that holds nothing, unless that is the one column's NULL.
+  /// Returns false for a line that holds nothing, unless that is the one column's NULL.
   bool IsRow(const CsvBlock& block, const RecordIndex::Record& record) const {
     const uint32_t size = record.end - record.begin;
-    if (IsWhole(record)) return size > record.separators || header_.width == 1;
+    return IsWhole(record) ? size > record.separators || header_.width == 1 : IsRaggedRow(block, record);
+  }
+
+  /// Returns false for a blank line, and throws for any other record with too few or too many fields.
+  bool IsRaggedRow(const CsvBlock& block, const RecordIndex::Record& record) const {
+    const uint32_t size = record.end - record.begin;
     if (size == record.separators || Trim({block.bytes + record.begin, size}).empty()) return false;
     Fail("{}: this row has {} but the header has {}; {}", file_.PlaceOf(block.offset + record.begin),
          Counted(record.separators + 1, "field"), header_.width, AdviceFor(block, record));
@@ -183,7 +189,7 @@ class CsvSource final : public Source {
   CsvFile file_;
   CsvHeader header_;
   CsvSplits splits_;
-  /// By split, so that reading one twice does not count it twice.
+  /// The counts are kept for each split, so that reading one twice does not count it twice.
   std::vector<SplitCounts> counts_;
   std::vector<Field> fields_;
   uint64_t row_bytes_ = 1;

@@ -58,10 +58,10 @@ const char* TakeValue(const char* at, JsonMember& member) {
     member.kind = JsonKind::kNumber;
     end = SkipNumber(at);
   } else {
-    const std::string_view four(at, 4);
-    const bool is_false = std::string_view(at, 5) == "false";
-    member.kind = four == "null" ? JsonKind::kNull : JsonKind::kBoolean;
-    if (is_false | (four == "true") | (four == "null")) end = at + 4 + static_cast<size_t>(is_false);
+    const auto begins_with = [word = Load<uint32_t>(at)](const char* four) { return word == Load<uint32_t>(four); };
+    const bool is_false = begins_with("fals") & (at[4] == 'e');
+    member.kind = begins_with("null") ? JsonKind::kNull : JsonKind::kBoolean;
+    if (is_false | begins_with("true") | begins_with("null")) end = at + 4 + static_cast<size_t>(is_false);
   }
   if (end != nullptr) member.text = {at, end};
   return end;
@@ -69,7 +69,7 @@ const char* TakeValue(const char* at, JsonMember& member) {
 
 }  // namespace
 
-size_t ParseFlatRow(std::string_view text, std::vector<JsonMember>& members) {
+[[gnu::flatten]] size_t ParseFlatRow(std::string_view text, std::vector<JsonMember>& members) {
   members.clear();
   if (!text.starts_with('{')) return 0;
   const char* at = text.data();

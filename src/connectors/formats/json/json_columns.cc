@@ -10,6 +10,7 @@
 namespace tieout {
 
 size_t JsonColumns::Add(std::string_view name, uint64_t offset) {
+  padded_names_.push_back(Buffer::CopyOf(name));
   places_.emplace(name, columns_.size());
   columns_.push_back({.name = std::string(name), .offset = offset});
   return columns_.size() - 1;
@@ -38,9 +39,9 @@ void JsonColumns::Survey(const JsonBlock& block, bool is_utf8) {
 }
 
 void JsonColumns::Merge(const JsonColumns& later) {
-  size_t next = 0;
-  for (const JsonColumn& theirs : later.columns_) {
-    const std::optional<size_t> known = Find(theirs.name, next++);
+  for (size_t i = 0; i < later.columns_.size(); ++i) {
+    const JsonColumn& theirs = later.columns_[i];
+    const std::optional<size_t> known = Find(later.padded_names_[i].view(), i);
     JsonColumn& own = columns_[known ? *known : Add(theirs.name, theirs.offset)];
     own.kinds |= theirs.kinds;
     own.places = std::max(own.places, theirs.places);

@@ -36,8 +36,9 @@ class JsonColumns {
   const std::vector<JsonColumn>& all() const { return columns_; }
 
   /// Returns a column's index. `guess` is tried first, because most rows have their members in the same order.
-  std::optional<size_t> Find(std::string_view name, size_t guess) const {
-    if (guess < columns_.size() && columns_[guess].name == name) return guess;
+  /// The name must be padded like a `Buffer`.
+  [[gnu::always_inline]] std::optional<size_t> Find(std::string_view name, size_t guess) const {
+    if (guess < columns_.size() && SameBytes(padded_names_[guess].view(), name)) return guess;
     const auto found = places_.find(name);
     return found == places_.end() ? std::nullopt : std::optional(found->second);
   }
@@ -50,6 +51,7 @@ class JsonColumns {
   size_t Add(std::string_view name, uint64_t offset);
 
   std::vector<JsonColumn> columns_;
+  std::vector<Buffer> padded_names_;
   std::map<std::string, size_t, std::less<>> places_;
 };
 
