@@ -7,7 +7,7 @@
 namespace tieout {
 namespace {
 
-std::string Identify(const std::string& path) {
+std::string CanonicalPath(const std::string& path) {
   if (path == "/dev/stdout" || path == "/dev/fd/1") return "-";
   std::error_code error;
   const std::filesystem::path resolved =
@@ -20,14 +20,14 @@ std::string Identify(const std::string& path) {
 Outputs::Outputs(const std::vector<std::string>& inputs) {
   for (const std::string& input : inputs) {
     if (input == "-") continue;
-    users_[Identify(input)] = "an input";
+    path_owners_[CanonicalPath(input)] = "an input";
     // In `shop.sqlite#orders`, the file to protect is the part before the #.
-    users_[Identify(input.substr(0, input.find('#')))] = "an input";
+    path_owners_[CanonicalPath(input.substr(0, input.find('#')))] = "an input";
   }
 }
 
 OutputFile& Outputs::Open(const Message& option, const std::string& path) {
-  const auto [user, is_new] = users_.emplace(Identify(path), "the target of " + option);
+  const auto [user, is_new] = path_owners_.emplace(CanonicalPath(path), "the target of " + option);
   if (!is_new && path != "/dev/null") Fail("{} {}: that is already {}; name another file", option, path, user->second);
   return files_.emplace_back(path);
 }
@@ -37,7 +37,7 @@ void Outputs::Add(const Message& option, const std::string& path, Report report)
 }
 
 void Outputs::AddDefault(Report report) {
-  if (!users_.contains("-")) Add("the report", "-", std::move(report));
+  if (!path_owners_.contains("-")) Add("the report", "-", std::move(report));
 }
 
 void Outputs::Commit() {

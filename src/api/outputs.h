@@ -29,7 +29,7 @@ class Outputs {
   void Commit();
 
  private:
-  std::map<std::string, Message> users_;
+  std::map<std::string, Message> path_owners_;
   std::deque<OutputFile> files_;
   std::vector<std::pair<OutputFile*, Report>> reports_;
 };

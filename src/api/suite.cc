@@ -33,7 +33,7 @@ void DropViewerSamples(const Suite& suite, SuiteResult& run) {
   }
 }
 
-void ListTroubles(const SuiteResult& result, SuiteRun& run) {
+void ListErrorsAndWarnings(const SuiteResult& result, SuiteRun& run) {
   for (const CheckResult& check : result.results) {
     if (check.outcome == Outcome::kError) run.errors.push_back(check.name + ": " + check.message);
     for (const Note& note : check.diff ? check.diff->notes : check.notes) {
@@ -112,7 +112,7 @@ SuiteRun RunSuite(const std::string& path, const SuiteOptions& options, Job& job
   attempt([&] { outputs.Commit(); });
   if (result.outcome() != Outcome::kPass && !suite.webhook.empty() && !options.no_webhook)
     attempt([&] { PostToWebhook(suite.webhook, SlackMessage(result)); });
-  ListTroubles(result, run);
+  ListErrorsAndWarnings(result, run);
   run.passed = run.errors.empty() && result.outcome() == Outcome::kPass;
   return run;
 }

@@ -90,7 +90,7 @@ struct Check {
 };
 
 /// Returns whether a result's name is the check's name, or begins with it and an underscore.
-inline bool MayComeFrom(const std::string& result, const std::string& check) {
+inline bool IsResultNameOf(const std::string& result, const std::string& check) {
   return (result + "_").starts_with(check + "_");
 }
 

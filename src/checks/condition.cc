@@ -64,8 +64,8 @@ bool Condition::Holds(std::weak_ordering order) const {
   return name_ == "neq" || name_.starts_with(order < 0 ? 'l' : 'g');
 }
 
-CheckResult Condition::Conclude(std::string name, const std::string& subject, NamedValue value,
-                                const std::vector<std::weak_ordering>& orders) const {
+CheckResult Condition::MakeResult(std::string name, const std::string& subject, NamedValue value,
+                                  const std::vector<std::weak_ordering>& orders) const {
   static const std::map<std::string, std::string> kWords = {
       {"eq", ""},       {"neq", "other than "}, {"gt", "above "},       {"ge", "at least "},
       {"lt", "below "}, {"le", "at most "},     {"between", "between "}};
@@ -84,7 +84,7 @@ CheckResult Condition::Judge(std::string name, const std::string& subject, const
   orders.reserve(thresholds_.size());
   for (const std::string& threshold : thresholds_)
     orders.push_back(value.dividend <=> NumberOf(threshold) * value.divisor);
-  return Conclude(std::move(name), subject, {.name = {}, .text = value.ToString()}, orders);
+  return MakeResult(std::move(name), subject, {.name = {}, .text = value.ToString()}, orders);
 }
 
 CheckResult Condition::Judge(std::string name, const std::string& subject, const Value& value) const {
@@ -92,10 +92,10 @@ CheckResult Condition::Judge(std::string name, const std::string& subject, const
   for (size_t i = 0; i < thresholds_.size() && !value.is_null() && !value.number().is_nan(); ++i) {
     // Text is parsed before it is compared with a number or a time, so that it is never ordered by its letters.
     const Value written = Value::Viewing(Value::Kind::kText, thresholds_[i]);
-    Value bound = InKindOf(value, written);
+    Value bound = CoerceToKindOf(value, written);
     if (value.kind() == Value::Kind::kText)
-      bound = Coerce(InKindOf(Value::Number({}), written), Type::ForText("timestamp"), {});
-    const Value own = InKindOf(bound, value);
+      bound = Coerce(CoerceToKindOf(Value::Number({}), written), Type::ForText("timestamp"), {});
+    const Value own = CoerceToKindOf(bound, value);
     if (own.kind() != bound.kind()) {
       Fail(
           "{} is {}, which cannot be held against the threshold {}; say how to read it with {} or {}, cast the "
@@ -104,19 +104,21 @@ CheckResult Condition::Judge(std::string name, const std::string& subject, const
     }
     orders.push_back(own <=> bound);
   }
-  return Conclude(std::move(name), subject, Shown("", value), orders);
+  return MakeResult(std::move(name), subject, ToNamedValue("", value), orders);
 }
 
-NamedValue Shown(std::string name, const Value& value) {
+NamedValue ToNamedValue(std::string name, const Value& value) {
   if (value.is_null()) return {.name = std::move(name), .text = std::nullopt};
   std::string text = value.ToString();
   if (value.kind() == Value::Kind::kInstant && text.ends_with(" 00:00:00")) text.resize(text.size() - 9);
   return {.name = std::move(name), .text = std::move(text), .is_text = value.kind() == Value::Kind::kText};
 }
 
-NamedValue Shown(std::string name, uint64_t count) { return {.name = std::move(name), .text = std::to_string(count)}; }
+NamedValue ToNamedValue(std::string name, uint64_t count) {
+  return {.name = std::move(name), .text = std::to_string(count)};
+}
 
-Value InKindOf(const Value& other, const Value& value) {
+Value CoerceToKindOf(const Value& other, const Value& value) {
   switch (other.kind()) {
     case Value::Kind::kBoolean: return Coerce(value, Type::ForText("boolean"), {});
     case Value::Kind::kNumber: return Coerce(value, Type::Integer(64), {});

@@ -27,6 +27,7 @@ struct Ratio {
 /// Holds a check's `condition` and `threshold`, and judges values by them.
 class Condition {
  public:
+  /// Returns the keys of a suite file that a condition takes.
   static Keys keys(bool is_required = true);
   /// Reads the condition of a check. `takes_any_kind` lets a threshold be a time or a text as well as a number.
   static Condition Parse(const Node& check, Problems& problems, bool takes_any_kind = false);
@@ -45,18 +46,18 @@ class Condition {
   CheckResult Judge(std::string name, const std::string& subject, const Value& value) const;
 
  private:
-  CheckResult Conclude(std::string name, const std::string& subject, NamedValue value,
-                       const std::vector<std::weak_ordering>& orders) const;
+  CheckResult MakeResult(std::string name, const std::string& subject, NamedValue value,
+                         const std::vector<std::weak_ordering>& orders) const;
 
   std::string name_;
   std::vector<std::string> thresholds_;
 };
 
 /// Returns a value as results show it. A timestamp at midnight is shown as its date.
-NamedValue Shown(std::string name, const Value& value);
-NamedValue Shown(std::string name, uint64_t count);
+NamedValue ToNamedValue(std::string name, const Value& value);
+NamedValue ToNamedValue(std::string name, uint64_t count);
 /// Converts `value` to the kind of `other` if it is text that spells such a value, or a boolean beside a number.
 /// Returns any other value unchanged.
-Value InKindOf(const Value& other, const Value& value);
+Value CoerceToKindOf(const Value& other, const Value& value);
 
 }  // namespace tieout

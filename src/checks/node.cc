@@ -44,7 +44,7 @@ std::string Node::ToJson() const {
   if (kind == Kind::kNull) return "null";
   std::string json;
   if (kind == Kind::kText) {
-    const std::optional<Value> bare = is_bare ? ParseJson(text) : std::nullopt;
+    const std::optional<Value> bare = is_unquoted ? ParseJson(text) : std::nullopt;
     if (bare && bare->has_number()) return text;
     AppendJsonString(json, MakeValidUtf8(text));
     return json;

@@ -19,7 +19,7 @@ struct Node {
   std::string key = {};
   std::string text = {};
   /// Whether the text was written without quotes. Only such text may become a number in `ToJson`.
-  bool is_bare = false;
+  bool is_unquoted = false;
   std::vector<Node> children = {};
   /// The place is a file and line, such as "suite.yaml:4", or the path to the node within a request.
   std::string place = {};

@@ -56,9 +56,9 @@ class Runner {
           jobs.push_back(JobFor(plan, plan.pairs[i], plan.results.emplace_back()));
       }
       RunStage("run checks", jobs);
-      so_far_ = Gather();
+      finished_results_ = Gather();
     }
-    return std::move(so_far_);
+    return std::move(finished_results_);
   }
 
  private:
@@ -149,12 +149,12 @@ class Runner {
   }
 
   std::vector<StoredResult> History(const std::string& name, int64_t most) const {
-    const auto now = std::ranges::find(so_far_, name, &CheckResult::name);
-    const bool is_in_this_run = now != so_far_.end();
-    const auto should_give_it = [&](const CheckResult& result) { return MayComeFrom(name, result.check); };
+    const auto now = std::ranges::find(finished_results_, name, &CheckResult::name);
+    const bool is_in_this_run = now != finished_results_.end();
+    const auto should_give_it = [&](const CheckResult& result) { return IsResultNameOf(name, result.check); };
     // Without this error, an old value would be judged in place of this run's.
     if (is_in_this_run ? !now->value.text && now->outcome != Outcome::kPass
-                       : std::ranges::any_of(so_far_, should_give_it))
+                       : std::ranges::any_of(finished_results_, should_give_it))
       Fail("this run gave no value for {}; mend its check, or see whether its table or group is gone", name);
     std::vector<StoredResult> past;
     if (options_->store != nullptr)
@@ -185,7 +185,7 @@ class Runner {
   std::vector<Plan> plans_;
   FolderListings folders_;
   /// Holds the results of the stages that have finished.
-  std::vector<CheckResult> so_far_;
+  std::vector<CheckResult> finished_results_;
 };
 
 }  // namespace

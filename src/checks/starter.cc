@@ -27,7 +27,7 @@ struct Found {
   std::string dataset;
 };
 
-Found Identify(const std::string& address, const std::string& name, Context& context) {
+Found DatasourceFor(const std::string& address, const std::string& name, Context& context) {
   const std::string scheme = SchemeOf(address);
   std::error_code ignored;
   const size_t mark = fs::exists(address, ignored) ? address.size() : std::min(address.find('#'), address.size());
@@ -77,8 +77,8 @@ std::string Describe(const Datasource& source, const fs::path& folder, std::vect
 }  // namespace
 
 StarterSuite StarterFor(const Both<std::string>& addresses, const std::string& suite_path, Context& context) {
-  Both<Found> sides = {Identify(addresses[kLeft], "target", context),
-                       Identify(addresses[kRight], "reference", context)};
+  Both<Found> sides = {DatasourceFor(addresses[kLeft], "target", context),
+                       DatasourceFor(addresses[kRight], "reference", context)};
   StarterSuite starter{
       .yaml =
           "# Run it with `tieout run`. `tieout schema` prints a JSON Schema for your editor.\nversion: "

@@ -61,7 +61,7 @@ class Loader {
     for (const Check& check : suite_.checks) {
       const Node& watched = check.definition["check"];
       const auto gives_it = [&](const auto& other) {
-        return other.first != check.name && MayComeFrom(watched.text, other.first);
+        return other.first != check.name && IsResultNameOf(watched.text, other.first);
       };
       if (!watched || std::ranges::any_of(places, gives_it)) continue;
       std::vector<std::string> names;

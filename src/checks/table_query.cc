@@ -25,7 +25,7 @@ TableQuery::TableQuery(const CheckTable& table, Context& context)
       database_(table.source->is_database() && table.allows_native_sql ? OpenDatabase(table.source->address, context)
                                                                        : nullptr) {}
 
-std::string TableQuery::Column(const std::string& name) const {
+std::string TableQuery::QuoteName(const std::string& name) const {
   return database_ ? database_->dialect().QuoteName(name) : QuotedColumn(name);
 }
 
@@ -96,7 +96,7 @@ Counts Counts::Of(const CheckTable& table, const std::vector<std::string>& colum
   const TableQuery query(table, context);
   std::vector<Formula> measures = {{"dataset", "count(*)"}};
   for (const std::string& column : columns)
-    measures.push_back({"dimensions", fmt::format("count({})", query.Column(column))});
+    measures.push_back({"dimensions", fmt::format("count({})", query.QuoteName(column))});
   Aggregated found = query.Run(measures);
   const std::span values = found.groups.at(0).values;
   Counts counts{.rows = CountOf(values[0]), .filled = {}, .notes = std::move(found.notes)};

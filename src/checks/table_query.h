@@ -17,7 +17,7 @@ class TableQuery {
   TableQuery(const CheckTable& table, Context& context);
 
   /// Returns a column's name, quoted as the table's SQL dialect needs.
-  std::string Column(const std::string& name) const;
+  std::string QuoteName(const std::string& name) const;
   /// Returns an SQL expression for the start of the period, such as the day or month, that `time` falls in.
   std::string Truncated(const std::string& time, const std::string& granularity) const;
 

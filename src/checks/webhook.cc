@@ -33,8 +33,8 @@ void PostToWebhook(const std::string& url, const std::string& json) {
     curl_easy_getinfo(handle.get(), CURLINFO_RESPONSE_CODE, &status);
     if (code == CURLE_OK && status / 100 == 2) return;
     // A timeout is not retried, because the message may have arrived all the same.
-    const bool may_pass = code == CURLE_COULDNT_CONNECT || status == 429 || status >= 500;
-    if (!may_pass || attempt == kAttempts) {
+    const bool is_retryable = code == CURLE_COULDNT_CONNECT || status == 429 || status >= 500;
+    if (!is_retryable || attempt == kAttempts) {
       Fail("the webhook at {} was not told: {}; check its URL", Url::Parse(url).host,
            code == CURLE_OK ? fmt::format("it answered with status {}", status) : curl_easy_strerror(code));
     }

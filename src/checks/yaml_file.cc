@@ -129,7 +129,7 @@ class Reader {
       node.kind = Node::Kind::kText;
       node.text = Substituted(yaml.Scalar(), node);
       CountText(node.text, node);
-      node.is_bare = yaml.Tag() == "?";
+      node.is_unquoted = yaml.Tag() == "?";
     } else if (yaml.IsSequence()) {
       node.kind = Node::Kind::kList;
       for (const YAML::Node& item : yaml) node.children.push_back(Convert(item, depth + 1));

@@ -11,7 +11,7 @@
 
 namespace tieout {
 
-void Complain(std::string_view severity, std::string_view message) {
+void PrintDiagnostic(std::string_view severity, std::string_view message) {
   std::vector<std::string> lines = Split(message, '\n');
   for (std::string& line : lines) line = MakeVisible(MaskUrlsIn(line));
   const std::string label =

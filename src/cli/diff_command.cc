@@ -27,7 +27,7 @@ class DiffCommand final : public ComparingCommand {
     if (options.reports.html.empty()) options.viewer_samples = 0;
     const Result result = Diff(left, right, options, job);
     for (const Note& note : result.notes()) {
-      if (note.code == "no_rows") Complain("warning", note.message);
+      if (note.code == "no_rows") PrintDiagnostic("warning", note.message);
     }
     return result.equal();
   }

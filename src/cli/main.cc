@@ -36,7 +36,7 @@ int main(int argc, char** argv) {
   } catch (const tieout::Interrupted&) {
     return tieout::kInterrupted;
   } catch (const std::exception& error) {
-    tieout::Complain("error", tieout::Explain(error));
+    tieout::PrintDiagnostic("error", tieout::Explain(error));
   }
-  return tieout::kTrouble;
+  return tieout::kErrorStatus;
 }

@@ -55,7 +55,7 @@ void OnTerminate() {
 
 void ExitOutOfMemory() {
   WriteAll(STDERR_FILENO, "tieout: error: out of memory; lower --memory-limit or --threads\n");
-  _exit(kTrouble);
+  _exit(kErrorStatus);
 }
 
 void PrepareProcess() {

@@ -6,7 +6,7 @@
 
 namespace tieout {
 
-enum ExitStatus : uint8_t { kSame = 0, kDifferent = 1, kTrouble = 2, kInterrupted = 130 };
+enum ExitStatus : uint8_t { kSame = 0, kDifferent = 1, kErrorStatus = 2, kInterrupted = 130 };
 
 /// Sets up the process-wide state that a library must leave alone: signals, the allocator and the standard descriptors.
 void PrepareProcess();

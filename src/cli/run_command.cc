@@ -28,9 +28,9 @@ class RunCommand final : public Command {
       return kSame;
     }
     const SuiteRun run = RunSuite(path_, settings().suite, job);
-    for (const std::string& error : run.errors) Complain("error", error);
-    for (const std::string& warning : run.warnings) Complain("warning", warning);
-    if (!run.errors.empty()) return kTrouble;
+    for (const std::string& error : run.errors) PrintDiagnostic("error", error);
+    for (const std::string& warning : run.warnings) PrintDiagnostic("warning", warning);
+    if (!run.errors.empty()) return kErrorStatus;
     return run.passed ? kSame : kDifferent;
   }
 

@@ -37,7 +37,8 @@ class ServeCommand final : public Command {
     const std::string& host = options_.host;
     const auto announce = [&](int port) {
       if (!host.starts_with("127.") && !Among(host, {"localhost", "::1"}))
-        Complain("warning", "other machines can reach this server, and it has no TLS; put it behind a proxy that does");
+        PrintDiagnostic("warning",
+                        "other machines can reach this server, and it has no TLS; put it behind a proxy that does");
       OutputFile("-").Write(fmt::format("Serving at http://{}:{}/{}\n",
                                         host.find(':') == std::string::npos ? host : '[' + host + ']', port,
                                         given != nullptr ? "" : "#token=" + options_.token));

@@ -28,6 +28,10 @@ struct Finding {
 constexpr Finding kUnsure{.kind = Finding::Kind::kUnsure};
 constexpr Finding kNoCause{.kind = Finding::Kind::kNoCause};
 
+// Two numbers that differ only by the noise of a float, or of a double, share at least this many leading bits.
+constexpr int kFloatNoiseBits = 19;
+constexpr int kDoubleNoiseBits = 47;
+
 int64_t TenTo(int power) { return static_cast<int64_t>(PowerOfTen(power)); }
 
 /// Counts the zeros at the end of a number, up to `most`.
@@ -56,7 +60,8 @@ class QuickTimes {
       shift_ = right - left;
       shift_seconds_ = shift_ / second_;
     }
-    // A time at midnight may be the other one cut to its day. Only a multiple of 128 can be one.
+    // A time at midnight may be the other one cut to its day. A day is a multiple of 128 units, so that cheap test goes
+    // first.
     const auto is_midnight = [&](int64_t time) { return time % 128 == 0 && time % day_ == 0; };
     return is_midnight(left) || is_midnight(right) ? kUnsure : Finding::Of(Cause::kTimeShift, shift_seconds_);
   }
@@ -79,16 +84,17 @@ class QuickTimes {
   int64_t shift_seconds_ = 0;
 };
 
-/// Follows `DiagnoseNumber` in causes.cc, for numbers over 10^`scale` that are written with `places`.
+/// Follows `DiagnoseNumber` in causes.cc, for numbers that are stored in units of 10^-`scale` and written with
+/// `places`.
 Finding DiagnoseScaled(int64_t left, int64_t right, int scale, Both<int> places) {
   const int64_t gap = std::abs(right - left);
-  if (gap <= std::abs(left) >> 19) {
+  if (gap <= std::abs(left) >> kFloatNoiseBits) {
     // So small a gap may be the noise of a double, or of a float if either number is exactly one.
     const auto may_be_float = [&](int64_t number) {
       const double value = static_cast<double>(number) / static_cast<double>(TenTo(scale));
       return std::abs(number) > int64_t{1} << 53 || static_cast<float>(value) == value;
     };
-    if (gap <= std::abs(left) >> 47 || may_be_float(left) || may_be_float(right)) return kUnsure;
+    if (gap <= std::abs(left) >> kDoubleNoiseBits || may_be_float(left) || may_be_float(right)) return kUnsure;
   }
   if (gap < TenTo(scale)) {
     if (places[kLeft] == places[kRight])
@@ -121,8 +127,10 @@ Finding DiagnoseDoubles(double left, double right) {
   if (gap <= 4 * unit_in_last_place) return Finding::Of(Cause::kFloatNoise, sizeof(double));
   // Rounding moves a number by less than a tenth, or by less than one if it leaves a whole number.
   const bool may_be_rounded = gap < 0.11 || (gap < 1.01 && (std::floor(left) == left || std::floor(right) == right));
+  // A ratio between 0.11 and 9 rules out a change of sign or of scale.
   const double ratio = right / left;
-  return gap > std::abs(left) * 0x1p-19 && !may_be_rounded && ratio > 0.11 && ratio < 9 ? kNoCause : kUnsure;
+  return gap > std::abs(left) / (1 << kFloatNoiseBits) && !may_be_rounded && ratio > 0.11 && ratio < 9 ? kNoCause
+                                                                                                       : kUnsure;
 }
 
 /// Returns the places that a number is written with, or -1 if it takes a full parse to tell.

@@ -51,7 +51,7 @@ bool FloatsDiffer(Real a, Real b, FloatingComparison comparison) {
 }
 
 /// Tracks a column that both tables have, and holds its first difference once that is found.
-struct Watched {
+struct SharedColumn {
   std::string name;
   Both<int> fields;
   ColumnPair pair;
@@ -165,7 +165,7 @@ class Assertion {
 
   void CompareValues(uint64_t rows_in_all) {
     Both<std::vector<int>> columns;
-    for (const Watched& column : watched_) {
+    for (const SharedColumn& column : watched_) {
       for (const Side side : kSides) columns[side].push_back(column.fields[side]);
     }
     ReadEmptyAsNull(sources_, columns);
@@ -191,7 +191,7 @@ class Assertion {
       context_->progress().AddSteps(rows);
     }
     Ensure(!is_open || first_row == rows_in_all, "every row that was counted is compared");
-    for (const Watched& column : watched_) {
+    for (const SharedColumn& column : watched_) {
       if (column.difference) lines_.push_back(*column.difference);
     }
   }
@@ -200,7 +200,7 @@ class Assertion {
   TableDiffOptions options_;
   Context* context_;
   Both<std::unique_ptr<Source>> sources_;
-  std::vector<Watched> watched_;
+  std::vector<SharedColumn> watched_;
   std::vector<std::string> lines_;
 };
 

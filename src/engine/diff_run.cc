@@ -77,7 +77,7 @@ DiffResult DiffRun::Finish() {
   std::ranges::move(plan_.notes, std::back_inserter(result_.notes));
   collector_->Finish(result_);
   RefuseRepeatedKeys();
-  Conclude();
+  SetVerdict();
   const Both<std::vector<int>> fields = {ComparedFields(kLeft), ComparedFields(kRight)};
   std::ranges::move(Advise(result_, spec_, roles_, inputs_.transformed_sources(), fields),
                     std::back_inserter(result_.notes));
@@ -166,7 +166,7 @@ void DiffRun::RefuseRepeatedKeys() const {
   }
 }
 
-void DiffRun::Conclude() {
+void DiffRun::SetVerdict() {
   const Pairing& pairing = plan_.pairing;
   result_.matching = pairing.matching;
   for (size_t key = 0; pairing.matching == Matching::kByKey && key < pairing.keys; ++key)

@@ -37,7 +37,7 @@ class DiffRun {
   void AdaptSources();
   std::vector<int> ComparedFields(Side side) const;
   void RefuseRepeatedKeys() const;
-  void Conclude();
+  void SetVerdict();
   void DescribeSide(Side side);
 
   Context* context_;

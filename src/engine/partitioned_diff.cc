@@ -21,9 +21,9 @@ size_t PartitionOf(uint64_t hash, size_t partitions) {
 
 }  // namespace
 
-PartitionedDiff::PartitionedDiff(const DiffSpec& spec, std::vector<std::string> commonest, Context& context,
+PartitionedDiff::PartitionedDiff(const DiffSpec& spec, std::vector<std::string> frequent_change_sets, Context& context,
                                  const std::vector<RowObserver*>& observers)
-    : tables_(spec.sides), commonest_(std::move(commonest)), context_(&context), run_(spec, context) {
+    : tables_(spec.sides), commonest_(std::move(frequent_change_sets)), context_(&context), run_(spec, context) {
   run_.Start(observers);
   store_.emplace(run_.pairing(), context, kManyRows);
   if (spec.by_position)

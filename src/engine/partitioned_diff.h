@@ -16,10 +16,11 @@ class PartitionedDiff {
  public:
   using Routed = SparkTask::Routed;
 
-  /// `commonest` is what `FrequentChangeSets` gave in a pass without a profile. Only a profile needs it.
-  PartitionedDiff(const DiffSpec& spec, std::vector<std::string> commonest, Context& context,
+  /// `frequent_change_sets` is what `FrequentChangeSets` gave in a pass without a profile. Only a profile needs it.
+  PartitionedDiff(const DiffSpec& spec, std::vector<std::string> frequent_change_sets, Context& context,
                   const std::vector<RowObserver*>& observers);
 
+  /// Returns how many of a table's first rows the result needs, for its preview and its hints.
   size_t head_rows() const { return run_.HeadRows(); }
   Routed Route(Side side, size_t partitions, size_t head_rows);
 

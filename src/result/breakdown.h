@@ -11,7 +11,8 @@ namespace tieout {
 
 /// Counts the rows of each status, grouped by the value of one column. All workers share one counter.
 ///
-/// The sieve does not pass on equal rows, so their count is that of all left rows minus the other left rows.
+/// The sieve does not pass on equal rows. So their count is that of all left rows, minus those that differ and those
+/// that are ignored because they repeat a key or a row.
 class BreakdownCounter {
  public:
   BreakdownCounter(const Pairing& pairing, size_t pair, Context& context)

@@ -119,12 +119,12 @@ Collector::Tally& Collector::MergeTallies() {
   return tallies_[0];
 }
 
-void Collector::Transfer(Archive& archive, const std::vector<std::string>& commonest) {
+void Collector::Transfer(Archive& archive, const std::vector<std::string>& frequent_change_sets) {
   Tally loaded = EmptyTally();
   archive(archive.is_loading() ? loaded : MergeTallies(), change_sets_);
   tallies_[0].Merge(std::move(loaded));
   if (breakdown_) archive(*breakdown_);
-  if (profiler_) profiler_->Transfer(archive, commonest);
+  if (profiler_) profiler_->Transfer(archive, frequent_change_sets);
 }
 
 std::vector<std::string> Collector::FrequentChangeSets() { return Profiler::Listed(change_sets_.Finish(*pairing_)); }

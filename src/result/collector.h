@@ -73,8 +73,9 @@ class Collector {
   void Clear();
 
   /// Saves the collected state for another process, or loads such a state and merges it like a worker's tally. A
-  /// profile also needs the `commonest` change sets of the whole diff, which come from an earlier run without one.
-  void Transfer(Archive& archive, const std::vector<std::string>& commonest);
+  /// profile also needs the `frequent_change_sets` change sets of the whole diff, which come from an earlier run
+  /// without one.
+  void Transfer(Archive& archive, const std::vector<std::string>& frequent_change_sets);
   /// Returns the masks of the change sets that a profile describes individually. This must be the last call.
   std::vector<std::string> FrequentChangeSets();
 

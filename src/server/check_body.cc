@@ -11,7 +11,7 @@ namespace {
 
 /// Converts JSON to a `Node`. Each node's place is its path within the request's body.
 Node NodeOf(const Json& json, std::string key, const std::string& place) {
-  Node node{.key = std::move(key), .is_bare = !json.is_string(), .place = place};
+  Node node{.key = std::move(key), .is_unquoted = !json.is_string(), .place = place};
   if (json.is_structured()) {
     node.kind = json.is_array() ? Node::Kind::kList : Node::Kind::kMap;
     for (const auto& [name, value] : json.items())
@@ -39,7 +39,7 @@ class Translation {
     Validate(known, members, "a check", problems);
     Set("name", name, "body");
     Set("type", type.name, "body/rule");
-    Set("enabled", body_["status"] && body_["status"].text != "Active" ? "false" : "true", "body/status").is_bare =
+    Set("enabled", body_["status"] && body_["status"].text != "Active" ? "false" : "true", "body/status").is_unquoted =
         true;
     for (const char* key : {"description", "filter"}) Copy(key, body_[key]);
     const auto has_key = [&](const char* key) { return std::ranges::count(type.keys, key, &Key::name) > 0; };
@@ -74,7 +74,7 @@ class Translation {
 
   int64_t AddTable(const std::string& prefix, const Node& id, const std::string& place, Problems& problems) {
     const std::optional<Container> container =
-        datastores_->Find(static_cast<int64_t>(id.is_bare ? ParseCount(id.text).value_or(0) : 0));
+        datastores_->Find(static_cast<int64_t>(id.is_unquoted ? ParseCount(id.text).value_or(0) : 0));
     if (!container) {
       problems.Add(
           {place, fmt::format("{} takes the id of a container; /api/containers lists them", Split(place, '/').back())});
@@ -91,8 +91,8 @@ class Translation {
     std::erase_if(properties.children, [](const Node& member) {
       return member.key.ends_with("_field_names") && member.kind == Node::Kind::kList && member.children.empty();
     });
-    const Keys plain = PlainProperties(type);
-    if (!Validate(properties, plain + NamedProperties(type), "properties", problems)) return;
+    const Keys plain = SuiteNamedProperties(type);
+    if (!Validate(properties, plain + ApiNamedProperties(type), "properties", problems)) return;
     for (const Node& member : properties.children) {
       if (std::ranges::count(plain, member.key, &Key::name) > 0) Copy(member.key, member);
     }
@@ -138,7 +138,7 @@ std::string RuleOf(const std::string& type) {
   return Join(words, "");
 }
 
-Keys PlainProperties(const CheckType& type) {
+Keys SuiteNamedProperties(const CheckType& type) {
   // Keys that name a path are not offered through the API, and the body has other members for the rest of these.
   Keys keys = type.keys;
   std::erase_if(keys, [](const Key& key) {
@@ -151,7 +151,7 @@ Keys PlainProperties(const CheckType& type) {
   return keys;
 }
 
-Keys NamedProperties(const CheckType& type) {
+Keys ApiNamedProperties(const CheckType& type) {
   using enum Key::Shape;
   const auto has = [&](const char* key) { return std::ranges::count(type.keys, key, &Key::name) > 0; };
   Keys keys;
@@ -176,7 +176,7 @@ Check CheckFromBody(const Json& body, const std::string& name, const Suite& suit
   std::optional<Check> check = problems.count() == 0 ? Check::Parse(node, suite.datasources, problems) : std::nullopt;
   if (!check) throw HttpError::Invalid(problems.list());
   const Node& watched = node["check"];
-  const auto gives_it = [&](const Check& other) { return MayComeFrom(watched.text, other.name); };
+  const auto gives_it = [&](const Check& other) { return IsResultNameOf(watched.text, other.name); };
   if (watched && !watched.text.starts_with("check #") && std::ranges::none_of(suite.checks, gives_it))
     throw HttpError::Invalid({{watched.place, fmt::format("no check gives a result named \"{}\"", watched.text)}});
   for (CheckTable& table : check->tables) table.allows_native_sql = false;

@@ -11,9 +11,9 @@ namespace tieout {
 /// Returns the API's name for a type of check, such as `dataDiff` for `data_diff`.
 std::string RuleOf(const std::string& type);
 /// Returns the keys of a type that have the same names among a body's `properties` as in a suite.
-Keys PlainProperties(const CheckType& type);
+Keys SuiteNamedProperties(const CheckType& type);
 /// Returns the properties for which the API has names of its own, such as `id_field_names` for `key`.
-Keys NamedProperties(const CheckType& type);
+Keys ApiNamedProperties(const CheckType& type);
 
 /// Turns a request's body into a check, by way of a suite's keys and the suite's validator. Throws a 422 if it is
 /// invalid. The check runs no native SQL and touches no path.

@@ -67,7 +67,8 @@ Json Schemas() {
     schemas["CheckBody"]["properties"]["rule"]["enum"].push_back(rule);
     schemas["CheckBody"]["allOf"].push_back(
         {{"if", {{"required", {"rule"}}, {"properties", {{"rule", {{"const", rule}}}}}}},
-         {"then", {{"properties", {{"properties", JsonSchemaOf(NamedProperties(type) + PlainProperties(type))}}}}}});
+         {"then",
+          {{"properties", {{"properties", JsonSchemaOf(ApiNamedProperties(type) + SuiteNamedProperties(type))}}}}}});
   }
   return schemas;
 }

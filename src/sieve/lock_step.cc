@@ -11,8 +11,8 @@
 namespace tieout {
 namespace {
 
-/// A stretch of a source that does not count its rows has about this many splits. They are all scanned at its start, so
-/// that the thread with the next stretch need not wait.
+/// A stretch is one worker's run of splits. It has about this many if their row counts are unknown, as in CSV. They are
+/// all scanned at its start, because the worker with the next stretch cannot begin until they are.
 constexpr size_t kSplitsOpenAtOnce = 3;
 
 /// Lists the splits of both sides that one worker walks through.
@@ -22,9 +22,7 @@ struct Stretch {
   Both<uint64_t> first_row = {};
 };
 
-/// Returns whether a source can be entered anywhere. A thread can begin in the middle of a CSV file only once all
-/// splits before that one have been scanned.
-bool CountsItsRows(const Source* source) {
+bool KnowsRowsPerSplit(const Source* source) {
   return source->split_count() == 0 || source->UnfilteredRowsIn(0).has_value();
 }
 
@@ -36,12 +34,13 @@ std::vector<Stretch> CutIntoStretches(const TablePair& tables, const SplitLists&
     if (const std::optional<uint32_t> rows = source.UnfilteredRowsIn(splits[side][index])) return *rows;
     // The estimate is shared, so that the two sides come to their ends together.
     const Source* other = tables.sources[Other(side)];
-    const uint64_t rows = CountsItsRows(other) ? other->EstimateRows() : side_rows;
+    const uint64_t rows = KnowsRowsPerSplit(other) ? other->EstimateRows() : side_rows;
     return (index + 1) * rows / source.split_count() - index * rows / source.split_count();
   };
   uint64_t length = side_rows / (8 * threads) + 1;
   for (const Source* source : tables.sources) {
-    if (!CountsItsRows(source)) length = std::min(length, kSplitsOpenAtOnce * side_rows / source->split_count() + 1);
+    if (!KnowsRowsPerSplit(source))
+      length = std::min(length, kSplitsOpenAtOnce * side_rows / source->split_count() + 1);
   }
   std::vector<Stretch> stretches;
   Both<size_t> next = {};
@@ -74,7 +73,7 @@ class Walker {
         hasher_(*pairing_, context),
         fingerprinter_(tables, basis, context),
         cursors_{Open(tables, stretch, kLeft), Open(tables, stretch, kRight)},
-        rows_passed_(stretch.first_row) {}
+        rows_walked_(stretch.first_row) {}
 
   void Walk() {
     while (true) {
@@ -96,7 +95,7 @@ class Walker {
     std::vector<ReadRequest> requests;
     for (const size_t split : stretch.splits[side]) requests.push_back({.split = split, .columns = columns});
     Cursor cursor(*tables.sources[side], std::move(requests));
-    if (!CountsItsRows(tables.sources[side])) cursor.OpenAhead(2 * kSplitsOpenAtOnce);
+    if (!KnowsRowsPerSplit(tables.sources[side])) cursor.OpenAhead(2 * kSplitsOpenAtOnce);
     return cursor;
   }
 
@@ -116,11 +115,13 @@ class Walker {
     constexpr size_t kNearby = 12;
     const std::span left = std::span(keys_[kLeft]).subspan(at[kLeft]);
     const std::span right = std::span(keys_[kRight]).subspan(at[kRight]);
+    // Most gaps are a row or two, so those are tried first.
     for (size_t skipped = 0; skipped <= kNearby; ++skipped) {
       for (size_t a = 0; a <= skipped && a < left.size(); ++a) {
         if (skipped - a < right.size() && left[a] == right[skipped - a]) return Both<size_t>{a, skipped - a};
       }
     }
+    // A few left rows are searched for one by one, and more through an index of the right rows.
     for (size_t a = 0; left.size() <= kNearby && a < left.size(); ++a) {
       const auto found = std::ranges::find(right, left[a]);
       if (found != right.end()) return Both<size_t>{a, static_cast<size_t>(found - right.begin())};
@@ -158,7 +159,7 @@ class Walker {
     for (const Side side : kSides) {
       if (skipped[side].size() >= kManyRows) Fingerprint(side, std::exchange(skipped[side], {}));
       for (const uint32_t pair : unlike) skipped[side].push_back(paired[side][pair]);
-      Pass(side, skipped[side]);
+      SendToMatcher(side, skipped[side]);
       Advance(side, at[side] - cursors_[side].row());
     }
     return true;
@@ -205,26 +206,26 @@ class Walker {
     // Tables in one order are most often sorted by their key.
     for (const Side side : kSides) {
       if (!pairing_->keyless() &&
-          FirstKey(side, keys_[side].size() - 1) < FirstKey(Other(side), cursors_[Other(side)].row()) &&
-          FirstKey(side, cursors_[side].row()) <= FirstKey(side, keys_[side].size() - 1)) {
+          LeadingKeyValue(side, keys_[side].size() - 1) < LeadingKeyValue(Other(side), cursors_[Other(side)].row()) &&
+          LeadingKeyValue(side, cursors_[side].row()) <= LeadingKeyValue(side, keys_[side].size() - 1)) {
         return side;
       }
     }
-    return rows_passed_[kLeft] <= rows_passed_[kRight] ? kLeft : kRight;
+    return rows_walked_[kLeft] <= rows_walked_[kRight] ? kLeft : kRight;
   }
 
-  Value FirstKey(Side side, size_t row) const {
+  Value LeadingKeyValue(Side side, size_t row) const {
     return pairing_->pairs[0].reader(side).Read(cursors_[side].batch().columns[0], row);
   }
 
   void GiveUpOnRest(Side side) {
     RowList rest(cursors_[side].rows_left());
     std::iota(rest.begin(), rest.end(), static_cast<uint32_t>(cursors_[side].row()));
-    rest.size() >= kManyRows ? Fingerprint(side, rest) : Pass(side, rest);
+    rest.size() >= kManyRows || is_raw_ ? Fingerprint(side, rest) : SendToMatcher(side, rest);
     Advance(side, rest.size());
   }
 
-  void Pass(Side side, const RowList& rows) {
+  void SendToMatcher(Side side, const RowList& rows) {
     if (rows.empty()) return;
     if (is_raw_) {
       // The records were not cut into fields, and a few of them are cheap to read again.
@@ -247,7 +248,7 @@ class Walker {
 
   void Advance(Side side, size_t rows) {
     cursors_[side].Advance(rows);
-    rows_passed_[side] += rows;
+    rows_walked_[side] += rows;
   }
 
   /// A few rows without partners were most likely added or removed. More are most likely out of step.
@@ -264,7 +265,7 @@ class Walker {
   Fingerprinter fingerprinter_;
   Both<Cursor> cursors_;
   Both<std::vector<uint64_t>> keys_;
-  Both<uint64_t> rows_passed_;
+  Both<uint64_t> rows_walked_;
 };
 
 }  // namespace

@@ -11,7 +11,8 @@ namespace tieout {
 bool CanCancelPairsOnSight(const Pairing& pairing);
 
 /// Walks through two tables that come in one order, side by side. Partners are compared as they pass, and those that
-/// differ go straight to the store, so nothing is read twice. Where the order breaks down, rows are fingerprinted.
+/// differ go straight to the store, so nothing but raw records is read twice. Where the order breaks down, rows are
+/// fingerprinted.
 void SieveInLockStep(const TablePair& tables, const SplitLists& splits, const FingerprintBasis& basis,
                      const SieveOutput& output, Ledger& ledger, Context& context);
 

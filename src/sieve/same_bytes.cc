@@ -124,7 +124,7 @@ class TwinSplits {
   const Pairing* pairing_;
   size_t split_;
   Context* context_;
-  /// Lists, for each column pair, the positions whose bytes prove nothing. It is absent if that is all of them.
+  /// Lists, for each column pair, the positions whose bytes prove nothing. `nullopt` means every position.
   std::vector<std::optional<RowList>> doubtful_;
   std::vector<uint8_t> states_;
   bool is_filtered_ = false;

@@ -18,12 +18,12 @@ class Siever {
   Siever(const TablePair& tables, const SieveOutput& output, Context& context)
       : tables_(tables), output_(output), context_(&context), ledger_(tables, *output.suspects, context) {}
 
-  void ProveWhatPays() {
+  void RunCheapestPath() {
     const SplitLists rest = SieveSameBytes(tables_, output_, ledger_, *context_);
     const size_t same_splits = tables_.sources[kLeft]->split_count() - rest[kLeft].size();
     if (same_splits > 0) Remark(fmt::format("{} compared as stored bytes", Counted(same_splits, "split")));
     const bool has_rest = !rest[kLeft].empty() || !rest[kRight].empty();
-    const bool needs_ledger = !has_rest || ProveSplits(rest, /*are_all=*/same_splits == 0);
+    const bool needs_ledger = !has_rest || ProveSplits(rest, /*covers_whole_tables=*/same_splits == 0);
     if (needs_ledger) ledger_.JoinEntries(*output_.collector);
   }
 
@@ -39,7 +39,7 @@ class Siever {
   void Remark(std::string remark) const { context_->progress().Remark(std::move(remark)); }
 
   /// Returns whether it used the ledger. It must if other splits have, so that keys are seen to repeat across them.
-  bool ProveSplits(const SplitLists& splits, bool are_all) {
+  bool ProveSplits(const SplitLists& splits, bool covers_whole_tables) {
     const Tuning& tuning = context_->tuning();
     const Probe probe = Probe::Run(tables_, splits, *context_);
     // A suspect is read twice, so a proof pays while about two pairs in three pass it.
@@ -53,7 +53,7 @@ class Siever {
         tuning.raw_records.value_or(10 * probe.raw_identical >= 9 * probe.identical && pays(probe.raw_identical));
     const FingerprintBasis basis =
         is_raw ? FingerprintBasis{.pairs = {}, .is_raw = true} : FingerprintBasis::AllCells(*tables_.pairing);
-    const bool may_stream = are_all && tuning.lock_step != true;
+    const bool may_stream = covers_whole_tables && tuning.lock_step != true;
     const auto stream = [&](const std::vector<size_t>& steady) {
       return may_stream && JoinByStreaming(tables_, steady, probe.costlier, output_, *context_);
     };
@@ -71,7 +71,7 @@ class Siever {
       Remark(is_raw ? "lock step over raw records, since both sides come in one order"
                     : "lock step, since both sides come in one order");
       SieveInLockStep(tables_, splits, basis, output_, ledger_, *context_);
-    } else if (pays(probe.identical) || !are_all) {
+    } else if (pays(probe.identical) || !covers_whole_tables) {
       Remark(is_raw ? "fingerprints of raw records" : "fingerprints of cells");
       EnterFingerprints(splits, Fingerprinter(tables_, basis, *context_));
     } else {
@@ -111,7 +111,7 @@ void Sieve(const TablePair& tables, bool reads_every_cell, RowStore& store, Coll
     context.progress().Remark("no sieve: every cell was read and compared");
     return siever.ReadEveryCell();
   }
-  siever.ProveWhatPays();
+  siever.RunCheapestPath();
   suspects.Fetch(store);
 }
 

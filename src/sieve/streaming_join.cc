@@ -10,7 +10,7 @@
 namespace tieout {
 namespace {
 
-// These marks on a resident record say what the streamed side did with its key.
+// These marks on a resident record say what the streamed side did with its key. The lowest bit is the record's side.
 /// The pass over the streamed side's keys has met it.
 constexpr uint8_t kCounted = 2;
 /// A streamed row has claimed it. Unless another mark is set too, that row is its partner and the two are done.
@@ -19,10 +19,12 @@ constexpr uint8_t kClaimed = 4;
 constexpr uint8_t kSuspect = 8;
 /// A second streamed row came after the first had been proven identical, so that one must be read again too.
 constexpr uint8_t kClaimedTwice = 16;
+/// The row and the one that claimed it go to the matcher, which makes a sample of them or tells their keys apart.
+constexpr uint8_t kWithheld = 32;
 
 /// Holds what a record needs in place of the columns that it does not carry.
 struct [[gnu::packed]] Stub {
-  /// Once a streamed row is proven identical, its place is kept here.
+  /// This covers the steady columns. If nothing is carried, an identical streamed row overwrites it with its own place.
   Hash128 fingerprint;
   uint64_t place;
 };
@@ -156,7 +158,7 @@ class StreamingJoin {
     is_stopped_ = false;
     output_.collector->Clear();
     output_.store->Clear();
-    table_.Unmark(kClaimed);
+    table_.Unmark(kClaimed | kWithheld);
     std::ranges::fill(withheld_, SampleKeeper(*pairing_, output_.collector->sample_capacity()));
   }
 
@@ -244,7 +246,7 @@ class StreamingJoin {
         has_withheld = true;
       }
       if (refused.empty()) return output_.collector->AddPairs(worker, rows, comparison, has_whole_pairs_);
-      for (const uint32_t row : refused) records[row].Mark(kSuspect);
+      for (const uint32_t row : refused) records[row].Mark(kWithheld);
       unpaired.insert(unpaired.end(), refused.begin(), refused.end());
       std::ranges::sort(unpaired);
     }
@@ -253,7 +255,7 @@ class StreamingJoin {
   void PassOnLeftovers(size_t worker, std::string_view block) const {
     uint64_t done = 0;
     ForEachRecord(block, [&](RowRecord record) {
-      const int marks = record.marks() & (kClaimed | kSuspect | kClaimedTwice);
+      const int marks = record.marks() & (kClaimed | kSuspect | kClaimedTwice | kWithheld);
       if (marks == kClaimed) {
         ++done;
       } else if (!has_stubs_) {

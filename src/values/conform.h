@@ -17,7 +17,7 @@ bool IsConformed(const Type& storage, const CellReader& reader);
 
 Conformed ConformTo(const Type& storage, const CellReader& reader, const Column& column);
 
-/// Calls `visit(Integer())` if the storage holds numbers or times as signed integers, over 10^scale or as days.
+/// Calls `visit(Integer())` if the storage holds numbers or times as signed integers, in units of 10^-scale or of days.
 template <typename Visitor>
 void WithScaledIntegers(const Type& storage, const Visitor& visit) {
   const bool is_scaled = storage.id == TypeId::kInteger || storage.id == TypeId::kDecimal ||

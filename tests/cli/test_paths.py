@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from harness.binary import Tieout, assert_refused
-from harness.report import result_of
+from harness.report import changed_ids, result_of
 from make_data import make_pair
 from workloads import WORKLOADS, Pair
 
@@ -89,8 +89,9 @@ def test_a_folder_and_a_file_share_bytes_either_way_round(tieout: Tieout, sides:
 
 def test_a_streamed_key_that_repeats_late_starts_the_stream_again(tieout: Tieout) -> None:
     files = write(tieout, table([*range(ROWS), 5]), table(range(ROWS), offset=1))
-    result = checked_diff(tieout, "the stream began again", *files, "--by", "day")
+    result = checked_diff(tieout, "the stream began again", *files, "--by", "day", "--samples", "10", "--threads", "1")
     assert (result["rows"]["changed"], result["left"]["duplicate_keys"]) == (ROWS - 1, 1)
+    assert changed_ids(result) == [0, 1, 2, 3, 4, 6, 7, 8, 9, 10]
 
 
 def test_samples_are_whole_and_first_when_the_table_descends(tieout: Tieout) -> None:

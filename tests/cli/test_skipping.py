@@ -35,6 +35,6 @@ def test_pages_with_the_same_bytes(tieout: Tieout, changed_row: int) -> None:
 def test_row_groups_that_a_filter_rules_out(tieout: Tieout) -> None:
     write(tieout, "l.parquet")
     diff = ["diff", "l.parquet", "l.parquet", "-k", "id", "--json", "-", "--where"]
-    left = json.loads(tieout.run(*diff, "id < 1500 or id >= 3000").stdout)["left"]
+    left = json.loads(tieout.run(*diff, "id < 1500 or id >= 3000", tuning="same_bytes=off").stdout)["left"]
     assert (left["rows"], left["filtered"]) == (2500, 1500)
-    assert_refused(tieout.run(*diff, "id < 1500 or id >= 2999"), '"note" of row group 3')
+    assert_refused(tieout.run(*diff, "id < 1500 or id >= 2999", tuning="same_bytes=off"), '"note" of row group 3')

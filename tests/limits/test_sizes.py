@@ -59,7 +59,8 @@ def test_a_parquet_page_that_claims_2_gb_is_damage(tieout: Tieout, cell: object,
     # The false size takes four more bytes, so the stored size, which is encoded doubled, shrinks by four.
     sizes = {"size": whole[7:8], "stored size": bytes([whole[9] - 8]), field: b"\xfe\xff\xff\xff\x0f"}
     path.write_bytes(whole[:7] + b"\x15".join(sizes.values()) + whole[10:])
-    refuses(tieout, ["diff", "t.parquet", "t.parquet", "--verify"], "t.parquet", "claims more bytes")
+    reason = "claims more bytes" if field == "size" else "page was smaller"
+    refuses(tieout, ["diff", "t.parquet", "t.parquet", "--verify"], "t.parquet", reason)
 
 
 def test_a_parquet_page_may_take_300_mb(tieout: Tieout) -> None:

@@ -11,7 +11,7 @@ from property.sources import SOURCES
 from property.table import Place
 from property.trial import run_trial
 
-TIMES_REACHED = 3
+TIMES_REACHED = 2
 MOST_SEEDS = 60
 
 

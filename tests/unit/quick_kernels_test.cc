@@ -11,6 +11,7 @@
 #include "compare/quick_causes.h"
 #include "connectors/formats/json/brackets.h"
 #include "connectors/formats/json/flat_row.h"
+#include "connectors/formats/json/row_parser.h"
 #include "result/describer.h"
 #include "seeded.h"
 #include "values/calendar.h"
@@ -208,23 +209,24 @@ TEST(QuickKernels, TextIsConformedToTheValueThatItIsReadAs) {
 TEST(QuickKernels, AFlatRowIsParsedAsSimdjsonParsesIt) {
   Random random = Seeded(3);
   RowParser parser;
-  std::vector<JsonMember> members;
-  size_t accepted = 0;
+  FlatRowParser flat;
+  std::vector<Buffer> rows;
+  size_t under_same_names = 0;
   for (size_t round = 0; round < 10 * kRows; ++round) {
-    const Buffer row =
-        Buffer::CopyOf(Mangled(random, R"({"id":-10.5e+3, "a long name" : "text","b":true,"c":null,"d":false,"e":0})",
-                               "\"\\{}[],:.-+e0 \t\n!#]"));
-    const size_t size = ParseFlatRow(row.view(), members);
+    const Buffer row = rows.emplace_back(
+        Buffer::CopyOf(Mangled(random, R"({"id":-10.25, "a long name" : "text","b":true,"c":null,"d":false,"e":0})",
+                               "\"\\{}[],:.-+e0 \t\n!#]")));
+    const size_t size = flat.Parse(row.view());
     if (size == 0) continue;
-    ++accepted;
+    under_same_names += static_cast<size_t>(flat.repeats_names());
     ASSERT_EQ(MeasureObject(row.view()), size) << row.view();
     const std::span<const JsonMember> expected = parser.Parse(row.view().substr(0, size));
     const auto parts = [](const JsonMember& member) {
-      return std::tuple(member.name, member.kind, member.text, member.place);
+      return std::tuple(member.name, member.kind, member.text, member.kind == JsonKind::kNumber ? member.places : 0);
     };
-    ASSERT_TRUE(std::ranges::equal(members, expected, {}, parts, parts)) << row.view();
+    ASSERT_TRUE(std::ranges::equal(flat.members(), expected, {}, parts, parts)) << row.view();
   }
-  EXPECT_GT(accepted, kRows);
+  EXPECT_GT(under_same_names, kRows);
 }
 
 }  // namespace

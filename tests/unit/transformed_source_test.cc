@@ -106,8 +106,8 @@ Cells ReadColumn(Source& source, int column) {
   return cells;
 }
 
-RowTransform ShapingOf(const std::string& filter,
-                       const std::vector<std::pair<std::string, std::string>>& assignments = {}) {
+RowTransform TransformOf(const std::string& filter,
+                         const std::vector<std::pair<std::string, std::string>>& assignments = {}) {
   RowTransform transform;
   if (!filter.empty()) transform.filters.push_back({"--where", filter});
   for (const auto& [column, expression] : assignments)
@@ -117,7 +117,7 @@ RowTransform ShapingOf(const std::string& filter,
 
 class TransformedSourceTest : public testing::Test {
  protected:
-  std::unique_ptr<TransformedSource> Shaped(RowTransform transform) {
+  std::unique_ptr<TransformedSource> Transformed(RowTransform transform) {
     auto table = std::make_unique<Table>(
         std::vector<Field>{{"id", Type::Integer(32)}, {"name", Type::Of(TypeId::kText)}, {"cents", Type::Integer(64)}},
         std::vector<Cells>{{"1", "2", "3", "4", "5"}, {"a", "b", {}, "d", "e"}, {"100", "250", "0", {}, "999"}});
@@ -132,13 +132,13 @@ class TransformedSourceTest : public testing::Test {
 };
 
 TEST_F(TransformedSourceTest, ReadingTwiceCountsOnce) {
-  const auto source = Shaped(ShapingOf("id % 2 = 0"));
+  const auto source = Transformed(TransformOf("id % 2 = 0"));
   for (int pass = 0; pass < 2; ++pass) EXPECT_EQ(ReadColumn(*source, 1), (Cells{"b", "d"}));
   EXPECT_EQ(source->filtered_rows(), 3);
 }
 
 TEST_F(TransformedSourceTest, PositionsAreTheInnerOnesAndNeedNoFilter) {
-  const auto source = Shaped(ShapingOf("id % 2 = 0"));
+  const auto source = Transformed(TransformOf("id % 2 = 0"));
   const RowList positions = source->Read({.split = 1, .columns = {1}})->Next()->positions;
   EXPECT_EQ(positions, RowList{1});
   EXPECT_EQ(requests().back().columns, (std::vector{1, 0}));
@@ -147,14 +147,14 @@ TEST_F(TransformedSourceTest, PositionsAreTheInnerOnesAndNeedNoFilter) {
 }
 
 TEST_F(TransformedSourceTest, SplitsThatTheBoundsRuleOutAreCountedUnread) {
-  const auto source = Shaped(ShapingOf("id between 3 and 4.5 and name is not null"));
+  const auto source = Transformed(TransformOf("id between 3 and 4.5 and name is not null"));
   EXPECT_EQ(ReadColumn(*source, 0), Cells{"4"});
   EXPECT_EQ(requests().size(), 1);
   EXPECT_EQ(source->filtered_rows(), 4);
 }
 
 TEST_F(TransformedSourceTest, AssignmentsSeeTheColumnsAsReadAndOnlyTheRowsThatStay) {
-  const auto source = Shaped(ShapingOf("cents <> 0", {{"CENTS", "1000 div cents"}, {"twice", "cents * 2"}}));
+  const auto source = Transformed(TransformOf("cents <> 0", {{"CENTS", "1000 div cents"}, {"twice", "cents * 2"}}));
   EXPECT_EQ(NamesOf(source->fields()), (std::vector<std::string>{"id", "name", "cents", "twice"}));
   EXPECT_EQ(ReadColumn(*source, 2), (Cells{"10", "4", "1"}));
   EXPECT_EQ(ReadColumn(*source, 3), (Cells{"200", "500", "1998"}));
@@ -162,22 +162,23 @@ TEST_F(TransformedSourceTest, AssignmentsSeeTheColumnsAsReadAndOnlyTheRowsThatSt
 }
 
 TEST_F(TransformedSourceTest, OffersOnlyTheShortcutsThatStillHold) {
-  const auto filtered = Shaped(ShapingOf("id > 1"));
+  const auto filtered = Transformed(TransformOf("id > 1"));
   EXPECT_EQ(filtered->RawDialect(), "table");
-  EXPECT_FALSE(filtered->RowsIn(0) || filtered->IsColumnar());
-  const auto assigned = Shaped(ShapingOf("", {{"id", "id + 1"}}));
+  EXPECT_FALSE(filtered->RowsIn(0));
+  EXPECT_EQ(filtered->UnfilteredRowsIn(0), 2U);
+  const auto assigned = Transformed(TransformOf("", {{"id", "id + 1"}}));
   EXPECT_EQ(assigned->RawDialect(), "");
   EXPECT_TRUE(assigned->RowsIn(0) == 2 && assigned->IsColumnar());
-  const auto plain = Shaped({});
+  const auto plain = Transformed({});
   EXPECT_TRUE(plain->PositionsStoredUnlike({0, 1}, *assigned, {0, 1}));
   EXPECT_FALSE(plain->PositionsStoredUnlike({0, 0}, *assigned, {0, 0}));
-  EXPECT_FALSE(filtered->PositionsStoredUnlike({0, 1}, *plain, {0, 1}));
+  EXPECT_TRUE(filtered->PositionsStoredUnlike({0, 1}, *plain, {0, 1}));
 }
 
 TEST_F(TransformedSourceTest, MasksWhatIsMadeFromAMaskedColumn) {
-  RowTransform transform = ShapingOf("", {{"a", "length(name)"}, {"b", "id"}, {"c", "int(name || 'secret')"}});
+  RowTransform transform = TransformOf("", {{"a", "length(name)"}, {"b", "id"}, {"c", "int(name || 'secret')"}});
   transform.masked = {1};
-  const auto source = Shaped(transform);
+  const auto source = Transformed(transform);
   EXPECT_TRUE(source->IsMasked(1) && source->IsMasked(3));
   EXPECT_FALSE(source->IsMasked(0) || source->IsMasked(4));
   try {
@@ -298,7 +299,7 @@ TEST(FilterShortcuts, KeepTheRowsThatPlainEvaluationKeeps) {
     const auto kept = [&](std::string_view opening) {
       auto table = std::make_unique<Table>(fields, columns);
       const std::vector<ReadRequest>& requests = table->requests;
-      RowTransform transform = ShapingOf(WithColumnsIn(filter, opening));
+      RowTransform transform = TransformOf(WithColumnsIn(filter, opening));
       if (round % 2 == 1) transform.zone = TimeZone::Named("Europe/Berlin");
       const auto source = ApplyTransform(std::move(table), transform);
       Cells rows = ReadColumn(*source, 0);

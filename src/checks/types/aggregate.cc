@@ -20,10 +20,10 @@ std::vector<CheckResult> Run(const Task& task, const Node& check, const Conditio
   std::vector<std::string> dimensions = check["dimensions"].texts();
   std::vector<Formula> groupings;
   groupings.reserve(dimensions.size() + 1);
-  for (const std::string& dimension : dimensions) groupings.push_back({"dimensions", query.Column(dimension)});
+  for (const std::string& dimension : dimensions) groupings.push_back({"dimensions", query.QuoteName(dimension)});
   if (const Node& time = check["time_dimension"]) {
     dimensions.push_back(time["name"].text);
-    groupings.push_back({"time_dimension", query.Truncated(query.Column(dimensions.back()),
+    groupings.push_back({"time_dimension", query.Truncated(query.QuoteName(dimensions.back()),
                                                            time["granularity"] ? time["granularity"].text : "day")});
   }
   const std::string measure = MeasureOf(check);
@@ -34,7 +34,7 @@ std::vector<CheckResult> Run(const Task& task, const Node& check, const Conditio
     std::string name = task.name;
     PrintedRow labels;
     for (size_t i = 0; i < dimensions.size(); ++i) {
-      labels.push_back(Shown(dimensions[i], group.labels[i]));
+      labels.push_back(ToNamedValue(dimensions[i], group.labels[i]));
       name += fmt::format("_{}_{}", dimensions[i], labels.back().text.value_or("null"));
     }
     results.push_back(condition.Judge(name, measure == "count(*)" ? "The row count" : measure, group.values[0]));

@@ -19,24 +19,24 @@ CheckResult Run(const Task& task, const Node& check) {
   });
   const Value& first = found[kLeft].groups.at(0).values[0];
   const Value& second = found[kRight].groups.at(0).values[0];
-  const Both<Value> values = {InKindOf(second, first), InKindOf(first, second)};
-  const bool is_void =
+  const Both<Value> values = {CoerceToKindOf(second, first), CoerceToKindOf(first, second)};
+  const bool has_null_or_nan =
       std::ranges::any_of(values, [](const Value& value) { return value.is_null() || value.number().is_nan(); });
-  const PrintedRow figures = {Shown("value", first), Shown("compare_value", second)};
+  const PrintedRow figures = {ToNamedValue("value", first), ToNamedValue("compare_value", second)};
   const std::string told = fmt::format(
       "{} is {} in {}, and {} is {} in {}", check["expression"].text, figures[0].text.value_or("NULL"),
       task.target.label(), check["compare_expression"].text, figures[1].text.value_or("NULL"), task.reference.label());
-  if (!is_void && values[kLeft].kind() != values[kRight].kind())
+  if (!has_null_or_nan && values[kLeft].kind() != values[kRight].kind())
     Fail("{}; these cannot be compared, so cast one of them", told);
 
   const Condition condition(check["condition"].text, {figures[1].text.value_or("NULL")});
-  CheckResult result{
-      .name = task.name,
-      .outcome = !is_void && condition.Holds(values[kLeft] <=> values[kRight]) ? Outcome::kPass : Outcome::kFail,
-      .value = figures[0],
-      .expected = condition.ToString(),
-      .message = told,
-      .figures = figures};
+  CheckResult result{.name = task.name,
+                     .outcome = !has_null_or_nan && condition.Holds(values[kLeft] <=> values[kRight]) ? Outcome::kPass
+                                                                                                      : Outcome::kFail,
+                     .value = figures[0],
+                     .expected = condition.ToString(),
+                     .message = told,
+                     .figures = figures};
   for (Aggregated& side : found) std::ranges::move(side.notes, std::back_inserter(result.notes));
   return result;
 }

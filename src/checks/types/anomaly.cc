@@ -54,7 +54,7 @@ CheckResult Run(const Task& task, const Condition& condition, const std::string&
   result.figures = {{"last", values.back().ToString()},
                     {"median", median.ToString()},
                     {"mad", spread.ToString()},
-                    Shown("values", values.size())};
+                    ToNamedValue("values", values.size())};
   return result;
 }
 

@@ -14,7 +14,7 @@ Measure PrepareCrossRowCount(const Node& check, Problems& problems) {
         condition.Judge(fmt::format("{}_{}__vs__{}", task.check_name, task.target.label(), task.reference.label()),
                         "The relative difference of the row counts",
                         Ratio::RelativeGap({Decimal(target.rows)}, {Decimal(reference.rows)}));
-    result.figures = {Shown("rows", target.rows), Shown("compare_rows", reference.rows)};
+    result.figures = {ToNamedValue("rows", target.rows), ToNamedValue("compare_rows", reference.rows)};
     result.notes = target.notes;
     return std::vector{result};
   };

@@ -67,15 +67,16 @@ CheckResult Run(const Task& task, DiffSpec spec, const std::vector<Export>& expo
     diff->notes.push_back(
         {"no_key", "key auto found no key, so whole rows were compared, exactly and with their repeats"});
   }
-  return {.name = task.name,
-          .outcome = diff->equal ? Outcome::kPass : Outcome::kFail,
-          .value = Shown("", diff->rows.flagged),
-          .expected = diff->allowed == 0 ? "eq 0" : fmt::format("le {}", diff->allowed),
-          .message = MessageOf(task, *diff),
-          .figures = {Shown("rows", diff->sides[kLeft].rows), Shown("compare_rows", diff->sides[kRight].rows),
-                      Shown("changed", diff->rows.changed), Shown("removed", diff->rows.removed),
-                      Shown("added", diff->rows.added)},
-          .diff = diff};
+  return {
+      .name = task.name,
+      .outcome = diff->equal ? Outcome::kPass : Outcome::kFail,
+      .value = ToNamedValue("", diff->rows.flagged),
+      .expected = diff->allowed == 0 ? "eq 0" : fmt::format("le {}", diff->allowed),
+      .message = MessageOf(task, *diff),
+      .figures = {ToNamedValue("rows", diff->sides[kLeft].rows), ToNamedValue("compare_rows", diff->sides[kRight].rows),
+                  ToNamedValue("changed", diff->rows.changed), ToNamedValue("removed", diff->rows.removed),
+                  ToNamedValue("added", diff->rows.added)},
+      .diff = diff};
 }
 
 void CoverAllColumns(DiffSpec::ColumnChoice& choice) { (choice ? *choice : choice.emplace()).emplace_back("*"); }

@@ -19,11 +19,11 @@ Measure PrepareFillRate(const Node& check, Problems& problems) {
           fmt::format("The relative difference of the fill rates of {}", columns[i]),
           Ratio::RelativeGap(shares[kLeft], shares[kRight])));
       result.figures = {{"fill_rate", shares[kLeft].ToString()},
-                        Shown("filled", target.filled[i]),
-                        Shown("rows", target.rows),
+                        ToNamedValue("filled", target.filled[i]),
+                        ToNamedValue("rows", target.rows),
                         {"compare_fill_rate", shares[kRight].ToString()},
-                        Shown("compare_filled", reference.filled[i]),
-                        Shown("compare_rows", reference.rows)};
+                        ToNamedValue("compare_filled", reference.filled[i]),
+                        ToNamedValue("compare_rows", reference.rows)};
     }
     results[0].notes = target.notes;
     return results;

@@ -19,7 +19,7 @@ Measure PrepareNotEmpty(const Node& check, Problems& problems) {
       results.push_back(condition.Judge(fmt::format("{}_{}_{}", task.name, columns[i], type),
                                         fmt::format("The {} of NULLs in {}", as_share ? "share" : "number", columns[i]),
                                         Ratio::Share(nulls, as_share ? counts.rows : 1)));
-      results.back().figures = {Shown("nulls", nulls), Shown("rows", counts.rows)};
+      results.back().figures = {ToNamedValue("nulls", nulls), ToNamedValue("rows", counts.rows)};
     }
     results[0].notes = counts.notes;
     return results;

@@ -36,14 +36,14 @@ CheckResult Run(const Task& task, RowRule rule, const std::string& type, const D
                                           : "differs from " + rule.fields[kRight];
   CheckResult result{.name = task.name,
                      .outcome = Decimal(found.breaking) <= allowed ? Outcome::kPass : Outcome::kFail,
-                     .value = Shown("", found.breaking),
+                     .value = ToNamedValue("", found.breaking),
                      .expected = (allowed.sign() == 0 ? "eq " : "le ") + allowed.ToString(),
                      .message = fmt::format("In {} of {} of {}, {} {}", WithCommas(found.breaking),
                                             Counted(found.rows, "row"), task.target.label(), rule.fields[kLeft], fault),
-                     .figures = {Shown("rows", found.rows)},
+                     .figures = {ToNamedValue("rows", found.rows)},
                      .examples = std::move(found.examples),
                      .notes = std::move(found.notes)};
-  if (has_reference) result.figures.push_back(Shown("compare_rows", found.reference_rows));
+  if (has_reference) result.figures.push_back(ToNamedValue("compare_rows", found.reference_rows));
   return result;
 }
 

@@ -31,8 +31,8 @@ Measure PrepareVolumetric(const Node& check, Problems& problems) {
     CheckResult result = mode.ends_with("change")
                              ? JudgeChange(task, condition, mode == "percent_change", counts.rows, before)
                              : condition.Judge(task.name, "The row count", Ratio{Decimal(counts.rows)});
-    result.figures = {Shown("rows", counts.rows)};
-    if (before) result.figures.push_back(Shown("previous_rows", *before));
+    result.figures = {ToNamedValue("rows", counts.rows)};
+    if (before) result.figures.push_back(ToNamedValue("previous_rows", *before));
     std::ranges::copy(counts.notes, std::back_inserter(result.notes));
     return std::vector{result};
   };

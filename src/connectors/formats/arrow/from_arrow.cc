@@ -37,7 +37,7 @@ Type NestedFromArrow(TypeId id, const arrow::DataType& parent) {
 }
 
 /// Returns the name that `vendor` gives to an opaque extension type, or an empty string for any other type.
-std::string_view NameBy(std::string_view vendor, const arrow::DataType& type) {
+std::string_view OpaqueTypeName(std::string_view vendor, const arrow::DataType& type) {
   if (type.id() != ArrowId::EXTENSION || As<arrow::ExtensionType>(type).extension_name() != "arrow.opaque") return {};
   const auto& opaque = As<arrow::extension::OpaqueType>(type);
   return opaque.vendor_name() == vendor ? opaque.type_name() : std::string_view();
@@ -49,8 +49,9 @@ Type TypeFromExtension(const arrow::ExtensionType& type) {
   if (name == "arrow.json") return Type::Of(TypeId::kJson);
   if (name == "arrow.bool8") return Type::Of(TypeId::kBoolean);
   // The Python module substitutes this type for a column that it could not convert. The type's name is the reason.
-  if (const std::string_view reason = NameBy("tieout", type); !reason.empty()) throw ArrowFailure(std::string(reason));
-  const bool is_huge = NameBy("DuckDB", type) == "hugeint" || NameBy("DuckDB", type) == "uhugeint";
+  if (const std::string_view reason = OpaqueTypeName("tieout", type); !reason.empty())
+    throw ArrowFailure(std::string(reason));
+  const bool is_huge = OpaqueTypeName("DuckDB", type) == "hugeint" || OpaqueTypeName("DuckDB", type) == "uhugeint";
   if (is_huge && type.storage_type()->id() == ArrowId::FIXED_SIZE_BINARY && type.storage_type()->byte_width() == 16)
     return Type::FixedDecimal(39, 0);
   return TypeFromArrow(*type.storage_type());
@@ -172,6 +173,8 @@ Type TypeFromArrow(const arrow::DataType& type) {
 
 void RefuseDeepType(const arrow::DataType& type, const std::string& place, size_t depth) {
   if (depth > kDeepestType) FailTooDeep(place);
+  if (type.id() == ArrowId::DICTIONARY) RefuseDeepType(*As<arrow::DictionaryType>(type).value_type(), place, depth);
+  if (type.id() == ArrowId::EXTENSION) RefuseDeepType(*As<arrow::ExtensionType>(type).storage_type(), place, depth);
   const arrow::DataType& parent = type.id() == ArrowId::MAP ? *type.field(0)->type() : type;
   for (const auto& child : parent.fields()) RefuseDeepType(*child->type(), place, depth + 1);
 }
@@ -196,7 +199,7 @@ bool AppendArrowCell(const arrow::ArrayData& array, int64_t row, const Type& typ
     case ArrowId::FIXED_SIZE_BINARY: {
       const std::string_view cell = FixedCell(array, row, storage.byte_width());
       if (type.id == TypeId::kDecimal) {
-        AppendNumber(cell, NameBy("DuckDB", *array.type) != "uhugeint", type, to);
+        AppendNumber(cell, OpaqueTypeName("DuckDB", *array.type) != "uhugeint", type, to);
       } else {
         to += cell;
       }

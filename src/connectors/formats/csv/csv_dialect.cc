@@ -19,7 +19,7 @@ constexpr size_t kSampleBytes = 64 << 10;
 constexpr size_t kSampleRows = 60;
 
 /// Describes how the file's first rows look when they are split at one candidate separator.
-struct Reading {
+struct SeparatorTrial {
   char separator;
   size_t title_rows = 0;
   /// The offset counts from the start of the sample.
@@ -28,7 +28,7 @@ struct Reading {
   /// This is the share of rows that have as many fields as the header. It is 0 if the header has only one field.
   double fit = 0;
 
-  Reading(const Buffer& sample, bool ends_file, char with, bool may_have_title) : separator(with) {
+  SeparatorTrial(const Buffer& sample, bool ends_file, char with, bool may_have_title) : separator(with) {
     const RecordIndex index = RecordScanner("").Scan(
         {.bytes = sample.view(), .limit = sample.size(), .ends_file = ends_file, .separator = separator});
     if (index.records.empty()) {
@@ -96,14 +96,15 @@ CsvDialect CsvDialect::Detect(const File& file, const ReadOptions& options, char
   const Buffer sample = file.Read(begin, kSampleBytes);
   const std::optional<char> given = options.delimiter ? options.delimiter : declared;
   const auto read_with = [&](char separator) {
-    return Reading(sample, begin + sample.size() >= file.size(), separator, !options.skip_rows && !options.no_header);
+    return SeparatorTrial(sample, begin + sample.size() >= file.size(), separator,
+                          !options.skip_rows && !options.no_header);
   };
-  Reading best = read_with(given.value_or(usual_separator));
+  SeparatorTrial best = read_with(given.value_or(usual_separator));
   for (const char candidate : {',', '\t', ';', '|'}) {
     if (given || (best.fit == 1 && best.title_rows == 0 && !options.no_header)) break;
-    const Reading other = read_with(candidate);
+    const SeparatorTrial other = read_with(candidate);
     // Without a header, decimal commas can fit as well as the semicolons between them.
-    const auto rank = [&](const Reading& reading) {
+    const auto rank = [&](const SeparatorTrial& reading) {
       return std::tuple(
           reading.fit, SIZE_MAX - reading.title_rows,
           options.no_header && reading.separator != ',' ? reading.width + 1 : (options.no_header ? reading.width : 0));

@@ -12,7 +12,7 @@ namespace tieout {
 namespace {
 
 /// Clears the mark of each column that has a value in any row. It reads until no mark is left or the file ends.
-void KeepMarksOfEmpty(const CsvFile& file, uint64_t offset, std::vector<bool>& marks, Context& context) {
+void UnmarkFilledColumns(const CsvFile& file, uint64_t offset, std::vector<bool>& marks, Context& context) {
   while (offset < file.end() && std::ranges::count(marks, true) > 0) {
     context.CheckInterrupt();
     const CsvBlock block = file.ReadRecords(offset, std::min(offset + (256 << 10), file.end()));
@@ -40,12 +40,12 @@ CsvHeader CsvHeader::Read(const CsvFile& file, uint64_t offset, const ReadOption
   header.width = first.size();
   header.first_row = offset + (options.no_header ? 0 : block.index.next);
 
-  std::vector<bool> is_void(first.size());
+  std::vector<bool> is_empty_column(first.size());
   for (size_t place = 0; place < first.size(); ++place)
-    is_void[place] = first[place].empty() && first.size() > 1 && !options.no_trim && !options.no_header;
-  KeepMarksOfEmpty(file, header.first_row, is_void, context);
+    is_empty_column[place] = first[place].empty() && first.size() > 1 && !options.no_trim && !options.no_header;
+  UnmarkFilledColumns(file, header.first_row, is_empty_column, context);
   for (size_t place = 0; place < first.size(); ++place) {
-    if (is_void[place]) continue;
+    if (is_empty_column[place]) continue;
     header.places.push_back(static_cast<int>(place));
     const std::string& text = first[place];
     header.names.push_back(options.no_header ? ColumnNameAt(place) : text);

@@ -79,7 +79,7 @@ class CsvSource final : public Source {
         std::erase_if(records,
                       [&](const auto& record) { return !std::ranges::binary_search(positions, position_of(record)); });
       if (records.size() != positions.size() ||
-          !std::ranges::all_of(records, [&](const auto& record) { return IsWhole(record); })) {
+          !std::ranges::all_of(records, [&](const auto& record) { return HasHeaderWidth(record); })) {
         FailChanged(name());
       }
     } else {
@@ -130,7 +130,7 @@ class CsvSource final : public Source {
     std::atomic<uint64_t> rows_outside_utf8 = 0;
   };
 
-  bool IsWhole(const RecordIndex::Record& record) const { return record.separators + 1 == header_.width; }
+  bool HasHeaderWidth(const RecordIndex::Record& record) const { return record.separators + 1 == header_.width; }
 
   /// Returns the encoding of a file that looked like UTF-8 at first. Detection saw only the first megabyte, and a code
   /// page's first accent may come long after that.
@@ -171,7 +171,7 @@ class CsvSource final : public Source {
   /// Returns false for a line that holds nothing, unless that is the one column's NULL.
   bool IsRow(const CsvBlock& block, const RecordIndex::Record& record) const {
     const uint32_t size = record.end - record.begin;
-    return IsWhole(record) ? size > record.separators || header_.width == 1 : IsRaggedRow(block, record);
+    return HasHeaderWidth(record) ? size > record.separators || header_.width == 1 : IsRaggedRow(block, record);
   }
 
   /// Returns false for a blank line, and throws for any other record with too few or too many fields.

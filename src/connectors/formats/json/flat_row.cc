@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "connectors/formats/text/stored_places.h"
 #include "values/plain_text.h"
 
 namespace tieout {
@@ -35,14 +36,16 @@ const char* SkipSpaces(const char* at) {
   return at;
 }
 
-/// Returns the end of a number, or null if none begins here.
-const char* SkipNumber(const char* at) {
+/// Returns the end of a number, or null if none begins here. It leaves a number with an exponent to simdjson.
+const char* SkipNumber(const char* at, int32_t& places) {
   at += static_cast<size_t>(*at == '-');
-  const char* end = SkipDigits(at);
-  if (end == at || (*at == '0' && end > at + 1)) return nullptr;
-  if (*end == '.') end = SkipDigits(at = end + 1);
-  if (end != at && (*end | 0x20) == 'e') end = SkipDigits(at = end + (end[1] == '-' || end[1] == '+' ? 2 : 1));
-  return end == at ? nullptr : end;
+  const char* const point = SkipDigits(at);
+  if (point == at || (*at == '0' && point > at + 1)) return nullptr;
+  places = 0;
+  if (*point != '.') return point;
+  const char* const end = SkipDigits(point + 1);
+  places = static_cast<int32_t>(std::min<ptrdiff_t>(end - point - 1, kMostStoredPlaces));
+  return places > 0 ? end : nullptr;
 }
 
 /// Returns the end of the value, or null if it is not a usual one.
@@ -56,7 +59,7 @@ const char* TakeValue(const char* at, JsonMember& member) {
   const char* end = nullptr;
   if (*at <= '9') {
     member.kind = JsonKind::kNumber;
-    end = SkipNumber(at);
+    end = SkipNumber(at, member.places);
   } else {
     const auto begins_with = [word = Load<uint32_t>(at)](const char* four) { return word == Load<uint32_t>(four); };
     const bool is_false = begins_with("fals") & (at[4] == 'e');
@@ -69,23 +72,42 @@ const char* TakeValue(const char* at, JsonMember& member) {
 
 }  // namespace
 
-[[gnu::flatten]] size_t ParseFlatRow(std::string_view text, std::vector<JsonMember>& members) {
-  members.clear();
-  if (!text.starts_with('{')) return 0;
-  const char* at = text.data();
-  do {
-    JsonMember& member = members.emplace_back();
+[[gnu::flatten]] const char* FlatRowParser::TakeValuesUnderSameNames(const char* at, const char* end) {
+  JsonMember* member = members_.data();
+  for (const std::string_view lead : leads_) {
+    if (end - at < std::ssize(lead) || !SameBytes(lead, {at, lead.size()})) return nullptr;
+    at = TakeValue(at + lead.size(), *member++);
+    if (at == nullptr) return nullptr;
+  }
+  return *at == '}' ? at : nullptr;
+}
+
+[[gnu::flatten]] const char* FlatRowParser::TakeMembers(const char* at) {
+  members_.clear();
+  leads_.clear();
+  for (const char* lead = at; members_.empty() || *at == ','; at = SkipSpaces(lead)) {
+    JsonMember& member = members_.emplace_back();
     at = member.place = SkipSpaces(at + 1);
-    if (*at != '"') return 0;
+    if (*at != '"') return nullptr;
     at = FindEndOfString(at + 1);
     member.name = {member.place + 1, at};
-    if (*at != '"' || *(at = SkipSpaces(at + 1)) != ':') return 0;
-    at = TakeValue(SkipSpaces(at + 1), member);
-    if (at == nullptr) return 0;
-    at = SkipSpaces(at);
-  } while (*at == ',');
-  const auto size = static_cast<size_t>(at + 1 - text.data());
-  return *at == '}' && size <= text.size() ? size : 0;
+    if (*at != '"' || *(at = SkipSpaces(at + 1)) != ':') return nullptr;
+    at = SkipSpaces(at + 1);
+    leads_.emplace_back(lead, at);
+    lead = TakeValue(at, member);
+    if (lead == nullptr) return nullptr;
+  }
+  return *at == '}' ? at : nullptr;
+}
+
+size_t FlatRowParser::Parse(std::string_view text) {
+  const char* const end = text.data() + text.size();
+  const char* last = leads_.empty() ? nullptr : TakeValuesUnderSameNames(text.data(), end);
+  repeats_names_ = last != nullptr && last < end;
+  if (!repeats_names_) last = text.starts_with('{') ? TakeMembers(text.data()) : nullptr;
+  if (last != nullptr && last < end) return static_cast<size_t>(last + 1 - text.data());
+  leads_.clear();
+  return 0;
 }
 
 }  // namespace tieout

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "connectors/formats/text/stored_places.h"
-
 namespace tieout {
 
 size_t JsonColumns::Add(std::string_view name, uint64_t offset) {
@@ -19,21 +17,24 @@ size_t JsonColumns::Add(std::string_view name, uint64_t offset) {
 void JsonColumns::Survey(const JsonBlock& block, bool is_utf8) {
   RowParser parser;
   std::vector<const char*> last_rows;
+  std::vector<size_t> places;
   for (const std::string_view row : block.rows) {
-    size_t next = 0;
-    for (const JsonMember& member : is_utf8 ? parser.ParseUtf8(row) : parser.Parse(row)) {
-      const std::optional<size_t> known = Find(member.name, next);
-      const size_t place = known ? *known : Add(member.name, block.OffsetOf(member.place));
+    const std::span<const JsonMember> members = is_utf8 ? parser.ParseUtf8(row) : parser.Parse(row);
+    if (!parser.repeats_names()) places.clear();
+    for (const JsonMember& member : members.subspan(places.size())) {
+      const std::optional<size_t> known = Find(member.name, places.empty() ? 0 : places.back() + 1);
+      const size_t place = places.emplace_back(known ? *known : Add(member.name, block.OffsetOf(member.place)));
       if (columns_.size() > kMost) return;
-      next = place + 1;
       if (place >= last_rows.size()) last_rows.resize(columns_.size());
       if (std::exchange(last_rows[place], row.data()) == row.data()) {
         throw JsonFault(member.place,
                         fmt::format("this row has the member \"{}\" twice; remove or rename one", member.name));
       }
-      JsonColumn& column = columns_[place];
-      if (member.kind != JsonKind::kNull) column.kinds |= 1U << static_cast<unsigned>(member.kind);
-      if (member.kind == JsonKind::kNumber) column.places = std::max(column.places, PlacesToStore(member.text));
+    }
+    for (size_t i = 0; i < members.size(); ++i) {
+      JsonColumn& column = columns_[places[i]];
+      column.kinds |= 1U << static_cast<unsigned>(members[i].kind) & ~(1U << static_cast<unsigned>(JsonKind::kNull));
+      if (members[i].kind == JsonKind::kNumber) column.places = std::max(column.places, members[i].places);
     }
   }
 }

@@ -54,21 +54,40 @@ class JsonReader final : public BatchReader {
     size_t size;
   };
 
+  /// Says where in the batch a requested member of the current row goes.
+  struct Target {
+    size_t member;
+    const JsonColumn* column;
+    std::string_view* cells;
+    char* valid;
+  };
+
+  void FindTargets(std::span<const JsonMember> members, const Batch& batch) {
+    targets_.clear();
+    for (size_t member = 0, next = 0; member < members.size(); ++member) {
+      const std::optional<size_t> column = columns_->Find(members[member].name, next);
+      if (!column) FailChanged(file_->name());
+      next = *column + 1;
+      if (places_[*column] < 0) continue;
+      const Column& cells = batch.columns[static_cast<size_t>(places_[*column])];
+      targets_.push_back(
+          {.member = member, .column = &columns_->all()[*column], .cells = cells.views(), .valid = cells.valid.data()});
+    }
+  }
+
   void Fill(SourceBatch& batch) {
     if (!block_.bytes) block_ = split_.ReadAgain(*file_);
     for (size_t place = 0; place < width_; ++place) batch.columns.push_back(Column::Nulls(batch.rows, 0));
     copies_.clear();
     copied_.clear();
     for (size_t row = 0; row < batch.rows; ++row) {
-      size_t next = 0;
-      for (const JsonMember& member : parser_.ParseUtf8(block_.rows[batch.positions[row]])) {
-        const std::optional<size_t> column = columns_->Find(member.name, next);
-        if (!column) FailChanged(file_->name());
-        next = *column + 1;
-        if (places_[*column] < 0 || member.kind == JsonKind::kNull) continue;
-        Column& cells = batch.columns[static_cast<size_t>(places_[*column])];
-        cells.valid.data()[row] = 1;
-        Put(member, columns_->all()[*column], cells.views()[row]);
+      const std::span<const JsonMember> members = parser_.ParseUtf8(block_.rows[batch.positions[row]]);
+      if (row == 0 || !parser_.repeats_names()) FindTargets(members, batch);
+      for (const Target& target : targets_) {
+        const JsonMember& member = members[target.member];
+        if (member.kind == JsonKind::kNull) continue;
+        target.valid[row] = 1;
+        Put(member, *target.column, target.cells[row]);
       }
     }
     const Buffer heap = Buffer::CopyOf(copied_);
@@ -82,7 +101,7 @@ class JsonReader final : public BatchReader {
   void Put(const JsonMember& member, const JsonColumn& column, std::string_view& cell) {
     const size_t begin = copied_.size();
     const char* const block = block_.bytes.data();
-    if (member.kind == JsonKind::kString && column.is_mixed() && ReadsAsJson(member.text)) {
+    if (column.is_mixed() && member.kind == JsonKind::kString && ReadsAsJson(member.text)) {
       AppendJsonString(copied_, member.text);
     } else if (std::less()(member.text.data(), block) || std::less()(block + block_.bytes.size(), member.text.data())) {
       copied_ += member.text;
@@ -104,6 +123,7 @@ class JsonReader final : public BatchReader {
   size_t done_ = 0;
   JsonBlock block_;
   RowParser parser_;
+  std::vector<Target> targets_;
   std::vector<Copy> copies_;
   std::string copied_;
 };

@@ -10,8 +10,8 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "connectors/formats/json/brackets.h"
-#include "connectors/formats/json/flat_row.h"
 #include "connectors/formats/json/json_fault.h"
+#include "connectors/formats/text/stored_places.h"
 #include "values/json_value.h"
 
 namespace tieout {
@@ -136,6 +136,7 @@ class RowParser::Walk {
     } else {
       member.kind = CheckBareToken(token);
       member.text = token;
+      member.places = PlacesToStore(token);
     }
   }
 
@@ -198,7 +199,7 @@ RowParser::~RowParser() = default;
 std::span<const JsonMember> RowParser::Parse(std::string_view row) { return walk_->Parse(row); }
 
 std::span<const JsonMember> RowParser::ParseUtf8(std::string_view row) {
-  if (ParseFlatRow(row, flat_members_) == row.size()) return flat_members_;
+  if (flat_.Parse(row) == row.size()) return flat_.members();
   if (!row.starts_with('{') || MeasureObject(row) != row.size()) throw JsonFault(row.data(), "this is not one row");
   return Parse(row);
 }

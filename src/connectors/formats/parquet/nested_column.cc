@@ -6,6 +6,7 @@
 #include <deque>
 #include <numeric>
 
+#include "base/error.h"
 #include "connectors/formats/parquet/leaf_reader.h"
 #include "connectors/storage/arrow_status.h"
 
@@ -73,9 +74,9 @@ Column Assemble(const SchemaField& node, const Type& type, std::span<const LeafE
   const uint8_t* const repetition = first.repetition.data();
   // A list's own levels are those of its items.
   const int is_list = static_cast<int>(type.is_nested() && type.id != TypeId::kStruct);
-  const int present = node.level_info.def_level - is_list;
-  const int outer = node.level_info.rep_level - is_list;
-  const int in_list = node.level_info.repeated_ancestor_def_level;
+  const int defined_if_present = node.level_info.def_level - is_list;
+  const int parent_repetition = node.level_info.rep_level - is_list;
+  const int defined_if_in_list = node.level_info.repeated_ancestor_def_level;
 
   // These give each cell's first entry and its first tuple.
   RowList starts(entries + 1);
@@ -85,9 +86,10 @@ Column Assemble(const SchemaField& node, const Type& type, std::span<const LeafE
   for (uint32_t entry = 0; entry < entries; ++entry) {
     starts[cells] = entry;
     tuples[cells] = items;
-    const bool begins_cell = (definition[entry] >= in_list) & (repetition[entry] <= outer);
+    const bool begins_cell = (definition[entry] >= defined_if_in_list) & (repetition[entry] <= parent_repetition);
     cells += static_cast<size_t>(begins_cell);
-    items += static_cast<uint32_t>(is_list != 0 ? (definition[entry] > present) & (repetition[entry] <= outer + 1)
+    items += static_cast<uint32_t>(is_list != 0 ? (definition[entry] > defined_if_present) &
+                                                      (repetition[entry] <= parent_repetition + 1)
                                                 : begins_cell);
   }
   tuples[cells] = items;
@@ -106,7 +108,7 @@ Column Assemble(const SchemaField& node, const Type& type, std::span<const LeafE
   for (size_t cell = 0; cell < cells; ++cell) {
     const size_t begin = laid_out.offsets[tuples[cell]];
     column.views()[cell] = {laid_out.bytes.data() + begin, laid_out.offsets[tuples[cell + 1]] - begin};
-    if (definition[starts[cell]] < present) column.SetNull(cell);
+    if (definition[starts[cell]] < defined_if_present) column.SetNull(cell);
   }
   return column;
 }
@@ -140,6 +142,7 @@ class NestedColumnReader final : public ColumnReader {
   }
 
   Column ReadRange(uint64_t first, size_t count) override {
+    Ensure(first >= row_, "a column is read forward");
     while (row_ < first) ReadRows(std::min<uint64_t>(first - row_, kRowsAtOnce));
     return AssembleRows(ReadRows(count));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "connectors/formats/text/stored_places.h"
 #include "values/calendar.h"
 #include "values/cell.h"
 
@@ -12,7 +13,7 @@ namespace {
 constexpr std::array<char, 2> kMarks = {'.', ','};
 constexpr std::array<DateOrder, 2> kOrders = {DateOrder::kDayFirst, DateOrder::kMonthFirst};
 
-std::optional<Value> Plainly(const Type& type, std::string_view text) {
+std::optional<Value> ParsePlain(const Type& type, std::string_view text) {
   static const TimeZone kUtc;
   return ParseAs(type, text, kUtc);
 }
@@ -26,12 +27,12 @@ void TypeSniffer::Count(std::string_view text) {
     ++formatted_dates_;
     CountTime(*plain);
   }
-  if (!CountNumber(text) && !CountDate(text) && Plainly(kBoolean, text)) ++truth_words_;
+  if (!CountNumber(text) && !CountDate(text) && ParsePlain(kBoolean, text)) ++truth_words_;
 }
 
 bool TypeSniffer::CountNumber(std::string_view text) {
   static const Type kNumber = Type::AnyNumber();
-  const std::optional<Value> plain = Plainly(kNumber, text);
+  const std::optional<Value> plain = ParsePlain(kNumber, text);
   zeros_and_ones_ += static_cast<size_t>(text == "0" || text == "1");
   std::array<std::optional<NumberStyle>, 2> styles = {plain ? NumberStyle() : NumberStyle::Of(text, '.'),
                                                       NumberStyle::Of(text, ',')};
@@ -42,7 +43,7 @@ bool TypeSniffer::CountNumber(std::string_view text) {
     if (!style) continue;
     Numbers& numbers = numbers_[mark];
     ++numbers.cells;
-    numbers.telling += static_cast<size_t>(!styles[1 - mark]);
+    numbers.unambiguous += static_cast<size_t>(!styles[1 - mark]);
     if (numbers.style.thousands.empty()) numbers.style.thousands = style->thousands;
     numbers.style.has_other_minus |= style->has_other_minus;
     const size_t point = std::min(text.rfind(kMarks[mark]), text.size() - 1);
@@ -77,7 +78,7 @@ void TypeSniffer::CountDateOrder(std::string_view text) { ReadInBothOrders(text)
 
 std::array<std::optional<DateStyle>, 2> TypeSniffer::ReadInBothOrders(std::string_view text) {
   std::array styles = {DateStyle::Of(text, kOrders[0]), DateStyle::Of(text, kOrders[1])};
-  if (styles[0].has_value() != styles[1].has_value()) ++dates_[styles[0] ? 0 : 1].telling;
+  if (styles[0].has_value() != styles[1].has_value()) ++dates_[styles[0] ? 0 : 1].unambiguous;
   return styles;
 }
 
@@ -88,23 +89,23 @@ void TypeSniffer::CountTime(std::string_view plain) {
 }
 
 std::optional<char> TypeSniffer::ShownDecimalMark() const {
-  const size_t mark = numbers_[1].telling > numbers_[0].telling ? 1 : 0;
-  return numbers_[mark].telling > 0 && IsMost(numbers_[mark].cells) ? std::optional(kMarks[mark]) : std::nullopt;
+  const size_t mark = numbers_[1].unambiguous > numbers_[0].unambiguous ? 1 : 0;
+  return numbers_[mark].unambiguous > 0 && IsMost(numbers_[mark].cells) ? std::optional(kMarks[mark]) : std::nullopt;
 }
 
 bool TypeSniffer::NeedsDateOrder() const {
   return !IsMost(formatted_dates_) && IsMost(plain_dates_ + dates_[0].cells) && dates_[0].style.separator != 0 &&
-         dates_[0].telling + dates_[1].telling == 0;
+         dates_[0].unambiguous + dates_[1].unambiguous == 0;
 }
 
 std::optional<DateStyle> TypeSniffer::ChooseDateStyle() const {
   if (format_ != nullptr && formatted_dates_ > 0 && formatted_dates_ >= std::max(dates_[0].cells, dates_[1].cells))
     return *format_;
-  const size_t order = dates_[1].telling > dates_[0].telling ? 1 : 0;
+  const size_t order = dates_[1].unambiguous > dates_[0].unambiguous ? 1 : 0;
   if (dates_[order].cells == 0) return std::nullopt;
   DateStyle style = dates_[order].style;
   // One order wins if over ten times as many dates show it as show the other. Otherwise every date is in doubt.
-  const bool is_shown = dates_[order].telling > 10 * dates_[1 - order].telling;
+  const bool is_shown = dates_[order].unambiguous > 10 * dates_[1 - order].unambiguous;
   if (style.separator != 0) style.order = is_shown ? kOrders[order] : DateOrder::kOpen;
   return style;
 }
@@ -113,16 +114,15 @@ void TypeSniffer::SetInferredType(char mark, bool is_mark_given, Field& field) c
   if (!is_mark_given) mark = ShownDecimalMark().value_or(mark);
   const Numbers& numbers = numbers_[mark == ',' ? 1 : 0];
   // Plain numbers stay numbers under a decimal comma, as they would in a column that has some with commas.
-  const size_t number_cells = numbers.cells + (mark == ',' ? numbers_[0].telling : 0);
+  const size_t number_cells = numbers.cells + (mark == ',' ? numbers_[0].unambiguous : 0);
   const size_t truths = truth_words_ + zeros_and_ones_;
   field.inferred = Type::Of(cells_ == 0 ? TypeId::kNull : TypeId::kText);
   if (truth_words_ > 0 && IsMost(truths) && truths >= number_cells) {
     field.inferred = Type::ForText("boolean");
   } else if (IsMost(number_cells) && !IsMost(formatted_dates_)) {
     // The places only pick a storage that fits most cells. Every number is still read exactly.
-    constexpr int32_t kMostPlaces = 6;
     field.inferred = Type::AnyNumber();
-    field.inferred->scale = std::min(numbers.places, kMostPlaces);
+    field.inferred->scale = std::min(numbers.places, kMostStoredPlaces);
     NumberStyle style = numbers.style;
     style.decimal_mark = mark;
     const bool is_needed =

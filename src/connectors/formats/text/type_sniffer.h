@@ -38,20 +38,20 @@ class TypeSniffer {
   struct Numbers {
     size_t cells = 0;
     /// This many of them would not be numbers with the other mark.
-    size_t telling = 0;
+    size_t unambiguous = 0;
     NumberStyle style;
     int32_t places = 0;
   };
   /// Counts the cells that are dates when read in one order of day and month.
   struct Dates {
     size_t cells = 0;
-    size_t telling = 0;
+    size_t unambiguous = 0;
     DateStyle style;
   };
 
   bool CountNumber(std::string_view text);
   bool CountDate(std::string_view text);
-  /// Reads a date day first and month first. If only one order fits, it adds the cell to that order's `telling`.
+  /// Reads a date day first and month first. If only one order fits, it adds the cell to that order's `unambiguous`.
   std::array<std::optional<DateStyle>, 2> ReadInBothOrders(std::string_view text);
   void CountTime(std::string_view plain);
   bool IsMost(size_t count) const { return 2 * count > cells_; }

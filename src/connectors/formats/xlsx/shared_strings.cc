@@ -26,10 +26,10 @@ class SharedStrings::Reader final : public XmlHandler {
   std::string text_;
 };
 
-SharedStrings::Tape::Tape(Context& context)
+SharedStrings::SpillingBytes::SpillingBytes(Context& context)
     : context_(&context), allowance_(context.tuning().spill ? 20 : context.worker_memory() / 4) {}
 
-void SharedStrings::Tape::Append(std::string_view bytes) {
+void SharedStrings::SpillingBytes::Append(std::string_view bytes) {
   constexpr size_t kWriteBytes = 256 << 10;
   const std::string_view kept = bytes.substr(0, allowance_ - head_.size());
   head_ += kept;
@@ -37,7 +37,7 @@ void SharedStrings::Tape::Append(std::string_view bytes) {
   if (pending_.size() >= kWriteBytes) Flush();
 }
 
-void SharedStrings::Tape::Flush() {
+void SharedStrings::SpillingBytes::Flush() {
   if (pending_.empty()) return;
   if (!tail_) tail_ = std::make_unique<TempFile>(context_->temp_directory(), "temporary data");
   tail_->Append(pending_);
@@ -45,7 +45,7 @@ void SharedStrings::Tape::Flush() {
   pending_.clear();
 }
 
-void SharedStrings::Tape::ReadAt(uint64_t offset, size_t size, char* into) const {
+void SharedStrings::SpillingBytes::ReadAt(uint64_t offset, size_t size, char* into) const {
   const size_t kept = offset < head_.size() ? head_.copy(into, size, offset) : 0;
   if (kept < size) tail_->ReadAt(offset + kept - head_.size(), size - kept, into + kept);
 }

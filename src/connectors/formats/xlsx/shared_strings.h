@@ -26,9 +26,9 @@ class SharedStrings {
   class Reader;
 
   /// Stores appended bytes, the first in memory and the rest in a temporary file.
-  class Tape {
+  class SpillingBytes {
    public:
-    explicit Tape(Context& context);
+    explicit SpillingBytes(Context& context);
 
     uint64_t size() const { return head_.size() + (tail_ ? tail_->size() : 0) + pending_.size(); }
     void Append(std::string_view bytes);
@@ -46,9 +46,9 @@ class SharedStrings {
 
   void Add(std::string_view text);
 
-  Tape texts_;
+  SpillingBytes texts_;
   /// Holds the 64-bit offset at which each text begins, and the one at which the last ends.
-  Tape bounds_;
+  SpillingBytes bounds_;
 };
 
 }  // namespace tieout

@@ -70,7 +70,7 @@ Share CommonestStored(const SheetColumn& column) {
 bool IsMoment(const Type& type) { return type.id == TypeId::kDate || type.id == TypeId::kTimestamp; }
 
 /// Adjusts `field`, which was inferred from the text cells alone, to account for the column's other cells.
-void TakeInStored(const SheetColumn& column, Field& field) {
+void AccountForTypedCells(const SheetColumn& column, Field& field) {
   Share stored = CommonestStored(column);
   const Type written = field.inferred.value_or(Type());
   if (stored.cells == 0) return;
@@ -111,7 +111,7 @@ std::vector<Field> InferSheetFields(Source& spooled, const std::vector<SheetColu
   }
   TextCells text_cells(spooled);
   InferTypes(text_cells, with_text, options, context, fields);
-  for (size_t place = 0; place < columns.size(); ++place) TakeInStored(columns[place], fields[place]);
+  for (size_t place = 0; place < columns.size(); ++place) AccountForTypedCells(columns[place], fields[place]);
   return fields;
 }
 

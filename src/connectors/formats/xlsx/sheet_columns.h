@@ -22,7 +22,7 @@ struct SheetColumn {
   int spooled = 0;
   /// Counts the cells of each `CellKind`.
   std::array<uint64_t, 8> cells = {};
-  /// The most decimal places that any of its numbers has, up to a small limit.
+  /// The most decimal places that any of its numbers has, up to `kMostStoredPlaces`.
   int32_t places = 0;
 
   uint64_t count(CellKind kind) const { return cells[static_cast<size_t>(kind)]; }
@@ -33,7 +33,7 @@ std::vector<Field> InferSheetFields(Source& spooled, const std::vector<SheetColu
                                     const ReadOptions& options, Context& context);
 
 /// Removes the `CellKind` from each cell of a spooled column. A number or date that the field's notation would misread
-/// is respelled: for example, 1.234 becomes 1.2340 in a column whose text has decimal commas.
+/// is rewritten: for example, 1.234 becomes 1.2340 in a column whose text has decimal commas.
 void DropKinds(Column& column, const Field& field);
 
 }  // namespace tieout

@@ -19,6 +19,7 @@ enum class Wire : uint8_t {
   kBits,
   kDate,
   kDateTime,
+  /// This is a TIMESTAMP, which is read in UTC.
   kInstant,
   kTime,
   kText,
