@@ -1,6 +1,8 @@
 #include "result/sketches.h"
+#include "values/column_hash.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <utility>
@@ -21,7 +23,7 @@ double FromOrdered(uint64_t bits) { return std::bit_cast<double>((bits & kSignBi
 }  // namespace
 
 void DistinctSketch::Add(uint64_t hash) {
-  ranks_.resize(size_t{1} << kIndexBits);
+  if (ranks_.empty()) ranks_.resize(size_t{1} << kIndexBits);
   uint8_t& rank = ranks_[hash >> (64 - kIndexBits)];
   rank = std::max(rank, static_cast<uint8_t>(std::min(std::countr_zero(hash), 64 - kIndexBits) + 1));
 }
@@ -44,31 +46,56 @@ uint64_t DistinctSketch::Estimate() const {
 }
 
 void RangeSketch::Add(double value, uint64_t count) {
-  counts_[ToOrdered(value) >> dropped_bits_] += count;
-  Shrink();
+  if (counts_.empty()) Reindex();
+  const uint64_t prefix = ToOrdered(value) >> dropped_bits_;
+  const uint64_t number = index_.Insert(Mix(prefix), counts_.size() + 1,
+                                        [&](uint64_t known) { return counts_[known - 1].prefix == prefix; });
+  if (number > counts_.size()) counts_.push_back({.prefix = prefix, .count = 0});
+  counts_[number - 1].count += count;
+  if (counts_.size() > kMostRanges) Shrink();
 }
 
-void RangeSketch::Transfer(Archive& archive) { archive(dropped_bits_, counts_); }
+void RangeSketch::Transfer(Archive& archive) {
+  archive(dropped_bits_, counts_);
+  if (!counts_.empty()) Reindex();
+}
 
 void RangeSketch::Merge(const RangeSketch& other) {
-  if (other.dropped_bits_ > dropped_bits_) DropBits(other.dropped_bits_ - dropped_bits_);
-  for (const auto& [prefix, count] : other.counts_) counts_[prefix >> (dropped_bits_ - other.dropped_bits_)] += count;
+  if (other.counts_.empty()) return;
+  const int bits = std::max(dropped_bits_, other.dropped_bits_);
+  for (Count& own : counts_) own.prefix >>= bits - dropped_bits_;
+  for (const Count& theirs : other.counts_)
+    counts_.push_back({.prefix = theirs.prefix >> (bits - other.dropped_bits_), .count = theirs.count});
+  dropped_bits_ = bits;
   Shrink();
-}
-
-void RangeSketch::DropBits(int bits) {
-  dropped_bits_ += bits;
-  for (const auto& [prefix, count] : std::exchange(counts_, {})) counts_[prefix >> bits] += count;
 }
 
 void RangeSketch::Shrink() {
-  constexpr size_t kMostRanges = 1024;
-  while (counts_.size() > kMostRanges) DropBits(1);
+  std::ranges::sort(counts_, {}, &Count::prefix);
+  // Two neighbours become one range once all bits in which they differ are dropped.
+  std::array<size_t, 65> joined_at{};
+  for (size_t i = 1; i < counts_.size(); ++i) ++joined_at[std::bit_width(counts_[i - 1].prefix ^ counts_[i].prefix)];
+  int bits = 0;
+  for (size_t ranges = counts_.size() - joined_at[0]; ranges > kMostRanges;)
+    ranges -= joined_at[static_cast<size_t>(++bits)];
+  dropped_bits_ += bits;
+  for (const Count& fine : std::exchange(counts_, {})) {
+    if (counts_.empty() || counts_.back().prefix != fine.prefix >> bits)
+      counts_.push_back({.prefix = fine.prefix >> bits, .count = 0});
+    counts_.back().count += fine.count;
+  }
+  Reindex();
+}
+
+void RangeSketch::Reindex() {
+  index_.Reset(kMostRanges + 1);
+  for (size_t i = 0; i < counts_.size(); ++i)
+    index_.Insert(Mix(counts_[i].prefix), i + 1, [](uint64_t /*known*/) { return false; });
 }
 
 std::vector<RangeSketch::Range> RangeSketch::Ranges() const {
-  std::vector<std::pair<uint64_t, uint64_t>> sorted(counts_.begin(), counts_.end());
-  std::ranges::sort(sorted);
+  std::vector<Count> sorted = counts_;
+  std::ranges::sort(sorted, {}, &Count::prefix);
   std::vector<Range> ranges;
   ranges.reserve(sorted.size());
   for (const auto& [prefix, count] : sorted) {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <unordered_map>
 #include <vector>
 
 #include "base/archive.h"
+#include "base/hash_index.h"
 
 namespace tieout {
 
@@ -42,11 +42,23 @@ class RangeSketch {
   std::vector<Range> Ranges() const;
 
  private:
-  void DropBits(int bits);
+  struct Count {
+    uint64_t prefix;
+    uint64_t count;
+
+    void Transfer(Archive& archive) { archive(prefix, count); }
+  };
+
+  static constexpr size_t kMostRanges = 1024;
+
+  /// Drops as few bits as leave at most `kMostRanges`, and sorts the counts.
   void Shrink();
+  void Reindex();
 
   int dropped_bits_ = 0;
-  std::unordered_map<uint64_t, uint64_t> counts_;
+  std::vector<Count> counts_;
+  /// Holds indexes into `counts_`, counted from 1. It is made with the first count.
+  HashIndex index_;
 };
 
 }  // namespace tieout

@@ -64,6 +64,17 @@ void AddLength(uint64_t length, uint64_t count, Totals& totals) {
   totals.longest = std::max(totals.longest, length);
 }
 
+template <typename Slot>
+bool IsLess(Slot a, Slot b) {
+  return a < b;
+}
+
+/// Most texts differ in their first byte, which spares a call.
+bool IsLess(std::string_view a, std::string_view b) {
+  const bool first_decides = !a.empty() && !b.empty() && a[0] != b[0];
+  return first_decides ? static_cast<uint8_t>(a[0]) < static_cast<uint8_t>(b[0]) : a < b;
+}
+
 /// Adds groups of cells without reading them as values. `add(slot, count)` adds all but the bounds, or returns false
 /// for a slot that it cannot handle. Returns the groups that are left.
 template <typename Slot, typename AddSlot>
@@ -78,8 +89,8 @@ std::vector<CellGroup> AddSlots(const Slot* slots, std::span<const CellGroup> gr
       left.push_back(group);
       continue;
     }
-    if (least == nullptr || slot < *least) least = &slot;
-    if (greatest == nullptr || slot > *greatest) greatest = &slot;
+    if (least == nullptr || IsLess(slot, *least)) least = &slot;
+    if (greatest == nullptr || IsLess(*greatest, slot)) greatest = &slot;
   }
   for (const Slot* bound : {least, greatest}) {
     if (bound != nullptr) add_bound(static_cast<uint32_t>(bound - slots));

@@ -157,7 +157,7 @@ class Walker {
     if (paired[kLeft].empty()) return false;
     const RowList unlike = RecordIdenticalPairs(paired);
     for (const Side side : kSides) {
-      if (skipped[side].size() >= kManyRows) Fingerprint(side, std::exchange(skipped[side], {}));
+      if (skipped[side].size() >= (is_raw_ ? kFewRows : kManyRows)) Fingerprint(side, std::exchange(skipped[side], {}));
       for (const uint32_t pair : unlike) skipped[side].push_back(paired[side][pair]);
       SendToMatcher(side, skipped[side]);
       Advance(side, at[side] - cursors_[side].row());
@@ -253,6 +253,8 @@ class Walker {
 
   /// A few rows without partners were most likely added or removed. More are most likely out of step.
   static constexpr size_t kManyRows = 256;
+  /// Raw records that go to the matcher are read again, so fewer of them are worth a fingerprint.
+  static constexpr size_t kFewRows = 8;
 
   const Pairing* pairing_;
   SieveOutput output_;
