@@ -117,8 +117,8 @@ def manual_lines() -> Iterator[str]:
     yield "<!-- `./dev generate` writes this file from src/options/option_table.cc. -->"
     yield "# Options\n"
     yield "An option is a flag on the command line, a key of a [`data_diff` check](checks.md), and a keyword in Python."
-    yield "The keyword is the flag with underscores: `--left-where` is `left_where`. Each reading option also exists for"
-    yield "one side, as `--left-…` and `--right-…`; in a suite, those are the sections `read` and `compare_read`."
+    yield "The keyword is the flag with underscores: `--left-where` is `left_where`. Each reading option also exists"
+    yield "for one side, as `--left-…` and `--right-…`; in a suite, those are the sections `read` and `compare_read`."
     for group, heading in HEADINGS.items():
         yield f"\n## {heading}\n\n| Flag | In a suite | Meaning |\n|---|---|---|"
         yield from (manual_row(option) for option in options() if option.group == group)

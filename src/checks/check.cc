@@ -62,7 +62,7 @@ void PairDatasets(const Node& node, Check& check, Problems& problems) {
 const Node& KeyAtFault(const Node& check, const Error& error) {
   const std::optional<OptionName> option = error.message().FirstOption();
   const std::string key = option ? Split(Spell(*option, OptionSpelling::kSuiteKeys), '.')[0] : "";
-  return check[key] ? check[key] : check;
+  return check[key] ? check[key] : check;  // NOLINT(bugprone-return-const-ref-from-parameter): suites own their nodes.
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ void RefuseLeftovers(const CLI::App& app, const CLI::App& parsed, const Command:
   Fail("no command \"{}\"; {}", words[0], Suggest(words[0], names));
 }
 
-const std::string& NotEmpty(const std::string& text, const std::string& flag, std::string_view placeholder) {
+std::string NotEmpty(const std::string& text, const std::string& flag, std::string_view placeholder) {
   if (text.empty()) Fail("{} is empty; give it {}, or leave it out", flag, placeholder);
   return text;
 }

@@ -103,7 +103,7 @@ Finding DiagnoseScaled(int64_t left, int64_t right, int scale, Both<int> places)
     const int64_t unit = kept <= scale && places[kLeft] != places[kRight] ? TenTo(scale - kept) : 0;
     const auto [coarse, fine] = places[kLeft] < places[kRight] ? std::pair(left, right) : std::pair(right, left);
     const bool is_toward_zero = (fine > 0) == (fine > coarse);
-    if (2 * gap < unit || (2 * gap == unit && (!is_toward_zero || coarse / unit % 2 == 0)))
+    if (2 * gap < unit || (unit > 0 && 2 * gap == unit && (!is_toward_zero || coarse / unit % 2 == 0)))
       return Finding::Of(Cause::kRounding, kept, gap);
     if (gap < unit && is_toward_zero) return Finding::Of(Cause::kTruncation, kept, gap);
   }
@@ -220,7 +220,7 @@ RowList DiagnoseConformed(const ColumnPair& pair, const Both<const Column*>& cel
     }
   });
   counter.Report(storage.scale, count);
-  return unsure ? std::move(*unsure) : changed;
+  return std::move(unsure).value_or(changed);
 }
 
 }  // namespace tieout

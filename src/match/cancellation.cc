@@ -97,10 +97,10 @@ void CancelClass(const Pairing& pairing, const EqualRows& rows, RowEmitter& emit
   if (!as_sets) return;
   for (const Side side : kSides) {
     if (rows[side].empty()) continue;
-    RowRecord kept;
-    if (one_sided) kept = (has_choice ? ClassCanceller(pairing, rows, emitter).Least(side) : rows[side][0])->record;
+    const CountedRow* kept = nullptr;
+    if (one_sided) kept = has_choice ? ClassCanceller(pairing, rows, emitter).Least(side) : rows[side][0];
     for (CountedRow* row : rows[side]) {
-      const uint64_t remaining = row->record.data() == kept.data() ? 1 : 0;
+      const uint64_t remaining = row == kept ? 1 : 0;
       emitter.Ignored(row->record, std::exchange(row->count, remaining) - remaining);
     }
   }

@@ -91,7 +91,9 @@ const char* TakeValue(const char* at, JsonMember& member) {
     if (*at != '"') return nullptr;
     at = FindEndOfString(at + 1);
     member.name = {member.place + 1, at};
-    if (*at != '"' || *(at = SkipSpaces(at + 1)) != ':') return nullptr;
+    if (*at != '"') return nullptr;
+    at = SkipSpaces(at + 1);
+    if (*at != ':') return nullptr;
     at = SkipSpaces(at + 1);
     leads_.emplace_back(lead, at);
     lead = TakeValue(at, member);

@@ -99,6 +99,7 @@ Column Assemble(const SchemaField& node, const Type& type, std::span<const LeafE
   }
 
   std::vector<Column> children;
+  children.reserve(type.children.size());
   for (size_t i = 0; i < type.children.size(); ++i)
     children.push_back(Assemble(ChildrenOf(node, type)[i], type.children[i].type, leaves));
   if (children[0].rows != items) throw ArrowFailure("the levels of the column do not fit its schema");
