@@ -230,6 +230,7 @@ def start_mysql(*settings: str) -> Iterator[Mysql]:
         )
         address = ["bind-address=127.0.0.1", f"port={server.port}", f"socket={server.socket}", "skip-name-resolve"]
         files = [f"init-file={folder}/start.sql", "general-log=ON", f"general-log-file={folder}/statements.log"]
+        files += [f"secure-file-priv={folder}"]
         chosen = (f"--{each}" for each in (*address, *files, "local-infile=ON", *settings))
         with serving(server, [mariadbd or prefix / "bin/mysqld", *common, *chosen], "KILL"):
             yield server

@@ -20,8 +20,8 @@ Rows Scan(const std::string& kernel, const ScanInput& input) {
     FieldCursor cursor(index, record, input.bytes.data());
     while (fields.size() <= record.separators) {
       std::string_view field = cursor.Next();
-      if (field.starts_with('"'))
-        field = index.simple_quotes ? field.substr(1, field.size() - 2) : Unquote(field, scratch);
+      const bool is_simple = index.simple_quotes && !input.syntax.escape && input.syntax.IsQuoted(field);
+      field = is_simple ? field.substr(1, field.size() - 2) : input.syntax.Decode(field, scratch);
       fields.emplace_back(field);
     }
   }
@@ -57,9 +57,11 @@ void Csv(std::string_view input) {
   const Buffer padded = Buffer::CopyOf(input);
   const bool ends_file = (bits & 128) == 0;
   CompareKernels({.bytes = padded.view(), .limit = ends_file ? input.size() : split_size, .ends_file = ends_file});
+  const CsvSyntax escaped{.escape = '\\', .escaping = static_cast<CsvSyntax::Escaping>(bits % 3)};
+  CompareKernels({.bytes = padded.view(), .limit = input.size(), .ends_file = ends_file, .syntax = escaped});
   ReadInAnySplits(split_size, [&](Context& context) {
     std::vector<Note> notes;
-    return OpenCsv(InUtf8(std::make_shared<MemoryFile>(input), "", notes, context), OptionsOf(bits), ',', context);
+    return OpenCsv(InUtf8(std::make_shared<MemoryFile>(input), {}, notes, context), OptionsOf(bits), ',', context);
   });
 }
 

@@ -11,7 +11,7 @@ void Json(std::string_view input) {
   const size_t split_size = 1 + TakeByte(input) + input.size() / 8;
   if (input.empty()) return;
   ReadInAnySplits(split_size,
-                  [&](Context& context) { return OpenJson(std::make_shared<MemoryFile>(input), {}, context); });
+                  [&](Context& context) { return OpenJson(std::make_shared<MemoryFile>(input), {}, false, context); });
 }
 
 }  // namespace tieout::fuzz

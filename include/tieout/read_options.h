@@ -29,6 +29,14 @@ struct ReadOptions {
   /// This is ',' for `--decimal-comma` and '.' for `--decimal-point`.
   std::optional<char> decimal_mark = {};
   std::string sheet = {};
+  std::string dialect = {};
+  /// Each of these two is one character, or "none".
+  std::string escape = {};
+  std::string quote = {};
+  /// This holds a separator of several bytes. It is used in place of `delimiter`.
+  std::string long_delimiter = {};
+  /// These are the names of the columns of a file that has no header.
+  std::vector<std::string> header = {};
 };
 
 /// Describes one reading option and sets it from a user's text. It is for programs that offer all reading options.

@@ -52,9 +52,18 @@ class ReadOptions(Limits, total=False):
     format: str | None
     left_format: str | None
     right_format: str | None
+    dialect: Literal["mysql", "postgres-text", "hive", "spark", "snowflake", "redshift", "bcp", "sqlcmd"] | None
+    left_dialect: Literal["mysql", "postgres-text", "hive", "spark", "snowflake", "redshift", "bcp", "sqlcmd"] | None
+    right_dialect: Literal["mysql", "postgres-text", "hive", "spark", "snowflake", "redshift", "bcp", "sqlcmd"] | None
     delimiter: str | None
     left_delimiter: str | None
     right_delimiter: str | None
+    quote: str | None
+    left_quote: str | None
+    right_quote: str | None
+    escape: str | None
+    left_escape: str | None
+    right_escape: str | None
     encoding: str | None
     left_encoding: str | None
     right_encoding: str | None
@@ -70,6 +79,9 @@ class ReadOptions(Limits, total=False):
     no_header: bool
     left_no_header: bool
     right_no_header: bool
+    header: Names | None
+    left_header: Names | None
+    right_header: Names | None
     no_trim: bool
     left_no_trim: bool
     right_no_trim: bool

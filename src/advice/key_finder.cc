@@ -156,13 +156,21 @@ std::vector<size_t> DeclaredKey(const ColumnRoles& roles, Side side, Source& sou
 }
 
 std::vector<size_t> FindKey(const ColumnRoles& roles, const Both<Source*>& sources, Context& context) {
-  return FirstAccepted(RankCandidates(roles, sources), kMostColumns, [&](const Combination& key) {
+  const std::vector<Candidate> candidates = RankCandidates(roles, sources);
+  Combination all;
+  for (const Candidate& candidate : candidates) all.push_back(&candidate);
+  // If a side has two rows that are alike in all candidates, no scan of it can find a key.
+  Both<std::optional<bool>> may_have_key;
+  return FirstAccepted(candidates, kMostColumns, [&](const Combination& key) {
     return std::ranges::any_of(kSides, [&](Side side) {
       // An empty side is no evidence for a key, unless both sides are empty.
       const size_t rows = key[0]->head[side].size();
-      if (rows == 0 && !key[0]->head[Other(side)].empty()) return false;
-      return IsHeadDistinct(key, side) &&
-             (rows < kKeyGuessRows || IsDistinct(roles, key, side, *sources[side], context));
+      if ((rows == 0 && !key[0]->head[Other(side)].empty()) || may_have_key[side] == false ||
+          !IsHeadDistinct(key, side))
+        return false;
+      if (rows < kKeyGuessRows || IsDistinct(roles, key, side, *sources[side], context)) return true;
+      if (!may_have_key[side]) may_have_key[side] = IsDistinct(roles, all, side, *sources[side], context);
+      return false;
     });
   });
 }

@@ -73,6 +73,7 @@ std::shared_ptr<File> Spool(const Descriptor& stream, const std::string& name, C
 }
 
 [[noreturn]] void FailToOpen(const std::filesystem::path& path) {
+  if (errno == EMFILE) Fail("{}: {}", path.string(), SystemReason());
   const bool missing = errno == ENOENT;
   const std::string reason = SystemReason();
   std::vector<std::string> neighbours;
@@ -88,7 +89,9 @@ Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
 }
 
-std::string SystemReason() { return AsciiLower(std::generic_category().message(errno)); }
+std::string SystemReason() {
+  return errno == EMFILE ? "too many open files (raise ulimit -n)" : AsciiLower(std::generic_category().message(errno));
+}
 
 void FailChanged(const std::string& name) {
   Fail("{}: the file changed while it was read; run again once nothing writes to it", name);

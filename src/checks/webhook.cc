@@ -13,6 +13,7 @@ namespace tieout {
 
 void PostToWebhook(const std::string& url, const std::string& json) {
   constexpr int kAttempts = 3;
+  constexpr int kLongestWaitSeconds = 60;
   const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(curl_easy_init(), curl_easy_cleanup);
   const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(
       curl_slist_append(nullptr, "Content-Type: application/json"), curl_slist_free_all);
@@ -38,7 +39,12 @@ void PostToWebhook(const std::string& url, const std::string& json) {
       Fail("the webhook at {} was not told: {}; check its URL", Url::Parse(url).host,
            code == CURLE_OK ? fmt::format("it answered with status {}", status) : curl_easy_strerror(code));
     }
-    std::this_thread::sleep_for(std::chrono::milliseconds(500 * attempt));
+    curl_off_t retry_after = 0;
+    curl_easy_getinfo(handle.get(), CURLINFO_RETRY_AFTER, &retry_after);
+    if (retry_after > kLongestWaitSeconds)
+      Fail("the webhook at {} was not told: it asks to be tried again in {} s; send less to it", Url::Parse(url).host,
+           retry_after);
+    std::this_thread::sleep_for(std::chrono::milliseconds(std::max<curl_off_t>(500 * attempt, 1000 * retry_after)));
   }
 }
 

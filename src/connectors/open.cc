@@ -10,10 +10,12 @@
 #include "base/url.h"
 #include "connectors/formats/csv/record_scanner.h"
 #include "connectors/formats/file_formats.h"
+#include "connectors/formats/text/type_inference.h"
 #include "connectors/sql/adbc/adbc.h"
 #include "connectors/sql/mysql/mysql.h"
 #include "connectors/sql/postgres/postgres.h"
 #include "connectors/sql/sqlite/sqlite.h"
+#include "values/notation.h"
 
 namespace tieout {
 namespace {
@@ -97,5 +99,15 @@ std::unique_ptr<Source> OpenSource(const std::string& location, const ReadOption
 }
 
 std::vector<std::string> SimdKernels() { return RecordScanner::Kernels(); }
+
+void InferNotations(Source& source, const std::vector<int>& columns, const ReadOptions& options, Context& context,
+                    std::vector<Field>& fields) {
+  std::vector<Field> surveyed = fields;
+  InferTypes(source, columns, options, context, surveyed);
+  for (const int column : columns) {
+    const std::shared_ptr<const Notation>& notation = surveyed[static_cast<size_t>(column)].notation;
+    if (notation && !notation->is_open()) fields[static_cast<size_t>(column)].notation = notation;
+  }
+}
 
 }  // namespace tieout

@@ -26,4 +26,8 @@ std::string DatabaseKindOf(const std::string& path, Context& context);
 /// Returns the names of the SIMD kernels that this processor can run, best first.
 std::vector<std::string> SimdKernels();
 
+/// Finds how some columns of text write their numbers or dates, from their first cells, and sets that in `fields`.
+void InferNotations(Source& source, const std::vector<int>& columns, const ReadOptions& options, Context& context,
+                    std::vector<Field>& fields);
+
 }  // namespace tieout

@@ -86,7 +86,7 @@ DiffResult DiffRun::Finish() {
     for (Note& note : inputs_.compared[side]->Finish()) result_.notes.push_back(ForSide(std::move(note), side));
   }
   std::ranges::move(NoteNotations(plan_.pairing, inputs_.transformed_sources()), std::back_inserter(result_.notes));
-  std::ranges::move(HintAtSpellings(result_), std::back_inserter(result_.notes));
+  std::ranges::move(HintAtSpellings(result_, inputs_.transformed_sources()), std::back_inserter(result_.notes));
   for (RowObserver* observer : observers_) observer->End();
   return std::move(result_);
 }

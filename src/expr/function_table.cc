@@ -13,8 +13,8 @@ const std::map<std::string, Function, std::less<>>& Table() {
   static const auto kTable = [] {
     std::map<std::string, Function, std::less<>> table;
     for (const auto family :
-         {ArithmeticFunctions, ComparisonFunctions, ConditionalFunctions, DateFieldFunctions, DateShiftFunctions,
-          DateTextFunctions, MathFunctions, NestedFunctions, PatternFunctions, TextFunctions}) {
+         {ArithmeticFunctions, BinaryFunctions, ComparisonFunctions, ConditionalFunctions, DateFieldFunctions,
+          DateShiftFunctions, DateTextFunctions, MathFunctions, NestedFunctions, PatternFunctions, TextFunctions}) {
       for (const Function& function : family()) {
         for (const std::string& name : Split(function.names, ',')) {
           Ensure(table.emplace(name, function).second, "each function has a name of its own");

@@ -36,6 +36,7 @@ std::vector<std::string> FunctionNames();
 
 // Each of these returns the part of the table that one file in functions/ defines.
 Functions ArithmeticFunctions();
+Functions BinaryFunctions();
 Functions ComparisonFunctions();
 Functions ConditionalFunctions();
 Functions DateFieldFunctions();

@@ -1,6 +1,7 @@
 // Every option is declared here, once. CONTRIBUTING.md shows how to add one.
 
 #include <array>
+#include <charconv>
 
 #include "options/assignment.h"
 #include "values/time_zone.h"
@@ -26,12 +27,55 @@ void SetsDecimalMark(Given given) {
 
 void SetSamples(Given given) { given.settings.diff.samples = given.settings.diff.viewer_samples = given.Count(); }
 
+/// Replaces the codes that stand for characters: `tab`, `\t`, `\x01` and `\001`.
+std::string WithoutCodes(std::string_view text) {
+  if (text == "tab") return "\t";
+  std::string characters;
+  while (!text.empty()) {
+    const bool is_hex = text.starts_with("\\x");
+    uint8_t code = 0;
+    if (text.starts_with("\\t")) {
+      characters += '\t';
+      text.remove_prefix(2);
+    } else if (text.size() >= 4 && text[0] == '\\' &&
+               std::from_chars(&text[is_hex ? 2 : 1], text.data() + 4, code, is_hex ? 16 : 8).ptr == text.data() + 4) {
+      characters += static_cast<char>(code);
+      text.remove_prefix(4);
+    } else {
+      characters += text[0];
+      text.remove_prefix(1);
+    }
+  }
+  return characters;
+}
+
 void SetDelimiter(Given given) {
-  const std::string& text = given.text();
-  const bool is_tab = text == "tab" || text == "\\t";
-  if (!is_tab && (text.size() != 1 || text.find_first_of("\"\r\n") != std::string::npos))
-    Fail("{} {}: give one ASCII character other than a quote, or tab", given.name, text);
-  given.table.read.delimiter = is_tab ? '\t' : text[0];
+  const std::string separator = WithoutCodes(given.text());
+  if (separator.empty() || separator.find_first_of("\"\r\n") != std::string::npos)
+    Fail(R"({} {}: give characters other than a quote or a line break, tab, or a code such as \x01)", given.name,
+         given.text());
+  ReadOptions& read = given.table.read;
+  read.delimiter = separator.size() == 1 ? std::optional(separator[0]) : std::nullopt;
+  read.long_delimiter = separator.size() == 1 ? "" : separator;
+}
+
+template <std::string ReadOptions::* kMember>
+void SetsCharacter(Given given) {
+  const std::string character = WithoutCodes(given.text());
+  if (character != "none" && (character.size() != 1 || character == "\r" || character == "\n"))
+    Fail("{} {}: give one ASCII character, or none", given.name, given.text());
+  given.table.read.*kMember = character;
+}
+
+void SetDialect(Given given) {
+  Choose(given.name, given.text(), Split(given.option.choices, ','));
+  given.table.read.dialect = given.text();
+}
+
+void SetHeader(Given given) {
+  given.table.read.header.clear();
+  given.StoreIn(given.table.read.header);
+  given.table.read.no_header = true;
 }
 
 void SetDateFormat(Given given) { given.table.read.date_format = DateStyle::OfFormat(given.text()).format; }
@@ -88,7 +132,7 @@ constexpr auto kOptions = std::to_array<Option>({
      .help = "Replace or add a column of one side by Spark SQL",
      .assign = Sets<&Table::set>, .sides = kOne},
     {.name = "type", .group = kColumns, .type = kSettings, .placeholder = "COL=TYPE",
-     .help = "Read text as text, number, date, timestamp, boolean or json",
+     .help = "Read text as text, number, date, timestamp, boolean, json or bytes",
      .assign = Sets<&DiffOptions::types>, .suite_key = "types"},
     {.name = "all-text", .group = kColumns, .type = kSwitch,
      .help = "Compare CSV cells as they are written",
@@ -158,9 +202,19 @@ constexpr auto kOptions = std::to_array<Option>({
     {.name = "format", .group = kReading, .type = kText, .placeholder = "FORMAT",
      .help = "csv, tsv, json, xlsx, parquet, arrow or orc, where it is not detected",
      .assign = Sets<&ReadOptions::format>, .sides = kBothOrOne},
-    {.name = "delimiter", .group = kReading, .type = kText, .placeholder = "CHAR",
-     .help = "The separator of CSV fields",
+    {.name = "dialect", .group = kReading, .type = kText, .placeholder = "NAME",
+     .help = "Read text as this program exports it",
+     .assign = SetDialect, .sides = kBothOrOne,
+     .choices = "mysql,postgres-text,hive,spark,snowflake,redshift,bcp,sqlcmd"},
+    {.name = "delimiter", .group = kReading, .type = kText, .placeholder = "TEXT",
+     .help = "The separator of CSV fields: characters, tab, or a code such as \\x01",
      .assign = SetDelimiter, .sides = kBothOrOne},
+    {.name = "quote", .group = kReading, .type = kText, .placeholder = "CHAR",
+     .help = "The character around quoted CSV fields, or none",
+     .assign = SetsCharacter<&ReadOptions::quote>, .sides = kBothOrOne},
+    {.name = "escape", .group = kReading, .type = kText, .placeholder = "CHAR",
+     .help = "The character that makes the next one text, or none",
+     .assign = SetsCharacter<&ReadOptions::escape>, .sides = kBothOrOne},
     {.name = "encoding", .group = kReading, .type = kText, .placeholder = "NAME",
      .help = "The encoding of text files: utf-8, utf-16le, windows-1250, shift_jis…",
      .assign = Sets<&ReadOptions::encoding>, .sides = kBothOrOne},
@@ -176,6 +230,9 @@ constexpr auto kOptions = std::to_array<Option>({
     {.name = "no-header", .group = kReading, .type = kSwitch,
      .help = "The first row is data; columns pair by position",
      .assign = Sets<&ReadOptions::no_header>, .sides = kBothOrOne},
+    {.name = "header", .group = kReading, .type = kNames, .placeholder = "NAMES",
+     .help = "The first row is data, and these are the names of its columns",
+     .assign = SetHeader, .sides = kBothOrOne, .needs_items = true},
     {.name = "no-trim", .group = kReading, .type = kSwitch,
      .help = "Keep a space after every separator, and unnamed empty columns",
      .assign = Sets<&ReadOptions::no_trim>, .sides = kBothOrOne},

@@ -10,8 +10,10 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "connectors/open.h"
+#include "options/option.h"
 #include "source/empty_source.h"
 #include "source/relabelled_source.h"
+#include "values/calendar.h"
 
 namespace tieout {
 namespace {
@@ -39,9 +41,13 @@ int64_t Now() {
 }
 
 std::unique_ptr<TransformedSource> TransformSide(std::unique_ptr<Source> source, const DiffSpec& spec, Side side,
-                                                 const TimeZone& zone, int64_t now) {
+                                                 const TimeZone& zone, int64_t now, Context& context) {
   const Table& own = spec.sides[side];
   RowTransform transform;
+  transform.side = side;
+  transform.infer_notations = [&](Source& computed, const std::vector<int>& columns, std::vector<Field>& fields) {
+    InferNotations(computed, columns, own.read, context, fields);
+  };
   transform.zone = zone;
   transform.now = now;
   transform.trusts_bounds = !spec.verify;
@@ -59,7 +65,11 @@ std::unique_ptr<Source> OpenSide(const Table& table, Side side, Context& context
     return OpenFrame(table.location.empty() ? std::string(NameOf(side)) : table.location, *table.frame, context);
   if (table.location.empty())
     throw OptionError(fmt::format("the {} table has no location; give a path or a URL", NameOf(side)));
-  return OpenSource(table.location, table.read, context);
+  try {
+    return OpenSource(table.location, table.read, context);
+  } catch (const Error& error) {
+    throw Error(ForSide(error.message(), side));
+  }
 }
 
 /// Gives a blank table the other side's columns, because a JSON table without rows cannot state its own.
@@ -79,6 +89,20 @@ void GiveColumnsIfBlank(Side side, const std::vector<ColumnSetting>& renames, Bo
   const Note note{"columns_assumed", fmt::format("{}: holds no rows and names no columns, so it takes those of {}",
                                                  sources[side]->name(), other.name())};
   sources[side] = Relabel(WithColumns(std::move(sources[side]), std::move(fields)), {note});
+}
+
+/// Suggests that a file has no header, if its first row holds a number or a date.
+Message AdviceOnHeaders(const Both<std::unique_ptr<Source>>& sources) {
+  const auto is_data = [](const Field& field) {
+    return field.is_untyped() && (Decimal::Parse(field.name) || ParseTimestamp(field.name));
+  };
+  Message advice;
+  for (const Side side : kSides) {
+    if (std::ranges::none_of(sources[side]->fields(), is_data)) continue;
+    advice += Message::Format("; if the first row of {} is data, pass {} or {} NAMES", sources[side]->name(),
+                              "no-header"_option.On(side), "header"_option.On(side));
+  }
+  return advice;
 }
 
 /// Suggests choosing another sheet if the columns do not fit, since a workbook's first sheet is often a read-me.
@@ -102,10 +126,10 @@ Inputs Inputs::Open(const DiffSpec& spec, const CheckedSpec& checked, Context& c
   const int64_t now = spec.now.value_or(Now());
   Inputs inputs;
   Both<std::unique_ptr<Source>> sources = OpenBoth(spec.sides, context, spec.renames);
-  inputs.advice = AdviceOnSheets(sources, spec.key);
+  inputs.advice = AdviceOnSheets(sources, spec.key) + AdviceOnHeaders(sources);
   for (const Side side : kSides) {
     std::unique_ptr<TransformedSource> transformed =
-        TransformSide(std::move(sources[side]), spec, side, checked.zones[side], now);
+        TransformSide(std::move(sources[side]), spec, side, checked.zones[side], now, context);
     std::ranges::copy(MaskedFields(spec, transformed->fields()),
                       std::inserter(inputs.masked[side], inputs.masked[side].end()));
     for (const int field : AllColumns(*transformed)) {
@@ -123,7 +147,7 @@ std::unique_ptr<TransformedSource> OpenOne(const Table& table, const std::vector
   spec.sides[side] = table;
   spec.mask = mask;
   const TimeZone zone = ZonesOf(spec.sides)[side];
-  return TransformSide(OpenSide(table, side, context), spec, side, zone, Now());
+  return TransformSide(OpenSide(table, side, context), spec, side, zone, Now(), context);
 }
 
 Both<std::unique_ptr<Source>> OpenBoth(const Both<Table>& sides, Context& context,
@@ -140,8 +164,13 @@ Both<std::unique_ptr<Source>> OpenBoth(const Both<Table>& sides, Context& contex
     const Source& other = *sources[Other(side)];
     const bool lacks_names = sides[side].read.no_header && FindColumn(sources[side]->fields(), ColumnNameAt(0)) == 0;
     if (!lacks_names || FindColumn(other.fields(), ColumnNameAt(0)) == 0) continue;
-    std::vector<std::string> names = NamesOf(other.fields());
-    names.resize(std::min(names.size(), sources[side]->fields().size()));
+    // A partition column has a name already.
+    std::vector<std::string> spare = NamesOf(other.fields());
+    std::erase_if(spare,
+                  [&](const std::string& name) { return FindColumn(sources[side]->fields(), name).has_value(); });
+    std::vector<std::string> names = NamesOf(sources[side]->fields());
+    for (size_t place = 0; place < std::min(names.size(), spare.size()) && names[place] == ColumnNameAt(place); ++place)
+      names[place] = spare[place];
     const Note note{"columns_named",
                     fmt::format("{}: has no header, so its columns take the names of those of {}, in order",
                                 sources[side]->name(), other.name())};

@@ -53,12 +53,13 @@ std::string JunitReport(const DiffResult& result, double seconds) {
   std::string cases;
   size_t tests = 0;
   size_t failures = 0;
+  // GitLab shows only a failure's body, so one without details repeats its message there.
   const auto add = [&](const std::string& name, bool fails, const std::string& message, std::string_view details = "") {
     ++tests;
     failures += static_cast<size_t>(fails);
     cases += fmt::format(R"(    <testcase classname="{}" name="{}")", suite, Escape(name));
     cases += fails ? fmt::format(">\n      <failure message=\"{}\">{}</failure>\n    </testcase>\n", Escape(message),
-                                 details)
+                                 details.empty() ? Escape(message) : details)
                    : "/>\n";
   };
 

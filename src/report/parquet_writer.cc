@@ -7,6 +7,7 @@
 #include <parquet/arrow/writer.h>
 #include <parquet/properties.h>
 
+#include <deque>
 #include <mutex>
 #include <new>
 #include <utility>
@@ -61,15 +62,15 @@ class ThrowingPool final : public arrow::ProxyMemoryPool {
   }
 };
 
-/// Each worker gathers rows for a row group of its own.
+/// The workers gather rows for one row group together. The footer, which stays in memory, has an entry for each column
+/// of each group, so a wide table needs few and large groups.
 class ParquetWriter final : public TableWriter {
  public:
   ParquetWriter(OutputFile& file, std::vector<Field> fields, const Context& context)
       : file_(&file),
         fields_(std::move(fields)),
-        group_bytes_(std::min<uint64_t>(context.worker_memory() / 2, 64 << 20)),
-        schema_(SchemaToArrow(fields_)),
-        pending_(context.threads()) {
+        group_bytes_(std::min<uint64_t>(context.memory_limit() / 5, 128 << 20)),
+        schema_(SchemaToArrow(fields_)) {
     parquet::WriterProperties::Builder pages;
     pages.memory_pool(&pool_)->compression(parquet::Compression::SNAPPY)->dictionary_pagesize_limit(64 << 10);
     Explaining([&] {
@@ -79,44 +80,37 @@ class ParquetWriter final : public TableWriter {
     });
   }
 
-  void Write(size_t worker, const Batch& rows) override {
-    constexpr uint64_t kArrayOverhead = 1024;
-    Pending& pending = pending_[worker];
-    pending.columns.resize(fields_.size());
-    Explaining([&] {
-      for (size_t i = 0; i < fields_.size(); ++i) {
-        const std::shared_ptr<arrow::ArrayData> array = ColumnToArrow(fields_[i].type, rows.columns[i]);
-        pending.bytes += static_cast<uint64_t>(arrow::util::TotalBufferSize(*array)) + kArrayOverhead;
-        pending.columns[i].push_back(arrow::MakeArray(array));
+  void Write(size_t /*worker*/, const Batch& rows) override {
+    const std::scoped_lock lock(mutex_);
+    // After a failure the library's writer is in no state to go on.
+    Explaining([&] { Check(status_); });
+    for (size_t i = 0; i < fields_.size(); ++i) {
+      if (i == pending_.size()) pending_.emplace_back(fields_[i].type.width);
+      for (size_t row = 0; row < rows.rows; ++row) {
+        pending_[i].Append(rows.columns[i].CellOrNull(row));
+        pending_bytes_ += rows.columns[i].Cell(row).size() + sizeof(size_t);
       }
-      if (pending.bytes >= group_bytes_) WriteRowGroup(std::exchange(pending, {}));
-    });
+    }
+    if (pending_bytes_ >= group_bytes_) Explaining([&] { WriteRowGroup(); });
   }
 
   void Finish() override {
     Explaining([&] {
-      for (Pending& pending : pending_) WriteRowGroup(std::exchange(pending, {}));
+      if (pending_bytes_ > 0) WriteRowGroup();
       Check(writer_->Close());
     });
   }
 
  private:
-  struct Pending {
-    std::vector<arrow::ArrayVector> columns;
-    uint64_t bytes = 0;
-  };
-
-  void WriteRowGroup(const Pending& pending) {
-    if (pending.columns.empty()) return;
-    arrow::ChunkedArrayVector columns;
-    for (const arrow::ArrayVector& chunks : pending.columns)
-      columns.push_back(std::make_shared<arrow::ChunkedArray>(chunks));
-    const std::scoped_lock lock(mutex_);
-    // After a failure the library's writer is in no state to go on.
-    Check(status_);
+  void WriteRowGroup() {
     // This status remains if the write throws.
     status_ = arrow::Status(arrow::StatusCode::OutOfMemory, "");
-    status_ = writer_->WriteTable(*arrow::Table::Make(schema_, columns));
+    arrow::Status status = writer_->NewRowGroup();
+    std::deque<ColumnBuilder> columns = std::exchange(pending_, {});
+    for (size_t i = 0; status.ok() && !columns.empty(); ++i, columns.pop_front())
+      status = writer_->WriteColumnChunk(*arrow::MakeArray(ColumnToArrow(fields_[i].type, columns.front().Finish())));
+    pending_bytes_ = 0;
+    status_ = status;
     Check(status_);
   }
 
@@ -133,7 +127,8 @@ class ParquetWriter final : public TableWriter {
   std::vector<Field> fields_;
   uint64_t group_bytes_;
   std::shared_ptr<arrow::Schema> schema_;
-  std::vector<Pending> pending_;
+  std::deque<ColumnBuilder> pending_;
+  uint64_t pending_bytes_ = 0;
   std::mutex mutex_;
   arrow::Status status_;
   ThrowingPool pool_;

@@ -5,6 +5,8 @@
 #include <httplib.h>
 
 #include <chrono>
+#include <future>
+#include <list>
 #include <thread>
 
 #include "base/error.h"
@@ -19,7 +21,7 @@ namespace {
 
 constexpr size_t kMostBodyBytes = 256 << 10;
 /// A connection holds a thread for as long as it is kept alive.
-constexpr size_t kMostConnections = 256;
+constexpr size_t kMostConnections = 1024;
 
 /// Returns the id in a path that fits the pattern, or 0 if the pattern has no id. Returns nullopt if it does not fit.
 std::optional<int64_t> Match(std::string_view pattern, std::string_view path) {
@@ -81,8 +83,34 @@ void Answer(const Routes& routes, const ServerOptions& options, const httplib::R
   }
 }
 
+/// Gives each connection a thread of its own. The library's pool starts too few when many clients connect at once, and
+/// the later ones then wait for the slowest of the earlier.
+class ThreadPerConnection final : public httplib::TaskQueue {
+ public:
+  // NOLINTBEGIN(readability-identifier-naming): the library names these.
+  bool enqueue(std::function<void()> serve) override {
+    threads_.remove_if([](const std::future<void>& thread) {
+      return thread.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    });
+    if (threads_.size() >= kMostConnections) return false;
+    try {
+      threads_.push_back(std::async(std::launch::async, std::move(serve)));
+    } catch (const std::system_error&) {
+      return false;
+    }
+    return true;
+  }
+
+  void shutdown() override { threads_.clear(); }
+  // NOLINTEND(readability-identifier-naming)
+
+ private:
+  /// Only the listening thread uses this list. Destroying a future waits for its thread.
+  std::list<std::future<void>> threads_;
+};
+
 void Configure(httplib::Server& server) {
-  server.new_task_queue = [] { return new httplib::ThreadPool(4, kMostConnections, 4 * kMostConnections); };
+  server.new_task_queue = [] { return new ThreadPerConnection(); };
   server.set_payload_max_length(kMostBodyBytes);
   server.set_tcp_nodelay(true);
   // This replaces the library's SO_REUSEPORT, under which a second server would silently share the port.

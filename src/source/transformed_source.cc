@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "expr/expression.h"
+#include "options/option.h"
 
 namespace tieout {
 namespace {
@@ -24,11 +25,13 @@ class ExpressionSource final : public TransformedSource {
         fields_(scope_.fields),
         formulas_(fields_.size()),
         trusts_bounds_(transform.trusts_bounds),
+        side_(transform.side),
         filtered_(inner().NeedsFetch() ? 0 : split_count()) {
     for (const RowTransform::Filter& filter : transform.filters) {
       filters_.emplace_back(Expression::Use::kFilter, filter.option, filter.expression, scope_);
     }
     for (const RowTransform::Assignment& assignment : transform.assignments) Assign(assignment);
+    if (transform.infer_notations && !inner().NeedsFetch()) InferNotations(transform);
   }
 
   const std::vector<Field>& fields() const override { return fields_; }
@@ -70,20 +73,21 @@ class ExpressionSource final : public TransformedSource {
   std::unique_ptr<BatchReader> Read(const ReadRequest& request) override {
     // Positions come from an earlier read, so their rows have passed the filters.
     const bool filters = !filters_.empty() && !request.positions;
-    if (!filters && !assigns_) return inner().Read(request);
+    if (!filters && !assigns_) return ReadInner(request);
     if (filters && trusts_bounds_ && PassOver(request.split)) return ReadOneBatch({});
 
     ReadRequest wider = request;
     wider.columns = ColumnsBehind(request.columns);
     const size_t outlasting = wider.columns.size();
     if (!filters) {
-      return EditBatches(inner().Read(wider), [this, read = wider.columns, wanted = request.columns](
-                                                  SourceBatch& batch) { Project(read, wanted, batch); });
+      return EditBatches(ReadInner(wider), [this, read = wider.columns, wanted = request.columns](SourceBatch& batch) {
+        Project(read, wanted, batch);
+      });
     }
     for (const Expression& filter : filters_) Include(filter.columns(), wider.columns);
     const auto excluded = std::make_shared<uint64_t>(0);
     return EditBatches(
-        inner().Read(wider),
+        ReadInner(wider),
         [this, read = wider.columns, wanted = request.columns, outlasting, excluded](SourceBatch& batch) {
           *excluded += Filter(read, outlasting, batch);
           if (assigns_) Project(read, wanted, batch);
@@ -92,6 +96,28 @@ class ExpressionSource final : public TransformedSource {
   }
 
  private:
+  /// Advice about one table's file must not make the user change how the other is read.
+  std::unique_ptr<BatchReader> ReadInner(const ReadRequest& request) const {
+    try {
+      return inner().Read(request);
+    } catch (const Error& error) {
+      throw Error(side_ ? ForSide(error.message(), *side_) : error.message());
+    }
+  }
+
+  /// Lets `replace(price, "$", "")` be read as the number that the file would have held without the sign.
+  void InferNotations(const RowTransform& transform) {
+    std::vector<int> columns = AllColumns(*this);
+    std::erase_if(columns, [&](int column) {
+      const Expression* formula = FormulaOf(column);
+      return formula == nullptr || !formula->field().is_untyped() || formula->field().notation;
+    });
+    try {
+      if (!columns.empty()) transform.infer_notations(*this, columns, fields_);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the run will come to the same row, and report it.
+    }
+  }
+
   static void Include(const std::vector<int>& columns, std::vector<int>& into) {
     for (const int column : columns) {
       if (std::ranges::count(into, column) == 0) into.push_back(column);
@@ -182,6 +208,7 @@ class ExpressionSource final : public TransformedSource {
   std::vector<std::optional<Expression>> formulas_;
   bool assigns_ = false;
   bool trusts_bounds_;
+  std::optional<Side> side_;
   /// Filtered rows are counted by split, so that reading a split twice does not count it twice.
   std::vector<std::atomic<uint64_t>> filtered_;
 };

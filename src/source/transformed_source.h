@@ -36,6 +36,10 @@ struct RowTransform {
   std::vector<int> masked;
   /// Is true if the filters may skip a split because of its column bounds.
   bool trusts_bounds = true;
+  /// If this is set, the options in errors from reading are those of this side.
+  std::optional<Side> side;
+  /// If this is set, it is called once with the columns of text that are computed from untyped ones.
+  std::function<void(Source&, const std::vector<int>& columns, std::vector<Field>& fields)> infer_notations;
 };
 
 /// Presents a source with a `RowTransform` applied.

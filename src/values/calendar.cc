@@ -102,6 +102,9 @@ std::optional<int64_t> WholeSeconds(const Decimal& seconds) {
 }
 
 std::optional<ParsedTimestamp> ParseTimestamp(std::string_view text) {
+  // PostgreSQL counts the years before 1 back from 1 BC, which is the year 0 in ISO 8601.
+  const bool is_bc = text.ends_with(" BC") && IsDigit(text[0]);
+  text.remove_suffix(is_bc ? 3 : 0);
   const bool before_year_zero = TakePrefix(text, "-");
   if (!before_year_zero) TakePrefix(text, "+");
   const std::optional<int64_t> year = TakeNumber(text, 4, 9);
@@ -110,8 +113,9 @@ std::optional<ParsedTimestamp> ParseTimestamp(std::string_view text) {
   if (!month || !TakePrefix(text, "-")) return std::nullopt;
   const std::optional<int64_t> day = TakeNumber(text, 2, 2);
   if (!day) return std::nullopt;
-  const CivilDate date{
-      .year = before_year_zero ? -*year : *year, .month = static_cast<int>(*month), .day = static_cast<int>(*day)};
+  const CivilDate date{.year = is_bc ? 1 - *year : (before_year_zero ? -*year : *year),
+                       .month = static_cast<int>(*month),
+                       .day = static_cast<int>(*day)};
   if (!date.exists()) return std::nullopt;
   const int64_t midnight = date.ToDays() * kSecondsPerDay;
   if (text.empty()) return ParsedTimestamp{.seconds = Decimal(midnight)};
@@ -145,7 +149,14 @@ std::optional<int> ParseUtcOffset(std::string_view text) {
 
 std::optional<Decimal> ParseTimeOfDay(std::string_view text) {
   std::optional<Decimal> seconds = TakeClock(text, 0, 24);
-  return text.empty() ? seconds : std::nullopt;
+  if (!seconds || text.empty()) return seconds;
+  if (!TakePrefix(text, " ")) TakePrefix(text, "\u202F");
+  const bool is_pm = EqualsIgnoringAsciiCase(text, "pm");
+  const Decimal noon(kSecondsPerDay / 2);
+  if ((!is_pm && !EqualsIgnoringAsciiCase(text, "am")) || *seconds < Decimal(3600) || *seconds >= Decimal(13 * 3600))
+    return std::nullopt;
+  if (*seconds >= noon) seconds = *seconds - noon;
+  return is_pm ? *seconds + noon : *seconds;
 }
 
 std::optional<Decimal> ParseDuration(std::string_view text) {

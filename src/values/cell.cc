@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "values/calendar.h"
+#include "values/exported_text.h"
 #include "values/floats.h"
 #include "values/json_value.h"
 #include "values/mixed.h"
@@ -56,13 +57,15 @@ Value InstantOrText(Decimal local, const TimeZone& zone) {
   return instant ? Value(Kind::kInstant, std::move(*instant)) : Value::Holding(Kind::kText, PrintTimestamp(local));
 }
 
-/// Reads an interval as a duration, or as text if it has months, since those have no fixed length.
-Value ReadInterval(std::string_view cell) {
-  const auto months = Load<int32_t>(cell.data());
-  const Decimal seconds =
-      Decimal(Int128{Load<int32_t>(cell.data() + 4)} * kSecondsPerDay) + Decimal(Load<int64_t>(cell.data() + 8), -9);
+/// Returns an interval as a duration, or as text if it has months, since those have no fixed length.
+Value IntervalOf(int64_t months, const Decimal& seconds) {
   if (months == 0) return {Kind::kDuration, seconds};
   return Value::Holding(Kind::kText, fmt::format("{} months {}", months, PrintClock(seconds)));
+}
+
+Value ReadInterval(std::string_view cell) {
+  return IntervalOf(Load<int32_t>(cell.data()), Decimal(Int128{Load<int32_t>(cell.data() + 4)} * kSecondsPerDay) +
+                                                    Decimal(Load<int64_t>(cell.data() + 8), -9));
 }
 
 Value ReadNested(const Type& type, std::string_view cell, const TimeZone& zone) {
@@ -100,17 +103,13 @@ std::string PrintUuid(std::string_view cell) {
 }
 
 std::optional<Value> ParseUuid(std::string_view text) {
-  if (text.size() != 36) return std::nullopt;
-  std::string bytes;
-  for (size_t at = 0; at < text.size(); at += 2) {
-    const bool needs_dash = at == 8 || at == 13 || at == 18 || at == 23;
-    if (needs_dash && text[at] != '-') return std::nullopt;
-    at += static_cast<size_t>(needs_dash);
-    unsigned char byte = 0;
-    if (std::from_chars(&text[at], &text[at] + 2, byte, 16).ptr != &text[at] + 2) return std::nullopt;
-    bytes += static_cast<char>(byte);
+  std::string digits(text);
+  for (const size_t dash : {23, 18, 13, 8}) {
+    if (text.size() != 36 || text[dash] != '-') return std::nullopt;
+    digits.erase(dash, 1);
   }
-  return Value::Holding(Kind::kBytes, std::move(bytes));
+  std::optional<std::string> bytes = FromHex(digits);
+  return bytes ? std::optional(Value::Holding(Kind::kBytes, std::move(*bytes))) : std::nullopt;
 }
 
 std::optional<Value> ParseBoolean(std::string_view text) {
@@ -144,6 +143,25 @@ std::optional<Value> ParseNumber(const Type& type, std::string_view text) {
 
 std::optional<Value> OfKind(Kind kind, std::optional<Decimal> seconds) {
   return seconds ? std::optional(Value(kind, std::move(*seconds))) : std::nullopt;
+}
+
+/// Gives each object in a JSON value the members of its struct that it lacks, as NULLs. Spark and others leave those
+/// out.
+Value WithOmittedNulls(const Value& json, const Type& type) {
+  if (!json.has_items() || !type.is_nested() || (json.kind() == Kind::kList) != (type.id == TypeId::kList)) return json;
+  std::vector<Value> items(json.items().begin(), json.items().end());
+  if (type.id != TypeId::kStruct) {
+    for (size_t i = 0; i < items.size(); ++i)
+      items[i] = WithOmittedNulls(items[i], type.children[i % type.children.size()].type);
+    return type.id == TypeId::kList ? Value::List(std::move(items)) : Value::Object(std::move(items));
+  }
+  for (const Field& member : type.children) {
+    size_t at = 0;
+    while (at < items.size() && items[at].bytes() != member.name) at += 2;
+    if (at == items.size()) items.insert(items.end(), {Value::Holding(Kind::kText, member.name), Value()});
+    items[at + 1] = WithOmittedNulls(items[at + 1], member.type);
+  }
+  return Value::Object(std::move(items));
 }
 
 Value CoerceItems(const Value& value, const Type& other, const TimeZone& zone) {
@@ -270,17 +288,24 @@ std::optional<Value> ParseAs(const Type& type, std::string_view text, const Time
       return InstantOrText(std::move(parsed->seconds), zone);
     }
     case TypeId::kTime: return OfKind(Kind::kTime, ParseTimeOfDay(text));
-    case TypeId::kDuration:
-    case TypeId::kInterval: return OfKind(Kind::kDuration, ParseDuration(text));
+    case TypeId::kInterval:
+      if (const std::optional<MonthsAndSeconds> interval = ParseIntervalWithMonths(text))
+        return IntervalOf(interval->months, interval->seconds);
+      [[fallthrough]];
+    case TypeId::kDuration: return OfKind(Kind::kDuration, ParseDuration(text));
     case TypeId::kUuid: return ParseUuid(text);
-    case TypeId::kBytes: return Value::Viewing(Kind::kBytes, text);
+    case TypeId::kBytes: {
+      std::optional<std::string> decoded = ParseHexBytes(text);
+      return decoded ? Value::Holding(Kind::kBytes, std::move(*decoded)) : Value::Viewing(Kind::kBytes, text);
+    }
     default: break;
   }
-  const std::optional<Value> json = ParseJson(text);
+  std::optional<Value> json = ParseJson(text);
+  if (type.id == TypeId::kList && (!json || text == "{}")) json = ParseListText(text);
   // A JSON string or null is wrapped in an object under a NULL name, which no real object has. Otherwise it would equal
   // the unquoted text or NULL.
   if (json && (json->is_null() || json->has_bytes())) return Value::Object({Value(), *json});
-  return json && json->has_items() && type.is_nested() ? CoerceItems(*json, type, zone) : json;
+  return json && json->has_items() && type.is_nested() ? CoerceItems(WithOmittedNulls(*json, type), type, zone) : json;
 }
 
 std::optional<Value> ParseAs(const Type& type, const Notation& notation, std::string_view text, const TimeZone& zone) {
@@ -291,11 +316,14 @@ std::optional<Value> ParseAs(const Type& type, const Notation& notation, std::st
 Value Coerce(Value value, const Type& other, const TimeZone& zone) {
   if (value.kind() == Kind::kText) {
     // The bytes are copied, because a view could outlive the text that `value` owns.
-    if (other.id == TypeId::kBytes) return Value::Holding(Kind::kBytes, std::string(value.bytes()));
+    if (other.id == TypeId::kBytes)
+      return Value::Holding(Kind::kBytes, ParseHexBytes(value.bytes()).value_or(std::string(value.bytes())));
     std::optional<Value> parsed = ParseAs(other, value.bytes(), zone);
     return parsed ? std::move(*parsed) : std::move(value);
   }
   if (value.kind() == Kind::kBoolean && (other.is_numeric() || IsMixed(other))) return Value::Number(value.number());
+  if (const std::optional<Value> inner = other.id < TypeId::kJson ? MongoValue(value) : std::nullopt)
+    return Coerce(*inner, other, zone);
   if (value.has_items() && other.is_nested()) return CoerceItems(value, other, zone);
   return value;
 }

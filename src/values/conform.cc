@@ -143,13 +143,19 @@ std::optional<Conformed> ParsePlainText(const Type& storage, const CellReader& r
 
 bool IsConformed(const Type& storage, const CellReader& reader) {
   if (!HasOneFormPerValue(storage)) return false;
-  if (storage.width == 0) return reader.value_type().id == storage.id;
+  if (storage.width == 0) return reader.stored.id == storage.id && reader.value_type().id == storage.id;
   return reader.stored.StoredLike(storage) && reader.zone.is_utc();
 }
 
 Conformed ConformTo(const Type& storage, const CellReader& reader, const Column& column) {
   if (IsConformed(storage, reader)) {
     return {.column = storage.id == TypeId::kFloat ? UnifyZerosAndNans(column) : column, .misfits = {}};
+  }
+  if (storage.id == TypeId::kBytes && reader.value_type().id == TypeId::kBytes) {
+    ColumnBuilder bytes(0);
+    for (size_t row = 0; row < column.rows; ++row)
+      column.IsNull(row) ? bytes.AppendNull() : bytes.Append(reader.Read(column, row).bytes());
+    return {.column = bytes.Finish(), .misfits = {}};
   }
   if (storage.width == 0 || !HasOneFormPerValue(storage)) {
     Conformed none{.column = Column::Nulls(column.rows, storage.width), .misfits = {}};

@@ -1,4 +1,6 @@
 #include "values/json_value.h"
+#include "base/text.h"
+#include "values/calendar.h"
 
 #include <nlohmann/json.hpp>
 #include <utility>
@@ -60,6 +62,24 @@ std::optional<Value> ParseJson(std::string_view text) {
   // The library takes a zero byte for the end of the text, and would drop what follows it.
   if (text.find('\0') != std::string_view::npos || !nlohmann::json::sax_parse(text, &builder)) return std::nullopt;
   return builder.Finish();
+}
+
+std::optional<Value> MongoValue(const Value& json) {
+  if (json.kind() != Value::Kind::kObject || json.items().size() != 2) return std::nullopt;
+  const std::string_view name = json.items()[0].bytes();
+  const Value& inner = json.items()[1];
+  if (inner.kind() == Value::Kind::kText && (name == "$oid" || name == "$date")) return inner;
+  if (inner.kind() == Value::Kind::kText &&
+      Among(name, {"$numberInt", "$numberLong", "$numberDouble", "$numberDecimal"})) {
+    const std::optional<Decimal> number = Decimal::Parse(inner.bytes());
+    return number ? std::optional(Value::Number(*number)) : std::nullopt;
+  }
+  // A date outside the years 1970 to 9999 is a count of milliseconds.
+  const std::optional<Value> count = name == "$date" ? MongoValue(inner) : std::nullopt;
+  const std::optional<Int128> whole =
+      count && count->kind() == Value::Kind::kNumber ? count->number().Scaled(0) : std::nullopt;
+  if (!whole || *whole != static_cast<int64_t>(*whole)) return std::nullopt;
+  return Value::Holding(Value::Kind::kText, PrintTimestamp(Decimal(*whole, -3)) + "Z");
 }
 
 }  // namespace tieout

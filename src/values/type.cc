@@ -69,13 +69,14 @@ Type Type::ForText(std::string_view name) {
   if (name == "number") return AnyNumber();
   if (name == "date") return Of(TypeId::kDate);
   if (name == "boolean") return Of(TypeId::kBoolean);
+  if (name == "bytes") return Of(TypeId::kBytes);
   if (name == "json") return Of(TypeId::kJson);
   if (name == "timestamp") {
     Type type = Temporal(TypeId::kTimestamp, 6);
     type.precision = -1;  // Text has no unit.
     return type;
   }
-  const std::vector<std::string> names = {"text", "number", "date", "timestamp", "boolean", "json"};
+  const std::vector<std::string> names = {"text", "number", "date", "timestamp", "boolean", "json", "bytes"};
   Fail("no type \"{}\"; {}", name, Suggest(name, names));
 }
 

@@ -56,7 +56,7 @@ struct Type {
   static Type Floating(uint32_t width);
   static Type Temporal(TypeId id, int scale, bool zoned = false);
   static Type Nested(TypeId id, std::vector<Field> children);
-  /// Returns the type to read text as, given `text`, `number`, `date`, `timestamp`, `boolean` or `json`.
+  /// Returns the type to read text as, given `text`, `number`, `date`, `timestamp`, `boolean`, `json` or `bytes`.
   static Type ForText(std::string_view name);
 
   bool is_numeric() const { return id >= TypeId::kInteger && id <= TypeId::kFloat; }

@@ -43,14 +43,24 @@ class DateScanner {
       return true;
     }
     // Two directives are our own: %o is an optional ordinal suffix, and %_ is any punctuation between words.
-    return attempt("%d%o%_%b%_%Y", "%b%_%d%o%_%Y", "%Y%_%b%_%d", "%d%_%b%_%y", "%d%b%Y");
+    const std::string_view text = rest_;
+    const bool found = attempt("%d%o%_%b%_%Y", "%b%_%d%o%_%Y", "%Y%_%b%_%d", "%d%_%b%_%y", "%d%b%Y");
+    // Oracle's DD-MON-RR, which has its month in capitals, turns the century at 50.
+    const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
+    const bool is_oracles = found && has_short_year_ && text.size() >= 9 && text[2] == '-' && text[6] == '-' &&
+                            std::ranges::all_of(text.substr(3, 3), is_capital);
+    if (is_oracles && date_.year >= 2050) date_.year -= 100;
+    return found;
   }
 
   /// Reads an optional time of day, which must end the text, and returns the result in ISO 8601.
   std::optional<std::string> Finish() {
     if (!rest_.empty() && !has_time_) {
-      if (!(Literal("T") || Gap()) || !Follow("%H:%M")) return std::nullopt;
-      if (Attempt(":%S") && !Attempt(".%f")) Attempt(",%f");
+      if (!(Literal("T") || Gap())) return std::nullopt;
+      // Oracle puts points between the parts of a time.
+      const bool has_seconds = Attempt("%H.%M.%S") || Attempt("%H:%M:%S");
+      if (!has_seconds && !Follow("%H:%M")) return std::nullopt;
+      if (has_seconds && !Attempt(".%f")) Attempt(",%f");
       if (!Attempt(" %p") && !Attempt("\u202F%p")) Attempt("%p");
       if (!Attempt(" %z")) Attempt("%z");
     }
@@ -202,8 +212,9 @@ std::string DateStyle::Describe() const {
   if (!format.empty()) return "dates as " + format;
   static constexpr std::array<std::string_view, 4> kOrders = {"dates that are not ISO 8601", "the day before the month",
                                                               "the month before the day", "dates as they are written"};
-  return fmt::format("{}{}", kOrders[static_cast<size_t>(order)],
-                     has_short_years ? ", and years of two digits from 1969 to 2068" : "");
+  return fmt::format(
+      "{}{}", kOrders[static_cast<size_t>(order)],
+      has_short_years ? ", and years of two digits from 1969 to 2068, or 1950 to 2049 in DD-MON-RR" : "");
 }
 
 }  // namespace tieout

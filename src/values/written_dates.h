@@ -10,7 +10,7 @@ namespace tieout {
 enum class DateOrder : uint8_t { kYearFirst, kDayFirst, kMonthFirst, kOpen };
 
 /// Describes a local way to write dates, such as `15.03.2024`, `3/15/24 2:05 PM` or `15 Mar 2024`. As in POSIX, a
-/// two-digit year lies from 1969 to 2068.
+/// two-digit year lies from 1969 to 2068, but in Oracle's `15-MAR-24` from 1950 to 2049.
 struct DateStyle {
   /// The order applies to dates written only in digits. A date that begins with a four-digit year, or names its month,
   /// is read whatever the order.

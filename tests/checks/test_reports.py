@@ -30,10 +30,11 @@ def webhook():
         def do_POST(self):
             self.server.posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
             self.send_response(self.server.statuses.pop(0))
+            self.send_header("Retry-After", self.server.retry_after)
             self.end_headers()
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.posts = []
+        server.posts, server.retry_after = [], "0"
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
         server.shutdown()
@@ -71,3 +72,11 @@ def test_the_webhook_hears_of_failures_alone_and_its_url_stays_secret(tieout, su
         False,
         True,
     )
+
+
+def test_a_webhook_is_not_tried_again_sooner_than_it_asks(tieout, suite, webhook):
+    suite(webhook=f"http://127.0.0.1:{webhook.server_port}/")
+    webhook.statuses, webhook.retry_after = [429, 200], "3600"
+    outcome = tieout.run("run", "s.yaml", "-s", "<*", env=environment(no_proxy="*"))
+    assert (outcome.returncode, len(webhook.posts)) == (2, 1)
+    assert "tried again in 3600 s" in outcome.stderr

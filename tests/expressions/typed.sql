@@ -128,3 +128,13 @@ labels.b
 element_at(labels, 'zz')
 cardinality(labels)
 split(name, ' ')
+
+-- Bytes and sorting
+hex(name)
+hex(big)
+cast(unhex(hex(name)) as string)
+hex(unhex(code))
+base64(cast(name as binary))
+cast(unbase64(base64(cast(name as binary))) as string)
+sort_array(split(name, ' '))
+sort_array(split(name, ' '), false)

@@ -16,6 +16,7 @@ def junit(tieout: Tieout, *arguments: str) -> dict[str, str | None]:
     failures = len(list(root.iter("failure")))
     for totals in (root, *root.iter("testsuite")):
         assert (totals.get("tests"), totals.get("failures")) == (str(len(cases)), str(failures))
+    assert all(failure.text for failure in root.iter("failure")), "GitLab shows only the body"
     assert outcome.returncode == (1 if failures else 0), outcome.stderr
     return {
         case.attrib["name"]: next((each.attrib["message"] for each in case.iter("failure")), None) for case in cases

@@ -117,3 +117,32 @@ def test_the_suggested_rename_pairs_the_columns(tieout: Tieout, name: str) -> No
     write_csv(tieout, "r.csv", ["id", "amount"], [(1, 15), (2, 27)])
     [note] = diff(tieout, "l.csv", "r.csv")["notes"]
     assert diff(tieout, "l.csv", "r.csv", *shlex.split(note["message"][note["message"].index("--rename") :]))["equal"]
+
+
+# In each pair the last row holds a real error, which a careless conversion would hide.
+SPELLED_OTHERWISE: dict[str, tuple[Cells, Cells]] = {
+    "a currency": (pa.array([1250.5, -99.9, 5.0]), ["$1,250.50", "($99.90)", "($5.00)"]),
+    "a currency against text": (["12.5", "1250", "7"], ["12.50 EUR", "1,250.00 EUR", "7.00 USD"]),
+    "yes and no": (pa.array([True, False, False]), ["Y", "N", "?"]),
+    "yes and no against text": (["True", "False", "False"], ["yes", "no", "maybe"]),
+    "a word for NULL": (pa.array(["a", None, None]), ["a", "NA", "na"]),
+    "JSON": (['{"a":1,"b":2}', "[1]", "[1,2]"], ['{"b": 2, "a": 1}', "[1]", "[2,1]"]),
+    "bare dates": (pa.array([date(2024, 3, day) for day in (1, 2, 3)]), ["20240301", "20240302", "20240304"]),
+    "epoch seconds": (pa.array([NOON] * 3), ["1704111423", "1704111423", "1704111424"]),
+}
+
+
+@pytest.mark.parametrize("name", SPELLED_OTHERWISE)
+def test_the_suggested_conversion_leaves_the_real_error(tieout: Tieout, name: str) -> None:
+    arguments = write_sides(tieout, *SPELLED_OTHERWISE[name])
+    [hint] = (note["message"] for note in diff(tieout, *arguments)["notes"] if note["code"] == "other_spelling")
+    result = diff(tieout, *arguments, *shlex.split(hint.partition("; try ")[2]))
+    assert [sample["key"]["id"] for sample in result["samples"]] == ["2"], hint
+
+
+def test_advice_on_a_late_footer_names_its_side(tieout: Tieout) -> None:
+    rows = "".join(f"{n},a\n" for n in range(100_000))
+    tieout.write("l.csv", f"id,v\n{rows}100000,a\n")
+    tieout.write("r.csv", f"id,v\n{rows}(100000 rows)\n")
+    assert "pass --right-skip-last-rows 1" in tieout.run("diff", "l.csv", "r.csv", "-k", "id").stderr
+    assert diff(tieout, "l.csv", "r.csv", "-k", "id", "--right-skip-last-rows", "1")["rows"]["removed"] == 1

@@ -2,7 +2,9 @@ import json
 import os
 import re
 import shutil
+import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import replace
 
 import jsonschema
@@ -233,3 +235,13 @@ def test_the_body_in_the_docs_runs(tieout):
     with serve(BINARY, tieout.folder / "examples/suite.yaml") as api:
         api.containers()
         assert api.run(api.ok("POST", "/quality-checks", body)["id"])["outcome"] in ("pass", "fail")
+
+
+def test_clients_that_send_nothing_hold_up_no_other(api):
+    with ExitStack() as stack:
+        idle = [stack.enter_context(socket.create_connection(("127.0.0.1", api.port))) for _ in range(200)]
+        assert api.call("GET", "/health")[0] == 200
+        # Had the answer waited for a thread, the server would first have given up on some of these and closed them.
+        for connection in idle:
+            with pytest.raises(BlockingIOError):
+                connection.recv(1, socket.MSG_DONTWAIT)

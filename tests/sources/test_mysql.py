@@ -57,6 +57,26 @@ def test_types(mysql: Mysql, tieout: Tieout, declaration: str, literals: list[st
     assert_holds(tieout, store(mysql, declaration, literals), values)
 
 
+AWKWARD = ["''", "'NULL'", r"'\\N'", r"'a\tb\nc\r\0d'", r"'C:\\new\\'", "'\"quoted\"'", r"'ends in a break\n'"]
+# OUTFILE rounds a float to six digits, pads with zeros, and writes bits and text in other character sets as raw bytes.
+WRITTEN_OUT = [("text", AWKWARD), ("blob", ["0x00FF0A5C09"])] + [
+    each[:2]
+    for each in TYPES
+    if not any(word in each[0] for word in ("float", "zerofill", "bit(", "year", "CHARACTER SET"))
+]
+
+
+@pytest.mark.parametrize(("declaration", "literals"), WRITTEN_OUT, ids=[each[0] for each in WRITTEN_OUT])
+def test_a_table_is_the_same_as_its_outfile(mysql: Mysql, tieout: Tieout, declaration: str, literals: list[str]) -> None:
+    location = store(mysql, declaration, literals)
+    table = location.partition("#")[2]
+    path = mysql.folder / f"{table}.txt"
+    # The NULL comes first, so that the file ends with the last value.
+    mysql.execute(f"SET time_zone = '+00:00'; SELECT * FROM {table} ORDER BY v IS NOT NULL, id INTO OUTFILE '{path}'")
+    flags = ["--right-no-header", "--right-dialect", "mysql", "--right-encoding", "utf-8"]
+    assert_same(tieout, location, str(path), "-k", "id", *flags)
+
+
 def test_a_type_of_the_servers_own(mysql: Mysql, tieout: Tieout) -> None:
     if mysql.is_mariadb:
         location = store(mysql, "uuid", ["'00010203-0405-0607-0809-0a0b0c0d0e0f'"])

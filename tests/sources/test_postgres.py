@@ -103,6 +103,23 @@ def test_types(postgres: Postgres, tieout: Tieout, declaration: str, written: li
     assert_holds(tieout, store(postgres, declaration, quoted(written)), values)
 
 
+# PostgreSQL pads char(n), writes money with a sign, and puts an array's bounds before it. No reader undoes those yet.
+COPIED = [
+    (each[0], list(each[1]))
+    for each in TYPES + VALUES + SPELLINGS
+    if not each[0].startswith(("char", "money")) and "[0:1]={7,8}" not in each[1]
+]
+
+
+@pytest.mark.parametrize(("declaration", "written"), COPIED, ids=[each[0] for each in COPIED])
+def test_a_table_is_the_same_as_its_own_copy(postgres: Postgres, tieout: Tieout, declaration: str, written: list[str]) -> None:
+    location = store(postgres, declaration, quoted(written))
+    forms = {"text": ["--right-dialect", "postgres-text"], "csv": ["--right-quoted-empty-is-text"]}
+    for form, flags in forms.items():
+        postgres.execute(f"\\copy {location.partition('#')[2]} TO '{tieout.folder / 'dump'}' (FORMAT {form})")
+        assert_same(tieout, location, "dump", "-k", "id", "--right-no-header", *flags)
+
+
 @pytest.mark.parametrize(("declaration", "written", "values"), VALUES, ids=[each[0] for each in VALUES])
 def test_values(postgres: Postgres, tieout: Tieout, declaration: str, written: list[str], values: pa.Array) -> None:
     assert_holds(tieout, store(postgres, declaration, quoted(written)), values, same_type=False)

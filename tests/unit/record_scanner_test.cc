@@ -16,11 +16,12 @@ struct Scanned {
   bool operator==(const Scanned&) const = default;
 };
 
-Scanned Scan(const RecordScanner& scanner, const std::string& text, size_t limit, bool ends_file) {
+Scanned Scan(const RecordScanner& scanner, const std::string& text, size_t limit, bool ends_file,
+             const CsvSyntax& syntax = {}) {
   // The bytes after the end of the text must not affect the scan.
   const Buffer bytes = Buffer::CopyOf(text + "\",\n\"x");
   const RecordIndex index = scanner.Scan(
-      {.bytes = bytes.view().substr(0, text.size()), .limit = limit, .ends_file = ends_file, .separator = ','});
+      {.bytes = bytes.view().substr(0, text.size()), .limit = limit, .ends_file = ends_file, .syntax = syntax});
   Scanned scanned{.records = {}, .next = index.next, .outcome = index.outcome};
   std::string scratch;
   for (const RecordIndex::Record& record : index.records) {
@@ -28,9 +29,8 @@ Scanned Scan(const RecordScanner& scanner, const std::string& text, size_t limit
     FieldCursor cursor(index, record, bytes.data());
     while (fields.size() <= record.separators) {
       const std::string_view field = cursor.Next();
-      const bool is_quoted = field.starts_with('"');
-      fields.emplace_back(
-          !is_quoted ? field : (index.simple_quotes ? field.substr(1, field.size() - 2) : Unquote(field, scratch)));
+      const bool is_simple = index.simple_quotes && !syntax.escape && syntax.IsQuoted(field);
+      fields.emplace_back(is_simple ? field.substr(1, field.size() - 2) : syntax.Decode(field, scratch));
     }
   }
   return scanned;
@@ -65,6 +65,29 @@ TEST(RecordScanner, EveryKernelAgreesWithTheScalarOne) {
       const bool ends_file = random() % 2 == 0;
       ASSERT_TRUE(Scan(scanner, text, limit, ends_file) == Scan(scalar, text, limit, ends_file))
           << kernel << " on " << text;
+    }
+  }
+}
+
+TEST(RecordScanner, EveryKernelAgreesOnEscapes) {
+  using enum CsvSyntax::Escaping;
+  const std::vector<std::string> fields = {
+      "",      "1",      R"(\N)", R"(a\,b)", "a\\\nb", R"(\\)", R"("a\"b,")", R"("c\\")", std::string(61, 'w'),
+      R"(d\)", R"(\"e)", "\r"};
+  const RecordScanner scalar("scalar");
+  for (const std::string& kernel : RecordScanner::Kernels()) {
+    Random random = Seeded(2);
+    for (int i = 0; i < 3000; ++i) {
+      const CsvSyntax syntax{.quote = random() % 3 == 0 ? std::nullopt : std::optional('"'),
+                             .escape = '\\',
+                             .escaping = std::array{kEverywhere, kInQuotes, kOutsideQuotes}[random() % 3],
+                             .return_ends_line = random() % 2 == 0};
+      std::string text;
+      for (size_t count = random() % 40; count > 0; --count)
+        text += fields[random() % fields.size()] + ",,\n"[random() % 3];
+      ASSERT_TRUE(Scan(RecordScanner(kernel), text, text.size() + 1, true, syntax) ==
+                  Scan(scalar, text, text.size() + 1, true, syntax))
+          << kernel << " " << syntax.Signature() << " on " << text;
     }
   }
 }

@@ -81,8 +81,18 @@ std::string DetectTextFormat(const File& file) {
   return is_json || extension == "json" || extension == "jsonl" || extension == "ndjson" ? "json" : "csv";
 }
 
-std::unique_ptr<Source> OpenPlainFile(std::shared_ptr<File> file, const ReadOptions& options, std::vector<Note>& notes,
-                                      Context& context) {
+std::unique_ptr<Source> WithHeader(std::unique_ptr<Source> source, const std::vector<std::string>& names) {
+  if (!names.empty() && names.size() != source->fields().size()) {
+    Fail("{} has {}, but {} gives {}; give one name for each", source->name(),
+         Counted(source->fields().size(), "column"), "header"_option, Counted(names.size(), "name"));
+  }
+  source = Relabel(std::move(source), {}, names);
+  RefuseRepeatedNames(source->fields(), source->name());
+  return source;
+}
+
+std::unique_ptr<Source> OpenPlainFile(std::shared_ptr<File> file, const ReadOptions& options, bool is_part,
+                                      std::vector<Note>& notes, Context& context) {
   static const std::vector<std::string> kFormats = {"csv", "tsv", "json", "jsonl", "xlsx", "parquet", "arrow", "orc"};
   std::string format = options.format.empty() ? DetectBinaryFormat(*file) : options.format;
   if (!options.format.empty() && std::ranges::count(kFormats, format) == 0)
@@ -90,17 +100,18 @@ std::unique_ptr<Source> OpenPlainFile(std::shared_ptr<File> file, const ReadOpti
   if (format == "parquet") return OpenParquet(std::move(file), context);
   if (format == "arrow") return OpenArrowIpc(std::move(file), context);
   if (format == "orc") return OpenOrc(std::move(file), context);
-  if (format == "xlsx") return OpenXlsx(std::move(file), options, context);
+  if (format == "xlsx") return WithHeader(OpenXlsx(std::move(file), options, context), options.header);
 
-  file = InUtf8(std::move(file), options.encoding, notes, context);
-  if (format.empty()) format = DetectTextFormat(*file);
-  if (format.starts_with("json")) return OpenJson(std::move(file), options, context);
-  return OpenCsv(std::move(file), options, format == "tsv" ? '\t' : ',', context);
+  file = InUtf8(std::move(file), options, notes, context);
+  if (format.empty()) format = options.dialect.empty() ? DetectTextFormat(*file) : "csv";
+  if (format.starts_with("json")) return OpenJson(std::move(file), options, is_part, context);
+  return WithHeader(OpenCsv(std::move(file), options, format == "tsv" ? '\t' : ',', context), options.header);
 }
 
 }  // namespace
 
-std::unique_ptr<Source> OpenTableFile(std::shared_ptr<File> file, const ReadOptions& options, Context& context) {
+std::unique_ptr<Source> OpenTableFile(std::shared_ptr<File> file, const ReadOptions& options, Context& context,
+                                      bool is_part) {
   // The file is decompressed twice, because a server may compress a download that is compressed already.
   file = Decompress(Decompress(file, context), context);
   if (file->Read(0, 4).view() == "PK\x03\x04") {
@@ -108,7 +119,7 @@ std::unique_ptr<Source> OpenTableFile(std::shared_ptr<File> file, const ReadOpti
   }
   if (file->size() == 0) Fail("{} is empty: a table needs at least a header; check what wrote it", file->name());
   std::vector<Note> notes;
-  std::unique_ptr<Source> source = OpenPlainFile(std::move(file), options, notes, context);
+  std::unique_ptr<Source> source = OpenPlainFile(std::move(file), options, is_part, notes, context);
   return Relabel(std::move(source), std::move(notes));
 }
 

@@ -10,6 +10,8 @@
 namespace tieout {
 
 /// Opens one file. Its compression, encoding and format are detected from its content, or failing that from its name.
-std::unique_ptr<Source> OpenTableFile(std::shared_ptr<File> file, const ReadOptions& options, Context& context);
+/// `is_part` says that the file is one of several that form a table.
+std::unique_ptr<Source> OpenTableFile(std::shared_ptr<File> file, const ReadOptions& options, Context& context,
+                                      bool is_part = false);
 
 }  // namespace tieout

@@ -194,7 +194,7 @@ std::unique_ptr<Source> OpenFolderTable(const std::string& name, FoundFiles foun
   paths.reserve(found.files.size());
   for (const FoundFile& file : found.files) paths.push_back(file.path);
   const auto open = [paths, storage, options, &context](size_t file) {
-    return OpenTableFile(storage->Open(paths[file]), options, context);
+    return OpenTableFile(storage->Open(paths[file]), options, context, /*is_part=*/true);
   };
   auto files = std::make_unique<FileSet>(std::move(paths), storage, open, context);
   Planner planner(name, *files);

@@ -36,11 +36,12 @@ bool Matches(const std::string& pattern, std::string_view name) {
   return status == 0;
 }
 
-/// Returns whether a file is an empty placeholder. Spark writes one for a task without rows, and Hadoop writes one to
-/// mark a folder on S3. Empty input takes 20 bytes in gzip and 14 in bzip2.
+/// Returns whether a file is an empty placeholder. Spark, Hive, Redshift and Snowflake write one for a task without
+/// rows, and Hadoop writes one to mark a folder on S3. Empty input takes 20 bytes in gzip and 14 in bzip2.
 bool IsEmptyPart(const Entry& file) {
   const std::string_view name = file.name();
-  return (name.starts_with("part-") || name.ends_with("_$folder$")) &&
+  const bool is_part = name.find("part") != std::string_view::npos || name.starts_with("data_") || IsDigit(name[0]);
+  return (is_part || name.ends_with("_$folder$")) &&
          (file.size == 0 || (name.ends_with(".gz") && file.size == 20) || (name.ends_with(".bz2") && file.size == 14));
 }
 
@@ -123,7 +124,8 @@ class Search {
                                          "rows that were deleted, replaced or never committed may be among them",
                                          name, SomeOf({logs_.begin(), logs_.end()}, 3))});
     }
-    if (files_.empty())
+    const auto holds_no_rows = [](const std::string& path) { return !path.ends_with("_$folder$"); };
+    if (files_.empty() && std::ranges::none_of(empty_parts_, holds_no_rows))
       Fail("{}: {}; {}", name, if_none, skipped.empty() ? "check the path and what wrote there" : Join(skipped, "; "));
     return found;
   }

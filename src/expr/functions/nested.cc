@@ -95,6 +95,24 @@ NodePtr BindContains(Call& call) {
   });
 }
 
+/// NULLs come first in ascending order, and last in descending order.
+NodePtr BindSortArray(Call& call) {
+  const Type type = call.type(0);
+  if (type.id != TypeId::kList || type.children[0].type.is_nested()) call.RefuseArgument(0, "an array of plain values");
+  if (call.size() == 2) call.Want(1, kBoolean);
+  return call.Apply(type, [type](Arguments arguments) {
+    const Type& item_type = type.children[0].type;
+    std::vector<Child> items = ChildrenOf(type, arguments[0]);
+    std::ranges::stable_sort(items, [&](const Child& a, const Child& b) {
+      return b && (!a || Compare(ReadChild(item_type, a), ReadChild(item_type, b)) < 0);
+    });
+    if (arguments.size() == 2 && arguments[1].whole() == 0) std::ranges::reverse(items);
+    std::string sorted;
+    for (const Child& item : items) AppendChild(sorted, item_type, item);
+    return sorted;
+  });
+}
+
 }  // namespace
 
 Functions NestedFunctions() {
@@ -105,6 +123,7 @@ Functions NestedFunctions() {
       Element("element_at", 1, Misfit::kFail),
       Element("try_element_at", 1, Misfit::kNull),
       {"size,cardinality,array_size", 1, 1, BindSize},
+      {"sort_array", 1, 2, BindSortArray},
       {"array_contains", 2, 2, BindContains},
   };
 }

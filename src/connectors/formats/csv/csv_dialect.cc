@@ -28,9 +28,10 @@ struct SeparatorTrial {
   /// This is the share of rows that have as many fields as the header. It is 0 if the header has only one field.
   double fit = 0;
 
-  SeparatorTrial(const Buffer& sample, bool ends_file, char with, bool may_have_title) : separator(with) {
+  SeparatorTrial(const Buffer& sample, bool ends_file, const CsvSyntax& syntax, bool may_have_title)
+      : separator(syntax.separator) {
     const RecordIndex index = RecordScanner("").Scan(
-        {.bytes = sample.view(), .limit = sample.size(), .ends_file = ends_file, .separator = separator});
+        {.bytes = sample.view(), .limit = sample.size(), .ends_file = ends_file, .syntax = syntax});
     if (index.records.empty()) {
       // The header is longer than the sample, so the separator is judged by how often it occurs.
       fit = static_cast<double>(std::ranges::count(sample.view(), separator)) / kSampleBytes;
@@ -38,7 +39,7 @@ struct SeparatorTrial {
     }
     std::vector<RowText> rows;
     for (size_t i = 0; may_have_title && i < std::min(kSampleRows, index.records.size()); ++i)
-      rows.push_back(FieldsOf(index, index.records[i], sample.data()));
+      rows.push_back(FieldsOf(index, index.records[i], sample.data(), syntax));
     const std::span table = std::span(index.records).subspan(title_rows = FindHeaderRow(rows));
     header_offset = table[0].begin;
     width = table[0].separators + 1;
@@ -75,11 +76,32 @@ std::optional<char> DeclaredSeparator(std::string_view head) {
   return is_alone && separator != '"' ? std::optional(separator) : std::nullopt;
 }
 
+/// Refuses a table that a program drew for the screen, since its rules and padding would be read as data.
+void RefuseDrawnTable(const File& file, std::string_view sample) {
+  const std::vector<std::string> lines = Split(sample.substr(0, 4096), '\n');
+  const auto is_rule = [&](size_t number, std::string_view joint) {
+    const std::string_view line = number < lines.size() ? Trim(lines[number]) : "";
+    return line.find(joint) != std::string_view::npos && line.find_first_not_of("-+|: ") == std::string_view::npos;
+  };
+  if (sample.starts_with("\u250C\u2500") || is_rule(0, "+-") || is_rule(1, "-+-")) {
+    Fail(
+        "{} is a table drawn for the screen, in which cells may be padded or cut; export it instead, as with psql "
+        "--csv, "
+        "mysql --batch, DuckDB's COPY or Spark's write.csv, or name its separator with {} to read it as it is",
+        file.name(), "delimiter"_option);
+  }
+}
+
 }  // namespace
 
-std::string DescribeSeparator(char separator) { return separator == '\t' ? "tabs" : fmt::format("'{}'", separator); }
+std::string DescribeSeparator(char separator) {
+  if (separator == '\t') return "tabs";
+  return separator >= 0 && separator < ' ' ? fmt::format("'\\x{:02x}'", separator) : fmt::format("'{}'", separator);
+}
 
-CsvDialect CsvDialect::Detect(const File& file, const ReadOptions& options, char usual_separator) {
+CsvDialect CsvDialect::Detect(const File& file, const ReadOptions& options, CsvConventions conventions,
+                              bool is_separator_known) {
+  const char usual_separator = conventions.syntax.separator;
   uint64_t begin = ByteOrderMarkSize(file.Read(0, 3).view());
   const std::optional<char> declared = DeclaredSeparator(file.Read(begin, 1024).view());
   if (declared) begin = SkipLines(file, begin, 1);
@@ -94,26 +116,29 @@ CsvDialect CsvDialect::Detect(const File& file, const ReadOptions& options, char
   begin += blanks;
 
   const Buffer sample = file.Read(begin, kSampleBytes);
-  const std::optional<char> given = options.delimiter ? options.delimiter : declared;
+  if (!is_separator_known) RefuseDrawnTable(file, sample.view());
+  const std::optional<char> given = is_separator_known ? usual_separator : declared;
   const auto read_with = [&](char separator) {
-    return SeparatorTrial(sample, begin + sample.size() >= file.size(), separator,
-                          !options.skip_rows && !options.no_header);
+    CsvSyntax syntax = conventions.syntax;
+    syntax.separator = separator;
+    return SeparatorTrial(sample, begin + sample.size() >= file.size(), syntax,
+                          !options.skip_rows && !options.no_header && options.dialect.empty());
   };
   SeparatorTrial best = read_with(given.value_or(usual_separator));
-  for (const char candidate : {',', '\t', ';', '|'}) {
+  for (const char candidate : {',', '\t', ';', '|', '\x01'}) {
     if (given || (best.fit == 1 && best.title_rows == 0 && !options.no_header)) break;
     const SeparatorTrial other = read_with(candidate);
-    // Without a header, decimal commas can fit as well as the semicolons between them.
-    const auto rank = [&](const SeparatorTrial& reading) {
-      return std::tuple(
-          reading.fit, SIZE_MAX - reading.title_rows,
-          options.no_header && reading.separator != ',' ? reading.width + 1 : (options.no_header ? reading.width : 0));
+    // Without a header, commas in the cells can fit as well as the separators between them.
+    const auto rank = [&](const SeparatorTrial& trial) {
+      return std::tuple(trial.fit, SIZE_MAX - trial.title_rows, options.no_header && trial.separator != ',',
+                        options.no_header ? trial.width : 0);
     };
     if (other.fit > 0 && rank(other) > rank(best)) best = other;
   }
 
-  CsvDialect dialect{.separator = best.separator, .offset = begin + best.header_offset, .notes = {}};
-  if (!options.delimiter && (declared || best.separator != usual_separator)) {
+  conventions.syntax.separator = best.separator;
+  CsvDialect dialect{.conventions = std::move(conventions), .offset = begin + best.header_offset, .notes = {}};
+  if (!is_separator_known && (declared || best.separator != usual_separator)) {
     dialect.notes.push_back(MakeNote(
         "separator_detected",
         Message::Format("{}: fields are separated by {}{} ({})", file.name(), DescribeSeparator(best.separator),

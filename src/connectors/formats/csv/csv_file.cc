@@ -25,11 +25,14 @@ uint64_t AfterLast(const File& file, uint64_t end, bool is_one_of, std::string_v
   return 0;
 }
 
-uint64_t EndOfContent(const File& file, char separator, uint64_t last_lines) {
+uint64_t EndOfContent(const File& file, const CsvSyntax& syntax, uint64_t last_lines) {
   uint64_t end = file.size();
   for (; last_lines > 0; --last_lines)
-    end = AfterLast(file, AfterLast(file, end, false, std::string("\r\n") + separator), true, "\r\n");
-  return AfterLast(file, end, false, "\r\n");
+    end = AfterLast(file, AfterLast(file, end, false, std::string("\r\n") + syntax.separator), true, "\r\n");
+  const uint64_t content = AfterLast(file, end, false, syntax.return_ends_line ? "\r\n" : "\n");
+  if (!syntax.escapes_outside_quotes() || content == end) return content;
+  // The last field may end in a line break that is escaped.
+  return content + (content - AfterLast(file, content, false, std::string(1, *syntax.escape))) % 2;
 }
 
 }  // namespace
@@ -48,13 +51,13 @@ uint64_t CountLineBreaks(const File& file, uint64_t begin, uint64_t end) {
   return breaks;
 }
 
-CsvFile::CsvFile(std::shared_ptr<File> file, char separator, uint64_t last_lines, const Context& context)
+CsvFile::CsvFile(std::shared_ptr<File> file, const CsvSyntax& syntax, uint64_t last_lines, const Context& context)
     : file_(std::move(file)),
       scanner_(context.tuning().simd),
       longest_record_(std::min<uint64_t>(context.memory_limit() / 4, uint64_t{1} << 30)),
-      end_(EndOfContent(*file_, separator, last_lines)),
+      end_(EndOfContent(*file_, syntax, last_lines)),
       blank_lines_at_end_(last_lines > 0 ? 0 : std::max<uint64_t>(CountLineBreaks(*file_, end_, file_->size()), 1) - 1),
-      separator_(separator) {}
+      syntax_(syntax) {}
 
 Buffer CsvFile::ReadUpToEnd(uint64_t offset, uint64_t at_most) const {
   return file_->Read(offset, offset < end_ ? std::min(at_most, end_ - offset) : 0);
@@ -65,7 +68,7 @@ CsvBlock CsvFile::Index(Buffer buffer, size_t skip, uint64_t offset, uint64_t li
   RecordIndex index = scanner_.Scan({.bytes = bytes,
                                      .limit = limit > offset ? limit - offset : 0,
                                      .ends_file = offset + bytes.size() >= end_,
-                                     .separator = separator_});
+                                     .syntax = syntax_});
   return {.buffer = std::move(buffer), .bytes = bytes.data(), .offset = offset, .index = std::move(index)};
 }
 
@@ -75,8 +78,11 @@ CsvBlock CsvFile::ReadRecords(uint64_t begin, uint64_t limit) const {
     CsvBlock block = Index(ReadUpToEnd(begin, limit - begin + overhang), 0, begin, limit);
     if (block.index.outcome == RecordIndex::Outcome::kComplete) return block;
     if (block.index.outcome == RecordIndex::Outcome::kUnclosedQuote) {
-      Fail("{}: a quote opens a field of this row and is never closed; close it, and double any quote inside the field",
-           PlaceOf(begin + block.index.next));
+      Fail(
+          "{}: a quote opens a field of this row and is never closed; {}close it, and double any quote inside the "
+          "field, or pass {} none",
+          PlaceOf(begin + block.index.next), AdviceOnEscapes(block.buffer.view().substr(block.index.next)),
+          "quote"_option);
     }
     if (overhang >= longest_record_) {
       Fail(
@@ -110,18 +116,31 @@ std::optional<CsvBlock> CsvFile::PickRecords(uint64_t base, std::span<const uint
     scanner_.Scan({.bytes = {buffer.data() + size, read},
                    .limit = 1,
                    .ends_file = base + offset + read == end_,
-                   .separator = separator_},
+                   .syntax = syntax_},
                   one);
     if (one.records.empty()) return std::nullopt;
     size += one.records[0].end;
     buffer.data()[size++] = '\n';
   }
-  return CsvBlock{
-      .buffer = buffer,
-      .bytes = buffer.data(),
-      .offset = base,
-      .index = scanner_.Scan(
-          {.bytes = buffer.view().substr(0, size), .limit = size, .ends_file = true, .separator = separator_})};
+  CsvBlock block{.buffer = buffer,
+                 .bytes = buffer.data(),
+                 .offset = base,
+                 .index = scanner_.Scan(
+                     {.bytes = buffer.view().substr(0, size), .limit = size, .ends_file = true, .syntax = syntax_})};
+  // An escape at the very end of the file would take the added line break for text.
+  if (block.index.records.empty() || block.index.records.back().end + 1 != size) return std::nullopt;
+  return block;
+}
+
+Message CsvFile::AdviceOnEscapes(std::string_view text) const {
+  if (syntax_.escape) return {};
+  if (text.find("\\\"") != std::string_view::npos)
+    return Message::Format(R"(if \" stands for a quote, pass {} '\', or {} spark if Spark wrote the file; else )",
+                           "escape"_option, "dialect"_option);
+  const bool escapes_more =
+      text.ends_with('\\') || text.find(std::string("\\") + syntax_.separator) != std::string_view::npos;
+  return escapes_more ? Message::Format(R"(if \ escapes the next character, pass {} '\'; else )", "escape"_option)
+                      : Message();
 }
 
 std::string CsvFile::PlaceOf(uint64_t offset) const {

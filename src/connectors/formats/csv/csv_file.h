@@ -9,6 +9,7 @@
 #include "base/buffer.h"
 #include "base/context.h"
 #include "base/file.h"
+#include "base/message.h"
 #include "connectors/formats/csv/record_scanner.h"
 
 namespace tieout {
@@ -27,13 +28,13 @@ struct CsvBlock {
 class CsvFile {
  public:
   /// The last `last_lines` lines that are not blank are treated as if they were not in the file.
-  CsvFile(std::shared_ptr<File> file, char separator, uint64_t last_lines, const Context& context);
+  CsvFile(std::shared_ptr<File> file, const CsvSyntax& syntax, uint64_t last_lines, const Context& context);
 
   const File& file() const { return *file_; }
   /// Returns the offset at which the content ends, which is before any skipped last lines and final line breaks.
   uint64_t end() const { return end_; }
   uint64_t blank_lines_at_end() const { return blank_lines_at_end_; }
-  char separator() const { return separator_; }
+  const CsvSyntax& syntax() const { return syntax_; }
 
   /// Reads the records that begin in [begin, limit). A record must be known to begin at `begin`.
   CsvBlock ReadRecords(uint64_t begin, uint64_t limit) const;
@@ -47,6 +48,8 @@ class CsvFile {
   /// Returns the file and line of an offset, such as "orders.csv:17". It reads the file up to there, so use it only for
   /// errors.
   std::string PlaceOf(uint64_t offset) const;
+  /// Returns the start of an error's advice, if the text at fault looks as if it has escapes. Otherwise it is empty.
+  Message AdviceOnEscapes(std::string_view text) const;
 
  private:
   Buffer ReadUpToEnd(uint64_t offset, uint64_t at_most) const;
@@ -57,7 +60,7 @@ class CsvFile {
   uint64_t longest_record_;
   uint64_t end_;
   uint64_t blank_lines_at_end_ = 0;
-  char separator_;
+  CsvSyntax syntax_;
 };
 
 uint64_t CountLineBreaks(const File& file, uint64_t begin, uint64_t end);

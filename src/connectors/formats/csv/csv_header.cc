@@ -35,7 +35,7 @@ CsvHeader CsvHeader::Read(const CsvFile& file, uint64_t offset, const ReadOption
     Fail("{} has no header left after {} {}; lower it", name, "skip-last-rows"_option, options.skip_last_rows);
   const CsvBlock block = file.ReadRecords(offset, offset + 1);
   RefuseTooManyColumns(size_t{block.index.records.at(0).separators} + 1, name);
-  const RowText first = FieldsOf(block.index, block.index.records.at(0), block.bytes);
+  const RowText first = FieldsOf(block.index, block.index.records.at(0), block.bytes, file.syntax());
   CsvHeader header;
   header.width = first.size();
   header.first_row = offset + (options.no_header ? 0 : block.index.next);

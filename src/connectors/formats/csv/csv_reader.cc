@@ -1,15 +1,16 @@
 #include "connectors/formats/csv/csv_reader.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace tieout {
 
-CsvReader::CsvReader(CsvBlock block, RowList positions, const std::vector<int>& columns, const ReadOptions& options,
-                     size_t batch_rows)
+CsvReader::CsvReader(CsvBlock block, RowList positions, const std::vector<int>& columns,
+                     const CsvConventions& conventions, size_t batch_rows)
     : block_(std::move(block)),
       positions_(std::move(positions)),
-      options_(&options),
+      conventions_(&conventions),
       batch_rows_(batch_rows),
       column_count_(columns.size()) {
   for (size_t place = 0; place < columns.size(); ++place) {
@@ -60,19 +61,36 @@ std::optional<SourceBatch> CsvReader::Next() {
 }
 
 void CsvReader::Decode(Column& column) const {
+  using EmptyText = CsvConventions::EmptyText;
+  const CsvSyntax syntax = conventions_->syntax;
+  const EmptyText empty_text = conventions_->empty_text;
+  const std::span<const std::string> null_words = conventions_->null_words;
   const bool simple_quotes = block_.index.simple_quotes;
-  const bool has_tokens = !options_->null_tokens.empty();
+  // The cells lie in the block in order, so one search for the next escape serves all cells before it.
+  const char* const end = block_.buffer.data() + block_.buffer.size();
+  const char* next_escape = syntax.escape ? block_.bytes : end;
+  const auto has_escape = [&](std::string_view cell) {
+    if (next_escape >= cell.end()) return false;
+    const void* found = std::memchr(cell.data(), *syntax.escape, static_cast<size_t>(end - cell.data()));
+    next_escape = found != nullptr ? static_cast<const char*>(found) : end;
+    return next_escape < cell.end();
+  };
   std::string_view* const cells = column.views();
   std::string scratch;
   char* heap = nullptr;
   for (size_t row = 0, rows = column.rows; row < rows; ++row) {
     std::string_view& cell = cells[row];
-    if (!cell.starts_with('"')) {
-      if (cell.empty() || (has_tokens && std::ranges::count(options_->null_tokens, cell) > 0)) column.SetNull(row);
-      continue;
+    if (syntax.IsQuoted(cell)) {
+      cell = simple_quotes && !has_escape(cell) ? std::string_view(cell.data() + 1, cell.size() - 2)
+                                                : syntax.Decode(cell, scratch);
+      if (cell.empty() && empty_text == EmptyText::kNone) column.SetNull(row);
+    } else if (cell.empty() ? empty_text != EmptyText::kAll : std::ranges::find(null_words, cell) != null_words.end()) {
+      column.SetNull(row);
+    } else if (has_escape(cell)) {
+      cell = syntax.Decode(cell, scratch);
+    } else if (empty_text == EmptyText::kZeroByte && cell.size() == 1 && cell[0] == '\0') {
+      cell.remove_prefix(1);
     }
-    cell = simple_quotes ? std::string_view(cell.data() + 1, cell.size() - 2) : Unquote(cell, scratch);
-    if (cell.empty() && !options_->quoted_empty_is_text) column.SetNull(row);
     if (cell.data() != scratch.data()) continue;
     // The unquoted text goes to a heap of its own. It cannot overwrite the block, because raw records point into that.
     if (heap == nullptr) {

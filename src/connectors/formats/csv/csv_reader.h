@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "connectors/formats/csv/csv_file.h"
+#include "connectors/formats/csv/dialects.h"
 #include "source/source.h"
-#include "tieout/read_options.h"
 
 namespace tieout {
 
@@ -15,7 +15,7 @@ namespace tieout {
 class CsvReader final : public BatchReader {
  public:
   /// `positions` has one entry for each record.
-  CsvReader(CsvBlock block, RowList positions, const std::vector<int>& columns, const ReadOptions& options,
+  CsvReader(CsvBlock block, RowList positions, const std::vector<int>& columns, const CsvConventions& conventions,
             size_t batch_rows);
 
   std::optional<SourceBatch> Next() override;
@@ -26,7 +26,7 @@ class CsvReader final : public BatchReader {
 
   CsvBlock block_;
   RowList positions_;
-  const ReadOptions* options_;
+  const CsvConventions* conventions_;
   size_t batch_rows_;
   size_t column_count_;
   /// Maps each field, up to the last one wanted, to its place in a batch, or to -1 if it is not wanted.

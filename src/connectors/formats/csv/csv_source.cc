@@ -13,6 +13,7 @@
 #include "connectors/formats/csv/csv_reader.h"
 #include "connectors/formats/csv/csv_splits.h"
 #include "connectors/formats/csv/padding.h"
+#include "connectors/formats/csv/rewriting.h"
 #include "connectors/formats/text/encoding.h"
 #include "connectors/formats/text/header_rules.h"
 #include "connectors/formats/text/type_inference.h"
@@ -33,15 +34,17 @@ class CsvSource final : public Source {
         batch_rows_(context.tuning().batch_rows),
         split_bytes_(context.tuning().split_size != 0 ? context.tuning().split_size : kSplitBytes),
         notes_(std::move(dialect.notes)),
-        file_(std::move(file), dialect.separator, options_.skip_last_rows, context),
+        conventions_(std::move(dialect.conventions)),
+        file_(std::move(file), conventions_.syntax, options_.skip_last_rows, context),
         header_(CsvHeader::Read(file_, dialect.offset, options_, context)),
         splits_(file_, header_.first_row, split_bytes_),
         counts_(splits_.count()) {
     for (const std::string& name : header_.names)
-      fields_.push_back(
-          {.name = name, .type = Type::Of(TypeId::kText), .empty_is_null = !options_.quoted_empty_is_text});
+      fields_.push_back({.name = name,
+                         .type = Type::Of(TypeId::kText),
+                         .empty_is_null = conventions_.empty_text == CsvConventions::EmptyText::kNone});
     RefuseRepeatedNames(fields_, file_.PlaceOf(dialect.offset));
-    options_.delimiter = dialect.separator;
+    options_.delimiter = conventions_.syntax.separator;
     InferTypes(*this, AllColumns(*this), options_, context, fields_);
     const RecordIndex head =
         file_.ReadRecords(header_.first_row, std::min(header_.first_row + kSplitBytes, file_.end())).index;
@@ -54,10 +57,7 @@ class CsvSource final : public Source {
   uint64_t EstimateRows() const override { return file_.end() / row_bytes_; }
 
   std::string RawDialect() const override {
-    std::string dialect =
-        fmt::format("csv {} {} {}", file_.separator(), options_.quoted_empty_is_text, fmt::join(header_.places, " "));
-    for (const std::string& token : options_.null_tokens) dialect += fmt::format(" {}:{}", token.size(), token);
-    return dialect;
+    return fmt::format("csv {} / {}", fmt::join(header_.places, " "), conventions_.Signature());
   }
 
   std::unique_ptr<BatchReader> Read(const ReadRequest& request) override {
@@ -92,7 +92,8 @@ class CsvSource final : public Source {
     if (!request.positions) counts_[request.split].rows_outside_utf8 = damaged;
     std::vector<int> places = request.columns;
     for (int& place : places) place = place == kRawRecord ? kRawRecord : header_.places[static_cast<size_t>(place)];
-    auto reader = std::make_unique<CsvReader>(std::move(block), std::move(positions), places, options_, batch_rows_);
+    auto reader =
+        std::make_unique<CsvReader>(std::move(block), std::move(positions), places, conventions_, batch_rows_);
     if (damaged == 0 || LateEncoding() == kUtf8) return reader;
     return EditBatches(std::move(reader), [this](SourceBatch& batch) {
       for (Column& column : batch.columns) column = Transcode(column);
@@ -157,21 +158,22 @@ class CsvSource final : public Source {
   }
 
   Message AdviceFor(const CsvBlock& block, const RecordIndex::Record& record) const {
-    const Message if_last = block.offset + record.end == file_.end()
+    const Message if_last = block.offset + record.end == file_.end() && record.separators < header_.width
                                 ? Message::Format("if it is a footer, pass {} 1; else ", "skip-last-rows"_option)
-                                : "";
+                                : file_.AdviceOnEscapes({block.bytes + record.begin, record.end - record.begin});
     if (record.separators < header_.width)
       return if_last +
              "add the missing ones, put a field that holds a line break in quotes, or check that the file is whole";
     return Message::Format(
         "{}put any field that holds {} in quotes, name another separator with {}, or pass over a title with {}",
-        if_last, DescribeSeparator(file_.separator()), "delimiter"_option, "skip-rows"_option);
+        if_last, DescribeSeparator(conventions_.syntax.separator), "delimiter"_option, "skip-rows"_option);
   }
 
   /// Returns false for a line that holds nothing, unless that is the one column's NULL.
   bool IsRow(const CsvBlock& block, const RecordIndex::Record& record) const {
     const uint32_t size = record.end - record.begin;
-    return HasHeaderWidth(record) ? size > record.separators || header_.width == 1 : IsRaggedRow(block, record);
+    return HasHeaderWidth(record) ? size > record.separators || header_.width == 1 || !options_.dialect.empty()
+                                  : IsRaggedRow(block, record);
   }
 
   /// Returns false for a blank line, and throws for any other record with too few or too many fields.
@@ -186,6 +188,7 @@ class CsvSource final : public Source {
   size_t batch_rows_;
   uint64_t split_bytes_;
   std::vector<Note> notes_;
+  CsvConventions conventions_;
   CsvFile file_;
   CsvHeader header_;
   CsvSplits splits_;
@@ -201,8 +204,16 @@ class CsvSource final : public Source {
 
 std::unique_ptr<Source> OpenCsv(std::shared_ptr<File> file, const ReadOptions& options, char usual_separator,
                                 Context& context) {
-  CsvDialect dialect = CsvDialect::Detect(*file, options, usual_separator);
-  if (!options.no_trim && IsPadded(*file, dialect)) {
+  CsvConventions conventions = CsvConventions::Of(options, usual_separator);
+  if (conventions.is_report) {
+    file = TableInReport(*file, conventions, context);
+  } else if (!options.long_delimiter.empty()) {
+    file = WithShortSeparator(*file, options.long_delimiter, conventions, context);
+  }
+  const bool is_separator_known = options.delimiter || !options.long_delimiter.empty() || !options.dialect.empty();
+  CsvDialect dialect = CsvDialect::Detect(*file, options, std::move(conventions), is_separator_known);
+  const bool is_plain = options.dialect.empty() && options.quote.empty() && options.escape.empty();
+  if (is_plain && !options.no_trim && IsPadded(*file, dialect)) {
     file = WithoutPadding(*file, dialect, context);
     dialect.notes.push_back(
         MakeNote("spaces_trimmed",

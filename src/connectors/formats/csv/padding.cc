@@ -50,18 +50,18 @@ class Unpadder {
 
 bool IsPadded(const File& file, const CsvDialect& dialect) {
   const Buffer sample = file.Read(dialect.offset, kChunkBytes);
-  Unpadder unpadder(dialect.separator);
+  Unpadder unpadder(dialect.conventions.syntax.separator);
   std::string output;
   for (const char c : sample.view()) {
     unpadder.Add(c, output);
     if (unpadder.bare() > 0 || (c == '\n' && unpadder.padded() == 0)) return false;
   }
-  return unpadder.padded() > 0 && dialect.separator != ' ';
+  return unpadder.padded() > 0 && dialect.conventions.syntax.separator != ' ';
 }
 
 std::shared_ptr<File> WithoutPadding(const File& file, const CsvDialect& dialect, Context& context) {
   ScratchCopy copy(file, context);
-  Unpadder unpadder(dialect.separator);
+  Unpadder unpadder(dialect.conventions.syntax.separator);
   std::string output;
   for (uint64_t offset = 0; offset < file.size(); output.clear()) {
     const Buffer chunk = file.Read(offset, kChunkBytes);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/buffer.h"
+#include "connectors/formats/csv/csv_syntax.h"
 
 namespace tieout {
 
@@ -17,7 +18,7 @@ struct ScanInput {
   /// Only records that begin before this offset are wanted. The last may run on past it.
   size_t limit = 0;
   bool ends_file = false;
-  char separator = ',';
+  CsvSyntax syntax = {};
 };
 
 /// Says where the records and fields of a `ScanInput` lie.

@@ -11,34 +11,28 @@ namespace {
 
 constexpr std::string_view kScalar = "scalar";
 
-/// Returns the offset of the quote that closes the field opened at `opening`, or npos if there is none.
-size_t FindClosingQuote(std::string_view bytes, size_t opening) {
-  size_t at = bytes.find('"', opening + 1);
-  while (at != std::string_view::npos && at + 1 < bytes.size() && bytes[at + 1] == '"') at = bytes.find('"', at + 2);
-  return at;
-}
-
 void ScanByteByByte(const ScanInput& input, RecordIndex& index) {
   const std::string_view bytes = input.bytes;
-  const auto ends_field = [&](char c) { return c == input.separator || c == '\n' || c == '\r'; };
+  const CsvSyntax& syntax = input.syntax;
   index.simple_quotes = false;
   uint32_t separators = 0;
   for (size_t at = 0; at < bytes.size();) {
-    if (bytes[at] == '"') {
-      const size_t closing = FindClosingQuote(bytes, at);
+    if (bytes[at] == syntax.quote) {
+      const size_t closing = syntax.FindClosingQuote(bytes, at);
       if (closing == std::string_view::npos) return index.EndBytes(input, true, separators);
       // If a closing quote is missing, the opening one pairs with that of a field some lines further on. Reading all
       // between them as one field would swallow rows, so this is an error.
-      if (closing + 1 < bytes.size() && !ends_field(bytes[closing + 1]) &&
+      if (closing + 1 < bytes.size() && !syntax.EndsField(bytes[closing + 1]) &&
           bytes.substr(at, closing - at).find_first_of("\r\n") != std::string_view::npos) {
         index.outcome = RecordIndex::Outcome::kUnclosedQuote;
         return;
       }
       at = closing + 1;
     }
-    while (at < bytes.size() && !ends_field(bytes[at])) ++at;
-    if (at == bytes.size()) break;
-    if (bytes[at] == input.separator) {
+    while (at < bytes.size() && !syntax.EndsField(bytes[at]))
+      at += bytes[at] == syntax.escape && syntax.escapes_outside_quotes() ? 2 : 1;
+    if (at >= bytes.size()) break;
+    if (bytes[at] == syntax.separator) {
       index.separator_bits[at / 64] |= uint64_t{1} << (at % 64);
       ++separators;
       ++at;
@@ -88,23 +82,12 @@ void RecordScanner::Scan(const ScanInput& input, RecordIndex& index) const {
   ScanByteByByte(input, index);
 }
 
-std::string_view Unquote(std::string_view field, std::string& scratch) {
-  if (FindClosingQuote(field, 0) != field.size() - 1) return field;
-  const std::string_view inner = field.substr(1, field.size() - 2);
-  if (inner.find('"') == std::string_view::npos) return inner;
-  scratch.clear();
-  for (size_t at = 0; at < inner.size(); at += inner[at] == '"' ? 2 : 1) scratch += inner[at];
-  return scratch;
-}
-
-std::vector<std::string> FieldsOf(const RecordIndex& index, const RecordIndex::Record& record, const char* bytes) {
+std::vector<std::string> FieldsOf(const RecordIndex& index, const RecordIndex::Record& record, const char* bytes,
+                                  const CsvSyntax& syntax) {
   FieldCursor cursor(index, record, bytes);
   std::vector<std::string> fields(record.separators + 1);
   std::string scratch;
-  for (std::string& text : fields) {
-    const std::string_view field = cursor.Next();
-    text = field.starts_with('"') ? Unquote(field, scratch) : field;
-  }
+  for (std::string& text : fields) text = syntax.Decode(cursor.Next(), scratch);
   return fields;
 }
 

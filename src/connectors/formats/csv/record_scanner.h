@@ -31,11 +31,8 @@ class RecordScanner {
   SimdScan simd_ = nullptr;
 };
 
-/// Returns the text of a field that begins with a quote. A field that goes on after its closing quote, such as
-/// `"5" nail`, is returned as written. The result points into `field`, or is all of `scratch` if quotes were doubled.
-std::string_view Unquote(std::string_view field, std::string& scratch);
-
 /// Returns a record's fields without their quotes.
-std::vector<std::string> FieldsOf(const RecordIndex& index, const RecordIndex::Record& record, const char* bytes);
+std::vector<std::string> FieldsOf(const RecordIndex& index, const RecordIndex::Record& record, const char* bytes,
+                                  const CsvSyntax& syntax);
 
 }  // namespace tieout

@@ -27,9 +27,11 @@ struct ByteMasks {
   uint64_t quotes = 0;
   uint64_t separators = 0;
   uint64_t line_breaks = 0;
+  uint64_t escapes = 0;
 };
 
-HWY_INLINE ByteMasks Classify(const char* bytes, char separator) {
+template <bool kHasEscapes>
+HWY_INLINE ByteMasks Classify(const char* bytes, const CsvSyntax& syntax) {
   const hn::CappedTag<uint8_t, 64> tag;
   const auto bits_of = [&](auto mask) HWY_ATTR {
     uint64_t bits = 0;
@@ -39,10 +41,13 @@ HWY_INLINE ByteMasks Classify(const char* bytes, char separator) {
   ByteMasks masks;
   for (size_t at = 0; at < 64; at += hn::Lanes(tag)) {
     const auto chunk = hn::LoadU(tag, reinterpret_cast<const uint8_t*>(bytes) + at);
-    masks.quotes |= bits_of(hn::Eq(chunk, hn::Set(tag, '"'))) << at;
-    masks.separators |= bits_of(hn::Eq(chunk, hn::Set(tag, static_cast<uint8_t>(separator)))) << at;
-    masks.line_breaks |= bits_of(hn::Or(hn::Eq(chunk, hn::Set(tag, '\n')), hn::Eq(chunk, hn::Set(tag, '\r')))) << at;
+    const auto is = [&](char c) HWY_ATTR { return hn::Eq(chunk, hn::Set(tag, static_cast<uint8_t>(c))); };
+    masks.quotes |= bits_of(is(syntax.quote.value_or(0))) << at;
+    masks.separators |= bits_of(is(syntax.separator)) << at;
+    masks.line_breaks |= bits_of(hn::Or(is('\n'), is(syntax.return_ends_line ? '\r' : '\n'))) << at;
+    if constexpr (kHasEscapes) masks.escapes |= bits_of(is(*syntax.escape)) << at;
   }
+  if (!syntax.quote) masks.quotes = 0;
   return masks;
 }
 
@@ -63,9 +68,10 @@ struct LineBreak {
 };
 
 /// Scans the input in words of 64 bytes. The struct is small enough to live in registers.
+template <bool kHasEscapes>
 struct WordScanner {
   const char* bytes;
-  char separator;
+  CsvSyntax syntax;
   uint64_t* separator_bits;
   LineBreak* next_break;
   uint32_t separators = 0;
@@ -74,14 +80,32 @@ struct WordScanner {
   uint64_t in_quotes = 0;
   uint64_t after_boundary = 1;
   uint64_t after_closing = 0;
+  uint64_t after_escape = 0;
+
+  /// Clears the bits of the bytes that follow an escape.
+  HWY_INLINE void DropEscaped(ByteMasks& masks) {
+    uint64_t escaped = std::exchange(after_escape, 0);
+    for (uint64_t rest = masks.escapes & ~escaped; rest != 0;) {
+      const uint64_t first = rest & -rest;
+      escaped |= 2 * first;
+      after_escape = first >> 63;
+      rest &= ~(first | 2 * first);
+    }
+    masks.quotes &= ~escaped;
+    if (!syntax.escapes_outside_quotes()) return;
+    masks.separators &= ~escaped;
+    masks.line_breaks &= ~escaped;
+  }
 
   /// Scans the word at `base`. `present` has a bit for each of its bytes that lies within the input. Returns false at a
   /// quote that only the scalar scanner can judge.
   HWY_INLINE bool Step(size_t base, uint64_t present) {
-    const ByteMasks masks = Classify(bytes + base, separator);
+    ByteMasks masks = Classify<kHasEscapes>(bytes + base, syntax);
+    if constexpr (kHasEscapes) DropEscaped(masks);
     const uint64_t quotes = masks.quotes & present;
     const uint64_t boundaries = masks.separators | masks.line_breaks | ~present;
     const uint64_t inside = RunningParity(quotes) ^ in_quotes;
+    if (kHasEscapes && !syntax.escapes_in_quotes() && (masks.escapes & inside & present) != 0) return false;
     const uint64_t closing = quotes & ~inside;
     const uint64_t opens_within_field = quotes & inside & ~(2 * boundaries + after_boundary);
     const uint64_t follows_closing = (2 * closing + after_closing) & ~boundaries;
@@ -122,14 +146,15 @@ HWY_NOINLINE bool CutRecords(const ScanInput& input, std::span<const LineBreak> 
   return false;
 }
 
-bool Scan(const ScanInput& input, RecordIndex& index) {
+template <bool kHasEscapes>
+bool ScanWords(const ScanInput& input, RecordIndex& index) {
   constexpr size_t kRunBytes = 8 << 10;
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): clearing it would cost more than scanning one record.
   std::array<LineBreak, kRunBytes + 1> breaks;
-  WordScanner words{.bytes = input.bytes.data(),
-                    .separator = input.separator,
-                    .separator_bits = index.separator_bits.data(),
-                    .next_break = breaks.data()};
+  WordScanner<kHasEscapes> words{.bytes = input.bytes.data(),
+                                 .syntax = input.syntax,
+                                 .separator_bits = index.separator_bits.data(),
+                                 .next_break = breaks.data()};
   const size_t size = input.bytes.size();
   uint32_t separators_in_records = 0;
   for (size_t base = 0; base < size;) {
@@ -149,6 +174,10 @@ bool Scan(const ScanInput& input, RecordIndex& index) {
   }
   index.EndBytes(input, words.in_quotes != 0, words.separators - separators_in_records);
   return true;
+}
+
+bool Scan(const ScanInput& input, RecordIndex& index) {
+  return input.syntax.escape ? ScanWords<true>(input, index) : ScanWords<false>(input, index);
 }
 
 }  // namespace

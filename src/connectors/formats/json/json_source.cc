@@ -34,9 +34,9 @@ std::optional<Type> TypeOf(const JsonColumn& column) {
 /// and notes where its rows are. A split is parsed again when it is read, so no copy on disk is needed.
 class JsonSource final : public Source {
  public:
-  JsonSource(std::shared_ptr<File> file, const ReadOptions& options, Context& context)
+  JsonSource(std::shared_ptr<File> file, const ReadOptions& options, bool is_part, Context& context)
       : file_(std::move(file)), batch_rows_(context.tuning().batch_rows) {
-    const RowRange range = FindRows(*file_, options.format, context);
+    const RowRange range = FindRows(*file_, is_part && options.format.empty() ? "jsonl" : options.format, context);
     if (range.note) notes_.push_back(*range.note);
     const size_t split_bytes = context.tuning().split_size != 0 ? context.tuning().split_size : kSplitBytes;
     SurveyLines(range.bytes, split_bytes, context);
@@ -50,6 +50,7 @@ class JsonSource final : public Source {
            rows_ == 0 ? "it holds no rows" : "every row in it is {}");
     }
     InferFields(options, context);
+    if (!is_part && options.format.empty()) RefuseColumnsAsMembers();
   }
 
   const std::string& name() const override { return file_->name(); }
@@ -138,6 +139,21 @@ class JsonSource final : public Source {
     context.progress().AddRows(split.rows);
   }
 
+  /// Refuses one object whose members are whole columns, as pandas writes a table by default.
+  void RefuseColumnsAsMembers() {
+    if (rows_ != 1 || fields_.size() < 2 || name().find(".jsonl") != std::string::npos) return;
+    const auto is_nested = [](const JsonColumn& column) { return column.Holds(JsonKind::kNested); };
+    if (!std::ranges::all_of(columns_.all(), is_nested)) return;
+    const SourceBatch row = ReadHead(*this, AllColumns(*this), 1)[0];
+    const auto all_begin = [&](std::string_view start) {
+      return std::ranges::all_of(row.columns, [&](const Column& cells) { return cells.Cell(0).starts_with(start); });
+    };
+    if (!all_begin(R"({"0":)") && !all_begin("[")) return;
+    Fail(
+        R"({} is JSON by columns, with one member for each; write one object for each row, as pandas does with to_json(orient="records"), or pass {} jsonl if it is one row)",
+        name(), "format"_option);
+  }
+
   void InferFields(const ReadOptions& options, Context& context) {
     std::vector<int> of_strings;
     std::vector<std::string> mixed;
@@ -165,8 +181,9 @@ class JsonSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> OpenJson(std::shared_ptr<File> file, const ReadOptions& options, Context& context) {
-  return std::make_unique<JsonSource>(std::move(file), options, context);
+std::unique_ptr<Source> OpenJson(std::shared_ptr<File> file, const ReadOptions& options, bool is_part,
+                                 Context& context) {
+  return std::make_unique<JsonSource>(std::move(file), options, is_part, context);
 }
 
 }  // namespace tieout

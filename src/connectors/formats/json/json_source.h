@@ -10,7 +10,9 @@
 
 namespace tieout {
 
-/// Opens a UTF-8 file that holds JSON Lines or an array of objects.
-std::unique_ptr<Source> OpenJson(std::shared_ptr<File> file, const ReadOptions& options, Context& context);
+/// Opens a UTF-8 file that holds JSON Lines or an array of objects. If the file `is_part` of a folder, a lone
+/// object in it is a row and not a wrapper around rows.
+std::unique_ptr<Source> OpenJson(std::shared_ptr<File> file, const ReadOptions& options, bool is_part,
+                                 Context& context);
 
 }  // namespace tieout

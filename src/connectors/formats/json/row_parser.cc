@@ -133,11 +133,26 @@ class RowParser::Walk {
       AppendNested(value);
       member.kind = JsonKind::kNested;
       member.text = std::string_view(nested_).substr(begin);
+      if (member.text.starts_with(R"({"$)")) UnwrapMongoValue(member);
     } else {
       member.kind = CheckBareToken(token);
       member.text = token;
       member.places = PlacesToStore(token);
     }
+  }
+
+  /// Replaces MongoDB's `{"$oid": …}`, `{"$date": …}` or `{"$number…": …}` with the value that it stands for.
+  void UnwrapMongoValue(JsonMember& member) {
+    const std::optional<Value> json = ParseJson(member.text);
+    const std::optional<Value> value = json ? MongoValue(*json) : std::nullopt;
+    if (!value) return;
+    // The value is never longer than its wrapper, whose place it takes.
+    nested_.resize(nested_.size() - member.text.size());
+    const size_t begin = nested_.size();
+    nested_ += value->kind() == Value::Kind::kNumber ? json->items()[1].bytes() : value->bytes();
+    member.kind = value->kind() == Value::Kind::kNumber ? JsonKind::kNumber : JsonKind::kString;
+    member.text = std::string_view(nested_).substr(begin);
+    member.places = PlacesToStore(member.text);
   }
 
   static JsonKind CheckBareToken(std::string_view token) {

@@ -60,12 +60,12 @@ class Converter {
 
 /// Returns the name of a UTF-16 or UTF-32 encoding, or "" if the sample has another. uchardet recognizes UTF-16 only by
 /// its byte-order mark, so without a mark the first line break or brace shows the byte order.
-std::string DetectWideEncoding(std::string_view sample) {
+std::string DetectWideEncoding(std::string_view sample, bool needs_mark) {
   if (sample.starts_with("\xFF\xFE\0\0"sv)) return "UTF-32LE";
   if (sample.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32BE";
   if (sample.starts_with("\xFF\xFE") || sample.starts_with("\xFE\xFF"))
     return sample[0] == '\xFF' ? "UTF-16LE" : "UTF-16BE";
-  for (size_t at = 0; sample.size() % 2 == 0 && at < std::min<size_t>(sample.size(), 1 << 16); at += 2) {
+  for (size_t at = 0; !needs_mark && sample.size() % 2 == 0 && at < std::min<size_t>(sample.size(), 1 << 16); at += 2) {
     const std::string_view unit = sample.substr(at, 2);
     if (Among(unit, {"\n\0"sv, "\r\0"sv, "{\0"sv})) return "UTF-16LE";
     if (Among(unit, {"\0\n"sv, "\0\r"sv, "\0{"sv})) return "UTF-16BE";
@@ -126,10 +126,12 @@ std::shared_ptr<File> Transcode(const File& file, const std::string& encoding, C
 
 }  // namespace
 
-std::shared_ptr<File> InUtf8(std::shared_ptr<File> file, const std::string& encoding, std::vector<Note>& notes,
+std::shared_ptr<File> InUtf8(std::shared_ptr<File> file, const ReadOptions& options, std::vector<Note>& notes,
                              Context& context) {
+  const std::string& encoding = options.encoding;
   const Buffer sample = file->Read(0, kSampleBytes);
-  const std::string wide = DetectWideEncoding(sample.view());
+  // bcp writes empty text as a zero byte, which looks like UTF-16 beside a line break.
+  const std::string wide = DetectWideEncoding(sample.view(), encoding.empty() && options.dialect == "bcp");
   std::string name = IconvName(encoding);
   if (name.empty()) name = wide.empty() ? DetectNarrowEncoding(sample.view()) : wide;
   if (name == "UTF-16" || name == "UTF-32") name += wide.ends_with("BE") ? "BE" : "LE";

@@ -23,6 +23,10 @@ std::optional<Value> ParsePlain(const Type& type, std::string_view text) {
 void TypeSniffer::Count(std::string_view text) {
   static const Type kBoolean = Type::Of(TypeId::kBoolean);
   ++cells_;
+  // Padding says nothing about how a column writes its numbers.
+  if (!ParsePlain(Type::AnyNumber(), Trim(text)) &&
+      (NumberStyle::Of(Trim(text), '.') || NumberStyle::Of(Trim(text), ',')))
+    text = Trim(text);
   if (const std::optional<std::string> plain = format_ != nullptr ? format_->ToPlain(text) : std::nullopt) {
     ++formatted_dates_;
     CountTime(*plain);
