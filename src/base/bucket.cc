@@ -4,13 +4,28 @@
 #include <bit>
 #include <cstring>
 #include <iterator>
+#include <optional>
 
 namespace tieout {
 namespace {
 
+/// Returns whether all records have the same hash, in which case splitting would only copy them.
+bool HasOneHash(const Bucket& bucket, size_t (*size_of)(const char*)) {
+  Buffer scratch;
+  std::optional<uint64_t> hash;
+  for (size_t index = 0; index < bucket.block_count(); ++index) {
+    const std::string_view block = bucket.ReadBlock(index, scratch);
+    for (const char* record = block.begin(); record != block.end(); record += size_of(record)) {
+      if (hash && *hash != Load<uint64_t>(record)) return false;
+      hash = Load<uint64_t>(record);
+    }
+  }
+  return true;
+}
+
 void SplitOnBits(Context& context, Bucket bucket, size_t (*size_of)(const char*), int shift, uint64_t limit,
                  const std::function<void(Bucket)>& visit) {
-  if (bucket.bytes() <= limit || shift >= 64) {
+  if (bucket.bytes() <= limit || shift >= 64 || HasOneHash(bucket, size_of)) {
     if (bucket.bytes() > 0) visit(std::move(bucket));
     return;
   }
@@ -49,15 +64,17 @@ void Bucket::Absorb(Bucket other) {
   std::ranges::move(other.blocks_, std::back_inserter(blocks_));
 }
 
+std::string_view Bucket::ReadBlock(size_t index, Buffer& scratch) const {
+  const Block& block = blocks_[index];
+  if (!block.file) return {block.memory.get(), block.size};
+  if (scratch.size() < block.size) scratch = Buffer(block.size);
+  block.file->ReadAt(block.offset, block.size, scratch.data());
+  return {scratch.data(), block.size};
+}
+
 void Bucket::ForEachBlock(const std::function<void(std::string_view)>& visit) const {
   Buffer scratch;
-  for (const Block& block : blocks_) {
-    if (block.file) {
-      if (scratch.size() < block.size) scratch = Buffer(block.size);
-      block.file->ReadAt(block.offset, block.size, scratch.data());
-    }
-    visit({block.file ? scratch.data() : block.memory.get(), block.size});
-  }
+  for (size_t index = 0; index < blocks_.size(); ++index) visit(ReadBlock(index, scratch));
 }
 
 std::vector<std::string_view> Bucket::Load(Buffer& scratch) const {

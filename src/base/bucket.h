@@ -29,6 +29,9 @@ class Bucket {
 
   uint64_t bytes() const { return bytes_; }
 
+  size_t block_count() const { return blocks_.size(); }
+  /// Returns one block. It stays valid while the bucket lives and `scratch` is not modified.
+  std::string_view ReadBlock(size_t index, Buffer& scratch) const;
   /// Visits each block, loading only one spilled block into memory at a time.
   void ForEachBlock(const std::function<void(std::string_view)>& visit) const;
   /// Returns all blocks at once. They stay valid while the bucket lives and `scratch` is not modified.

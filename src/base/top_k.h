@@ -34,10 +34,12 @@ class TopK {
     for (T& item : other.heap_) Add(std::move(item));
   }
 
-  std::vector<T> Sorted() const {
-    std::vector<T> sorted = heap_;
-    std::sort_heap(sorted.begin(), sorted.end(), Before());
-    return sorted;
+  std::vector<T> Sorted() const { return TopK(*this).TakeSorted(); }
+
+  /// Returns the items in order, and leaves none behind.
+  std::vector<T> TakeSorted() {
+    std::sort_heap(heap_.begin(), heap_.end(), Before());
+    return std::exchange(heap_, {});
   }
 
   template <typename Archive>

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "values/calendar.h"
+#include "values/cell.h"
 #include "values/floats.h"
 
 namespace tieout {
@@ -189,10 +190,10 @@ std::optional<Diagnosis> DiagnoseTime(Kind kind, const Decimal& left, const Deci
 }  // namespace
 
 std::string_view NameOf(Cause cause) {
-  static constexpr std::array<std::string_view, 16> kNames = {
-      "null_vs_empty", "became_null",    "was_null",    "whitespace",    "case",       "unicode_form",
-      "encoding",      "leading_zeros",  "float_noise", "rounding",      "truncation", "sign",
-      "scale",         "time_precision", "time_shift",  "day_month_swap"};
+  static constexpr std::array<std::string_view, 17> kNames = {
+      "null_vs_empty", "became_null",    "was_null",    "whitespace",     "case",       "unicode_form",
+      "encoding",      "leading_zeros",  "float_noise", "rounding",       "truncation", "sign",
+      "scale",         "time_precision", "time_shift",  "day_month_swap", "type"};
   return kNames.at(static_cast<size_t>(cause));
 }
 
@@ -203,6 +204,8 @@ std::optional<Diagnosis> Diagnose(const ColumnPair& pair, const Value& left, con
     return Diagnosis{right.is_null() ? Cause::kBecameNull : Cause::kWasNull};
   }
   if (left.kind() != right.kind()) {
+    if (PrintAs(pair.reader(kLeft).value_type(), left) == PrintAs(pair.reader(kRight).value_type(), right))
+      return Diagnosis{Cause::kType};
     if (left.kind() == Kind::kText) return DiagnoseUnparsed(pair.reader(kLeft), left, right);
     if (right.kind() == Kind::kText) return DiagnoseUnparsed(pair.reader(kRight), right, left);
     return std::nullopt;

@@ -27,6 +27,7 @@ enum class Cause : uint8_t {
   kTimePrecision,
   kTimeShift,
   kDayMonthSwap,
+  kType,
 };
 
 std::string_view NameOf(Cause cause);

@@ -18,6 +18,8 @@ namespace tieout {
 namespace {
 
 constexpr size_t kPreviewRows = 5;
+/// Limits the samples that are kept only for the viewer, so that a wide table gets fewer.
+constexpr size_t kViewerCells = 100'000;
 
 DiffSpec WithoutAbsentColumns(DiffSpec spec, const Both<Source*>& sources) {
   if (!spec.ignores_absent_columns) return spec;
@@ -57,13 +59,17 @@ void DiffRun::Start(std::vector<RowObserver*> observers) {
   }
   if (!readable_) Fetch(key);
   AdaptSources();
-  collector_.emplace(plan_.pairing,
-                     CollectOptions{.flagged_statuses = checked_.flagged_statuses,
-                                    .samples = std::max(spec_.samples, spec_.viewer_samples),
-                                    .by = plan_.by,
-                                    .profile = spec_.profile,
-                                    .observers = observers_},
-                     *context_);
+  const size_t viewer_samples =
+      std::min(spec_.viewer_samples, kViewerCells / std::max<size_t>(plan_.pairing.pairs.size(), 1));
+  collector_.emplace(
+      plan_.pairing,
+      CollectOptions{.flagged_statuses = checked_.flagged_statuses,
+                     .samples = std::max(spec_.samples, viewer_samples),
+                     .limits_samples = spec_.samples > DiffOptions().samples && spec_.samples >= viewer_samples,
+                     .by = plan_.by,
+                     .profile = spec_.profile,
+                     .observers = observers_},
+      *context_);
 }
 
 size_t DiffRun::HeadRows() const {

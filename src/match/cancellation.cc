@@ -1,7 +1,6 @@
 #include "match/cancellation.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <utility>
 #include <vector>
@@ -21,10 +20,12 @@ class ClassCanceller {
   ClassCanceller(const Pairing& pairing, const EqualRows& rows, RowEmitter& emitter)
       : pairing_(&pairing), emitter_(&emitter) {
     for (const Side side : kSides) {
-      for (CountedRow* row : rows[side]) {
-        Batch batch = emitter.codec(side).Decode({&row->record, 1});
-        RowOrder order = RowOrder::Of(pairing.slots[side], batch, 0);
-        members_[side].push_back({.row = row, .batch = std::move(batch), .order = std::move(order)});
+      std::vector<RowRecord> records(rows[side].size());
+      std::ranges::transform(rows[side], records.begin(), &CountedRow::record);
+      batches_[side] = emitter.codec(side).Decode(records);
+      for (size_t i = 0; i < records.size(); ++i) {
+        members_[side].push_back(
+            {.row = rows[side][i], .index = i, .order = RowOrder::Of(pairing.slots[side], batches_[side], i)});
       }
       std::ranges::sort(members_[side], [](const Member& a, const Member& b) { return a.order < b.order; });
     }
@@ -32,20 +33,14 @@ class ClassCanceller {
 
   /// Returns how many pairs it made.
   uint64_t Cancel(uint64_t most) {
-    // The rows that the sieve removes beforehand either lie within the classes of the first step or are whole classes
-    // of the second. So the same rows remain with and without the sieve.
-    const std::array<std::pair<Likeness, size_t>, 4> steps = {{{Likeness::kIdentical, pairing_->pairs.size()},
-                                                               {Likeness::kIdentical, pairing_->compared_end},
-                                                               {Likeness::kEqual, pairing_->compared_end},
-                                                               {Likeness::kRelaxed, pairing_->compared_end}}};
     uint64_t made = 0;
-    for (const auto& [likeness, end] : steps) {
+    for (const auto& [likeness, end] : CancellingSteps(*pairing_)) {
       std::map<std::string, EqualRows> alike;
       for (const Side side : kSides) {
         for (const Member& member : members_[side]) {
           if (member.row->count == 0) continue;
           std::string key;
-          AppendRowLikeness(*pairing_, likeness, side, member.batch, 0, end, key);
+          AppendRowLikeness(*pairing_, likeness, side, batches_[side], member.index, end, key);
           alike[key][side].push_back(member.row);
         }
       }
@@ -75,12 +70,14 @@ class ClassCanceller {
  private:
   struct Member {
     CountedRow* row;
-    Batch batch;
+    /// The place of the row in the batch of its side.
+    size_t index;
     RowOrder order;
   };
 
   const Pairing* pairing_;
   RowEmitter* emitter_;
+  Both<Batch> batches_;
   Both<std::vector<Member>> members_;
 };
 
@@ -107,6 +104,15 @@ void CancelClass(const Pairing& pairing, const EqualRows& rows, RowEmitter& emit
 }
 
 }  // namespace
+
+std::array<CancellingStep, 4> CancellingSteps(const Pairing& pairing) {
+  // The rows that the sieve removes beforehand either lie within the classes of the first step or are whole classes of
+  // the second. So the same rows remain with and without the sieve.
+  return {{{Likeness::kIdentical, pairing.pairs.size()},
+           {Likeness::kIdentical, pairing.compared_end},
+           {Likeness::kEqual, pairing.compared_end},
+           {Likeness::kRelaxed, pairing.compared_end}}};
+}
 
 void AppendRowLikeness(const Pairing& pairing, Likeness likeness, Side side, const Batch& batch, size_t row, size_t end,
                        std::string& to) {

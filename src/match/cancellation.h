@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -12,6 +13,15 @@ struct CountedRow {
   RowRecord record;
   uint64_t count = 0;
 };
+
+/// In one step of cancelling, rows pair if their cells before `end` have this likeness.
+struct CancellingStep {
+  Likeness likeness;
+  size_t end;
+};
+
+/// Returns the steps, from the most alike to the least.
+std::array<CancellingStep, 4> CancellingSteps(const Pairing& pairing);
 
 /// Pairs equal rows of the two sides one for one, the most alike first, and subtracts them from the counts. When the
 /// tables are compared as sets, each value gives at most one pair or keeps one row, and its other rows are ignored.

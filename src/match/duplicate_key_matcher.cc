@@ -4,8 +4,19 @@
 #include <vector>
 
 #include "base/error.h"
+#include "match/row_sorter.h"
+#include "match/spilled_cancellation.h"
 
 namespace tieout {
+namespace {
+
+// Beside copies of its bytes, a distinct row takes about this much memory while it is cancelled.
+constexpr uint64_t kBytesPerRow = 400;
+constexpr uint64_t kBytesPerCell = 100;
+/// Under forced spilling, only a handful of rows are cancelled in memory.
+constexpr uint64_t kForcedSpillBytes = 4000;
+
+}  // namespace
 
 void DuplicateKeyMatcher::ForEachKey(std::span<const RowRecord> rows,
                                      const std::function<void(RowRecord, Key&, const Batch&, size_t)>& visit) {
@@ -50,14 +61,73 @@ void DuplicateKeyMatcher::AddDistinct(RowRecord row, Key& key) {
   auto& distinct = distinct_[pairing_->rows_stored_alike() ? kLeft : side];
   auto found = distinct.find(row.cells());
   if (found == distinct.end() || found->second.sides[side].count == 0) {
-    const RowRecord copy(copies_.emplace_back(Buffer::CopyOf(row.whole())).data());
+    const RowRecord copy = Copy(row);
     if (found == distinct.end()) found = distinct.emplace(copy.cells(), Distinct{.key = &key, .sides = {}}).first;
     found->second.sides[side].record = copy;
+    distinct_bytes_ += 3 * row.size() + kBytesPerRow + kBytesPerCell * pairing_->pairs.size();
   }
   ++found->second.sides[side].count;
+  if (distinct_bytes_ > (context_->tuning().spill ? kForcedSpillBytes : 2 * context_->worker_memory())) SpillDistinct();
 }
 
-void DuplicateKeyMatcher::EndPiece() {
+RowRecord DuplicateKeyMatcher::Copy(RowRecord row) {
+  constexpr size_t kChunk = 32 << 10;
+  if (copy_room_.size() < row.size()) {
+    const Buffer& chunk = copies_.emplace_back(std::max(kChunk, row.size()));
+    copy_room_ = {chunk.data(), chunk.size()};
+  }
+  const RowRecord copy(copy_room_.data());
+  copy_room_ = copy_room_.subspan(row.whole().copy(copy_room_.data(), row.size()));
+  return copy;
+}
+
+void DuplicateKeyMatcher::SpillDistinct() {
+  if (!spilled_) spilled_.emplace(*context_, kSides.size());
+  for (const auto& distinct : distinct_) {
+    for (const auto& [cells, entry] : distinct) {
+      for (const Side side : kSides) {
+        if (entry.sides[side].count > 0) AppendCountedRow(*spilled_, side, entry.sides[side]);
+      }
+    }
+  }
+  ClearDistinct();
+}
+
+void DuplicateKeyMatcher::ClearDistinct() {
+  distinct_ = {};
+  copies_.clear();
+  copy_room_ = {};
+  distinct_bytes_ = 0;
+}
+
+void DuplicateKeyMatcher::EndPiece() { spilled_ ? CancelSpilled() : CancelDistinct(); }
+
+void DuplicateKeyMatcher::CancelSpilled() {
+  SpillDistinct();
+  Both<Bucket> all = {spilled_->Take(kLeft), spilled_->Take(kRight)};
+  spilled_.reset();
+  for (const Bucket& side : CancelSpilledRows(*pairing_, std::move(all), *emitter_, *context_)) {
+    side.ForEachBlock([&](std::string_view block) {
+      const std::vector<CountedRow> rows = CountedRowsIn(block);
+      std::vector<RowRecord> records(rows.size());
+      std::ranges::transform(rows, records.begin(), &CountedRow::record);
+      // All records are of one side, so they are visited in order.
+      size_t next = 0;
+      ForEachKey(records, [&](RowRecord /*record*/, Key& key, const Batch& /*keys*/, size_t /*row*/) {
+        AddLeftover(rows[next++], key);
+      });
+    });
+  }
+}
+
+void DuplicateKeyMatcher::AddLeftover(const CountedRow& row, Key& key) {
+  key.has_leftovers[row.record.side()] = true;
+  char* leftover = leftovers_.Append(0, sizeof(Leftover) + row.record.size());
+  Store(leftover, Leftover{.key = &key, .count = row.count});
+  row.record.whole().copy(leftover + sizeof(Leftover), row.record.size());
+}
+
+void DuplicateKeyMatcher::CancelDistinct() {
   std::vector<CountedRow*> remaining;
   std::vector<Key*> their_keys;
   for (auto& distinct : distinct_) {
@@ -75,16 +145,10 @@ void DuplicateKeyMatcher::EndPiece() {
   }
   CancelEqualRows(*pairing_, remaining, *emitter_);
   for (size_t i = 0; i < remaining.size(); ++i) {
-    const CountedRow& row = *remaining[i];
-    if (row.count == 0) continue;
-    their_keys[i]->has_leftovers[row.record.side()] = true;
-    char* leftover = leftovers_.Append(0, sizeof(Leftover) + row.record.size());
-    Store(leftover, Leftover{.key = their_keys[i], .count = row.count});
-    row.record.whole().copy(leftover + sizeof(Leftover), row.record.size());
+    if (remaining[i]->count > 0) AddLeftover(*remaining[i], *their_keys[i]);
   }
   emitter_->Flush();
-  distinct_ = {};
-  copies_.clear();
+  ClearDistinct();
 }
 
 void DuplicateKeyMatcher::EmitKey(const Key& key) {

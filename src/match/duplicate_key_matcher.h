@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,11 +18,11 @@ namespace tieout {
 ///
 /// Pass all rows to `CountKeys` first. Then pass them to `Add` in pieces that keep equal rows together, and call
 /// `EndPiece` after each. Only the distinct rows of one piece are held, so one key may have more rows than fit in
-/// memory.
+/// memory. If even those do not fit, they are spilled and matched by sorting.
 class DuplicateKeyMatcher {
  public:
   DuplicateKeyMatcher(const Pairing& pairing, RowEmitter& emitter, Context& context)
-      : pairing_(&pairing), emitter_(&emitter), leftovers_(context, 1) {}
+      : pairing_(&pairing), emitter_(&emitter), context_(&context), leftovers_(context, 1) {}
 
   void CountKeys(std::span<const RowRecord> rows);
   void Add(std::span<const RowRecord> rows);
@@ -53,17 +54,30 @@ class DuplicateKeyMatcher {
   void ForEachKey(std::span<const RowRecord> rows,
                   const std::function<void(RowRecord, Key&, const Batch&, size_t)>& visit);
   void AddDistinct(RowRecord row, Key& key);
+  RowRecord Copy(RowRecord row);
+  void SpillDistinct();
+  void CancelDistinct();
+  void CancelSpilled();
+  void AddLeftover(const CountedRow& row, Key& key);
+  void ClearDistinct();
   void EmitKey(const Key& key);
 
   const Pairing* pairing_;
   RowEmitter* emitter_;
+  Context* context_;
   TextMap<Key> keys_;
   /// All rows share this entry when the tables have no key.
   Key no_key_;
   /// Indexes the distinct rows by their cells' bytes. If the sides store rows differently, each has its own map.
   Both<std::unordered_map<std::string_view, Distinct>> distinct_;
-  /// The copies are `Buffer`s, which are padded, because kernels read a little past a cell's end.
+  /// The rows are copied one after another into these buffers, which are padded, because kernels read a little past a
+  /// cell's end. `copy_room_` is what remains of the last one.
   std::vector<Buffer> copies_;
+  std::span<char> copy_room_;
+  /// Estimates the memory that cancelling the distinct rows will take.
+  uint64_t distinct_bytes_ = 0;
+  /// Has a bucket for each side, once the distinct rows of a piece have outgrown the memory.
+  std::optional<BucketWriter> spilled_;
   BucketWriter leftovers_;
 };
 

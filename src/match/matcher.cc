@@ -108,7 +108,7 @@ class PartitionMatcher {
   void MatchOneHash(Bucket piece) {
     DuplicateKeyMatcher matcher(*pairing_, emitter_, *context_);
     const RowHasher hasher(*pairing_, *context_);
-    BucketWriter rehashed(*context_, 1);
+    BucketWriter rehashed(*context_, Context::kMaxPartitions);
     piece.ForEachBlock([&](std::string_view block) {
       context_->CheckInterrupt();
       const std::vector<RowRecord> rows = RecordsIn({&block, 1});
@@ -120,23 +120,23 @@ class PartitionMatcher {
         const Batch batch = emitter_.codec(side).Decode(own, pairing_->compared_end);
         const std::vector<Hash128> sums = hasher.Sums(Likeness::kRelaxed, side, batch, pairing_->compared_end);
         for (size_t i = 0; i < own.size(); ++i) {
-          char* copy = rehashed.Append(0, own[i].size());
+          const uint64_t hash = Mix(sums[i]);
+          char* copy = rehashed.Append(hash % Context::kMaxPartitions, own[i].size());
           own[i].whole().copy(copy, own[i].size());
-          Store(copy, Mix(sums[i]));
+          Store(copy, hash);
         }
       }
     });
     piece = Bucket();
-    SplitToFit(
-        *context_, rehashed.Take(0), RowRecord::SizeAt,
-        [&](const Bucket& alike) {
-          alike.ForEachBlock([&](std::string_view block) {
-            context_->CheckInterrupt();
-            matcher.Add(RecordsIn({&block, 1}));
-          });
-          matcher.EndPiece();
-        },
-        /*overhead=*/4);
+    const auto match = [&](const Bucket& alike) {
+      alike.ForEachBlock([&](std::string_view block) {
+        context_->CheckInterrupt();
+        matcher.Add(RecordsIn({&block, 1}));
+      });
+      matcher.EndPiece();
+    };
+    for (size_t part = 0; part < Context::kMaxPartitions; ++part)
+      SplitToFit(*context_, rehashed.Take(part), RowRecord::SizeAt, match, /*overhead=*/4);
     matcher.Finish();
   }
 

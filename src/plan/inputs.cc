@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <filesystem>
 #include <mutex>
 
 #include "base/error.h"
@@ -60,7 +61,8 @@ std::unique_ptr<TransformedSource> TransformSide(std::unique_ptr<Source> source,
   return FailingAs<OptionError>([&] { return ApplyTransform(std::move(source), std::move(transform)); });
 }
 
-std::unique_ptr<Source> OpenSide(const Table& table, Side side, Context& context) {
+std::unique_ptr<Source> OpenSide(const Both<Table>& sides, Side side, Context& context) {
+  const Table& table = sides[side];
   if (table.frame)
     return OpenFrame(table.location.empty() ? std::string(NameOf(side)) : table.location, *table.frame, context);
   if (table.location.empty())
@@ -68,8 +70,27 @@ std::unique_ptr<Source> OpenSide(const Table& table, Side side, Context& context
   try {
     return OpenSource(table.location, table.read, context);
   } catch (const Error& error) {
-    throw Error(ForSide(error.message(), side));
+    // Advice names the one side that needs it. But a sheet that was named for both sides is quoted as it was given.
+    const bool shares_sheet = !table.read.sheet.empty() && table.read.sheet == sides[Other(side)].read.sheet;
+    throw Error(ForSide(error.message(), side).WithOptions([&](OptionName name) {
+      return shares_sheet && name.name == "sheet"_option.name ? "sheet"_option : name;
+    }));
   }
+}
+
+/// Returns whether a JSON object that was taken for a wrapper is itself the one row, because the key or the other side
+/// names its own members rather than those of the objects inside it.
+bool IsWrapperTheRow(const Source& source, const std::vector<std::string>& key, const Source& other) {
+  std::vector<Field> members;
+  for (std::string& name : source.WrapperMembers()) members.push_back({.name = std::move(name), .type = {}});
+  const auto names_more_members = [&](const std::vector<std::string>& names) {
+    const auto found_in = [&](const std::vector<Field>& fields) {
+      return std::ranges::count_if(names,
+                                   [&](const std::string& name) { return FindColumn(fields, name).has_value(); });
+    };
+    return found_in(members) > found_in(source.fields());
+  };
+  return !members.empty() && (names_more_members(key) || names_more_members(NamesOf(other.fields())));
 }
 
 /// Gives a blank table the other side's columns, because a JSON table without rows cannot state its own.
@@ -125,7 +146,7 @@ Message AdviceOnSheets(const Both<std::unique_ptr<Source>>& sources, const std::
 Inputs Inputs::Open(const DiffSpec& spec, const CheckedSpec& checked, Context& context) {
   const int64_t now = spec.now.value_or(Now());
   Inputs inputs;
-  Both<std::unique_ptr<Source>> sources = OpenBoth(spec.sides, context, spec.renames);
+  Both<std::unique_ptr<Source>> sources = OpenBoth(spec.sides, context, spec.renames, spec.key);
   inputs.advice = AdviceOnSheets(sources, spec.key) + AdviceOnHeaders(sources);
   for (const Side side : kSides) {
     std::unique_ptr<TransformedSource> transformed =
@@ -147,18 +168,28 @@ std::unique_ptr<TransformedSource> OpenOne(const Table& table, const std::vector
   spec.sides[side] = table;
   spec.mask = mask;
   const TimeZone zone = ZonesOf(spec.sides)[side];
-  return TransformSide(OpenSide(table, side, context), spec, side, zone, Now(), context);
+  return TransformSide(OpenSide(spec.sides, side, context), spec, side, zone, Now(), context);
 }
 
 Both<std::unique_ptr<Source>> OpenBoth(const Both<Table>& sides, Context& context,
-                                       const std::vector<ColumnSetting>& renames) {
+                                       const std::vector<ColumnSetting>& renames, const std::vector<std::string>& key) {
   if (sides[kLeft].location == "-" && sides[kRight].location == "-") {
     Fail("only one side can be standard input; give the other as a file, or as <(command)");
   }
   Both<std::unique_ptr<Source>> sources;
-  context.RunStage("open", kSides.size(), [&](size_t /*worker*/, size_t side) {
-    sources[side] = OpenSide(sides[side], kSides[side], context);
-  });
+  context.RunStage("open", kSides.size(),
+                   [&](size_t /*worker*/, size_t side) { sources[side] = OpenSide(sides, kSides[side], context); });
+  // A key may settle the right side, which may then settle the left.
+  for (const Side side : {kLeft, kRight, kLeft}) {
+    std::error_code ignored;
+    const bool can_reopen =
+        std::filesystem::is_regular_file(sides[side].location, ignored) || sides[side].location.starts_with("s3");
+    if (!can_reopen || !sides[side].read.format.empty() || !IsWrapperTheRow(*sources[side], key, *sources[Other(side)]))
+      continue;
+    Both<Table> as_row = sides;
+    as_row[side].read.format = "jsonl";
+    sources[side] = OpenSide(as_row, side, context);
+  }
   for (const Side side : kSides) GiveColumnsIfBlank(side, renames, sources);
   for (const Side side : kSides) {
     const Source& other = *sources[Other(side)];

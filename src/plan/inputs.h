@@ -43,7 +43,8 @@ std::unique_ptr<TransformedSource> OpenOne(const Table& table, const std::vector
 
 /// Opens both tables concurrently, since one program may be writing both through pipes.
 Both<std::unique_ptr<Source>> OpenBoth(const Both<Table>& sides, Context& context,
-                                       const std::vector<ColumnSetting>& renames = {});
+                                       const std::vector<ColumnSetting>& renames = {},
+                                       const std::vector<std::string>& key = {});
 /// Fetches the sources that need it, concurrently.
 void FetchBoth(const Both<Source*>& sources, const Both<std::vector<int>>& columns, Context& context);
 

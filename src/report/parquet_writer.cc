@@ -73,6 +73,12 @@ class ParquetWriter final : public TableWriter {
         schema_(SchemaToArrow(fields_)) {
     parquet::WriterProperties::Builder pages;
     pages.memory_pool(&pool_)->compression(parquet::Compression::SNAPPY)->dictionary_pagesize_limit(64 << 10);
+    // Whatever describes a column of a row group stays in memory until the file is closed.
+    constexpr size_t kManyColumns = 500;
+    if (fields_.size() > kManyColumns) {
+      pages.disable_write_page_index()->disable_statistics()->disable_dictionary();
+      pages.set_size_statistics_level(parquet::SizeStatisticsLevel::None);
+    }
     Explaining([&] {
       writer_ =
           Unwrap(parquet::arrow::FileWriter::Open(*schema_, &pool_, std::make_shared<ArrowOutput>(file), pages.build(),

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/top_k.h"
+#include "result/long_values.h"
 
 namespace tieout {
 namespace {
@@ -33,7 +34,8 @@ void BreakdownCounter::Add(size_t worker, Side side, const Column& values, const
     // The label is the value's kind, followed by a spelling that all equal cells share.
     const Value value = reader.Read(values, row);
     label.assign(1, static_cast<char>(value.kind()));
-    label += value.kind() == Value::Kind::kText ? value.bytes() : std::string_view(PrintAs(type, value));
+    const bool is_plain_text = value.kind() == Value::Kind::kText && !IsLong(value);
+    label += is_plain_text ? value.bytes() : std::string_view(PrintAbridged(type, Abridge(value)));
     SpillingCounter::Counts& counts = counter_.At(worker, label);
     std::ranges::transform(counts, change, counts.begin(), std::plus());
   }

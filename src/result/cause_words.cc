@@ -142,6 +142,7 @@ CauseResult ExplainCause(Cause cause, const CauseTally& tally, const std::string
     case Cause::kTimePrecision:
       return tell(TellPrecision(most), tolerate(TimeTolerance(tally.widest_gap.value_or(Decimal()))));
     case Cause::kTimeShift: return tell(mostly + TellShift(commonest) + ": a time zone?", ZoneFlag(pair, commonest));
+    case Cause::kType: return tell("the values print alike but have different types");
     case Cause::kDayMonthSwap: break;
   }
   return tell("day and month are swapped");

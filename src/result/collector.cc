@@ -11,7 +11,11 @@
 namespace tieout {
 
 Collector::Collector(const Pairing& pairing, CollectOptions options, Context& context)
-    : pairing_(&pairing), context_(&context), options_(std::move(options)), change_sets_(context) {
+    : pairing_(&pairing),
+      context_(&context),
+      options_(std::move(options)),
+      budget_(context, options_.samples, pairing.compared_end - pairing.keys),
+      change_sets_(context) {
   Clear();
   for (RowObserver* observer : options_.observers) observer->Begin(pairing, context);
 }
@@ -20,15 +24,15 @@ void Collector::Clear() {
   tallies_.assign(context_->threads(), EmptyTally());
   change_sets_ = ChangeSetCounter(*context_);
   if (options_.by) breakdown_.emplace(*pairing_, *options_.by, *context_);
-  if (options_.profile) profiler_ = std::make_unique<Profiler>(*pairing_, *context_);
+  if (options_.profile) profiler_ = std::make_unique<Profiler>(*pairing_, budget_, *context_);
 }
 
 Collector::~Collector() = default;
 
-Collector::Tally Collector::EmptyTally() const {
+Collector::Tally Collector::EmptyTally() {
   Tally tally;
   tally.columns.resize(pairing_->compared_end);
-  tally.samples.assign(kStatuses.size(), SampleKeeper(*pairing_, options_.samples));
+  tally.samples.assign(kStatuses.size(), NewSampleKeeper());
   return tally;
 }
 
@@ -142,7 +146,7 @@ void Collector::FinishColumns(const Tally& total, DiffResult& result) const {
 }
 
 void Collector::Finish(DiffResult& result) {
-  const Tally& total = MergeTallies();
+  Tally& total = MergeTallies();
   result.rows = {.equal = total.equal,
                  .changed = total.changed,
                  .removed = total.sides[kLeft].unpaired,
@@ -158,8 +162,7 @@ void Collector::Finish(DiffResult& result) {
     if (tally.repeated_keys > 0) out.repeated_key = tally.least_repeated_key.last().printed;
   }
   FinishColumns(total, result);
-  for (const SampleKeeper& keeper : total.samples)
-    std::ranges::move(keeper.Finish(), std::back_inserter(result.samples));
+  for (SampleKeeper& keeper : total.samples) std::ranges::move(keeper.Finish(), std::back_inserter(result.samples));
   ChangeSetCounter::Ranked ranked = change_sets_.Finish(*pairing_);
   if (profiler_) result.profile = profiler_->Finish(ranked);
   result.change_sets = std::move(ranked.sets);

@@ -35,6 +35,8 @@ class RowObserver {
 struct CollectOptions {
   std::vector<Status> flagged_statuses;
   size_t samples = 0;
+  /// Is true if the user asked for this many samples, and so is told when they do not fit in memory.
+  bool limits_samples = false;
   /// The index of the column pair by which the counts are broken down.
   std::optional<size_t> by;
   bool profile = false;
@@ -55,7 +57,7 @@ class Collector {
   /// Returns whether equal rows must be passed in too. If so, `AddIdentical` must not be used.
   bool needs_every_row() const { return options_.profile; }
   bool has_observers() const { return !options_.observers.empty(); }
-  size_t sample_capacity() const { return options_.samples; }
+  SampleKeeper NewSampleKeeper() { return {*pairing_, options_.samples, options_.limits_samples ? &budget_ : nullptr}; }
   BreakdownCounter* breakdown() { return breakdown_ ? &*breakdown_ : nullptr; }
 
   void AddIdentical(size_t worker, uint64_t pairs) { tallies_[worker].equal += pairs; }
@@ -111,7 +113,7 @@ class Collector {
     void Transfer(Archive& archive);
   };
 
-  Tally EmptyTally() const;
+  Tally EmptyTally();
   /// Merges all tallies into the first, and returns it.
   Tally& MergeTallies();
   bool IsFlagged(Status status) const;
@@ -121,6 +123,7 @@ class Collector {
   const Pairing* pairing_;
   Context* context_;
   CollectOptions options_;
+  ResultBudget budget_;
   std::vector<Tally> tallies_;
   ChangeSetCounter change_sets_;
   std::optional<BreakdownCounter> breakdown_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "result/long_values.h"
 
 namespace tieout {
 namespace {
@@ -40,7 +41,7 @@ void DeltaDescriber::Add(const Value& left, const Value& right, bool changed) {
   } else if (left.has_number() && left.number().is_finite() && right.number().is_finite()) {
     differences_.Add(Value::Number(right.number() - left.number()));
   } else if (left.has_bytes()) {
-    changes_.Add(Value::List({left, right}));
+    changes_.Add(Value::List({Abridge(left), Abridge(right)}));
     std::string_view a = left.bytes();
     std::string_view b = right.bytes();
     TrimCommonEnds(a, b);
@@ -76,6 +77,11 @@ void DeltaDescriber::Transfer(Archive& archive) {
   archive(error_.count, error_.became_null, error_.was_null, error_.true_to_false, error_.false_to_true);
 }
 
+size_t DeltaDescriber::bytes() const {
+  return sides_[kLeft].bytes() + sides_[kRight].bytes() + differences_.bytes() + edit_distances_.bytes() +
+         changes_.bytes();
+}
+
 ColumnDelta DeltaDescriber::Finish(const Pairing& pairing, size_t pair) const {
   const bool masked = pairing.masked(pair);
   const auto type_of = [&](Side side) -> const Type& { return pairing.pairs[pair].reader(side).value_type(); };
@@ -89,10 +95,10 @@ ColumnDelta DeltaDescriber::Finish(const Pairing& pairing, size_t pair) const {
     delta.error.true_to_false = delta.error.false_to_true = 0;
     return delta;
   }
+  const auto print = [](const Value& value) { return PrintAbridged(Type::Of(TypeId::kText), value); };
   for (const Describer::Counted& change : changes_.Top()) {
     const std::span<const Value> values = change.value.items();
-    delta.error.top_changes.push_back(
-        {.values = {values[kLeft].ToString(), values[kRight].ToString()}, .count = change.count});
+    delta.error.top_changes.push_back({.values = {print(values[kLeft]), print(values[kRight])}, .count = change.count});
   }
   delta.error.top_changes_error = changes_.TopError();
   return delta;

@@ -15,6 +15,8 @@ class DeltaDescriber {
   void AddEqual(const Both<Describer>& sides, uint64_t rows);
   void Merge(DeltaDescriber other);
   void Transfer(Archive& archive);
+  /// Estimates the memory that it takes.
+  size_t bytes() const;
   ColumnDelta Finish(const Pairing& pairing, size_t pair) const;
 
  private:

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "result/long_values.h"
 #include "values/cell.h"
 #include "values/conform.h"
 #include "values/floats.h"
@@ -35,10 +36,13 @@ Value PointAt(Value::Kind kind, double at, double step, Rounding rounding) {
 }  // namespace
 
 Describer::Entry& Describer::EntryFor(const Value& value, uint64_t hash) {
-  if (entries_.empty()) Reindex();
+  if (entries_.size() >= room_) Reindex();
   const uint64_t number =
       index_.Insert(hash, entries_.size() + 1, [&](uint64_t entry) { return entries_[entry - 1].value == value; });
-  if (number > entries_.size()) entries_.push_back({.value = value.Owned(), .hash = hash, .count = 0, .pending = 0});
+  if (number > entries_.size()) {
+    entries_.push_back({.value = value.Owned(), .hash = hash, .count = 0, .pending = 0});
+    value_bytes_ += HeldBytes(value);
+  }
   return entries_[number - 1];
 }
 
@@ -48,9 +52,16 @@ void Describer::Add(const Value& value, uint64_t count) {
     nulls_ += count;
     return;
   }
-  Entry& entry = EntryFor(value, HashOf(value));
-  entry.count += count;
-  entry.pending += count;
+  const uint64_t hash = HashOf(value);
+  if (IsLong(value)) {
+    // The totals need the whole value, which the entry does not keep.
+    totals_.Add(value, hash, count);
+    EntryFor(Abridge(value), hash).count += count;
+  } else {
+    Entry& entry = EntryFor(value, hash);
+    entry.count += count;
+    entry.pending += count;
+  }
   DropRareEntries();
 }
 
@@ -76,7 +87,7 @@ void Describer::AddColumn(const CellReader& reader, const Column& column) {
     count_ += group.rows;
     if (group.rows <= cut) continue;
     const Value value = reader.Read(column, group.row);
-    EntryFor(value, HashOf(value)).count += group.rows - cut;
+    EntryFor(Abridge(value), HashOf(value)).count += group.rows - cut;
     DropRareEntries();
   }
 }
@@ -119,10 +130,22 @@ void Describer::DropRareEntries() {
 }
 
 void Describer::Reindex() {
-  // A merge may double the entries before the rare ones are dropped.
-  index_.Reset(2 * kMostEntries);
-  for (size_t i = 0; i < entries_.size(); ++i)
+  // The room grows with the entries, since a wide table has thousands of describers. Only a merge needs more than one
+  // entry beyond the most.
+  room_ = std::max(room_, entries_.size() > kMostEntries ? 2 * kMostEntries + 1
+                                                         : std::min(2 * entries_.size() + 4, kMostEntries + 1));
+  entries_.reserve(room_);
+  index_.Reset(room_);
+  value_bytes_ = 0;
+  for (size_t i = 0; i < entries_.size(); ++i) {
     index_.Insert(entries_[i].hash, i + 1, [](uint64_t /*entry*/) { return false; });
+    value_bytes_ += HeldBytes(entries_[i].value);
+  }
+}
+
+size_t Describer::bytes() const {
+  return sizeof(Describer) + room_ * (sizeof(Entry) + 2 * sizeof(uint64_t)) + value_bytes_ + totals_.distinct.bytes() +
+         totals_.ranges.bytes();
 }
 
 std::vector<Describer::Counted> Describer::Top() const {
@@ -210,9 +233,10 @@ Description Describer::Finish(const Type& type, bool masked) const {
       is_exact_ ? entries_.size() : std::clamp<uint64_t>(totals.distinct.Estimate(), kMostEntries + 1, count_ - nulls_);
   if (masked || count_ == nulls_) return description;
 
-  description.min = PrintAs(type, totals.min);
-  description.max = PrintAs(type, totals.max);
-  for (const Counted& top : Top()) description.top.push_back({.value = PrintAs(type, top.value), .count = top.count});
+  description.min = PrintAbridged(type, totals.min);
+  description.max = PrintAbridged(type, totals.max);
+  for (const Counted& top : Top())
+    description.top.push_back({.value = PrintAbridged(type, top.value), .count = top.count});
   description.top_error = TopError();
   if (totals.sized > 0) {
     description.lengths = {.min = totals.shortest,

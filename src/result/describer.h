@@ -16,7 +16,7 @@ namespace tieout {
 /// Describes any number of values in bounded memory. Merging is associative.
 ///
 /// It counts each distinct value, and so is exact, until there are more than 512. From then on it keeps the most
-/// frequent values (by Misra and Gries' method), and sketches the rest.
+/// frequent values (by Misra and Gries' method), and sketches the rest. Long values are abridged.
 class Describer {
  public:
   struct Counted {
@@ -29,6 +29,9 @@ class Describer {
   void AddColumn(const CellReader& reader, const Column& column);
   void Merge(Describer other);
   void Transfer(Archive& archive);
+
+  /// Estimates the memory that it takes.
+  size_t bytes() const;
 
   /// Returns the description, with its values printed as `type`.
   Description Finish(const Type& type, bool masked) const;
@@ -60,8 +63,10 @@ class Describer {
   uint64_t nulls_ = 0;
   bool is_exact_ = true;
   std::vector<Entry> entries_;
-  /// Holds indexes into `entries_`, counted from 1. It is made with the first entry.
+  /// Holds indexes into `entries_`, counted from 1, and has room for `room_` of them.
   HashIndex index_;
+  size_t room_ = 0;
+  size_t value_bytes_ = 0;
   /// Covers all values, including those whose entries were dropped.
   Totals totals_;
 };

@@ -10,6 +10,10 @@ namespace tieout {
 namespace {
 
 constexpr size_t kListedSets = 128;
+/// The describers of a column with many values take about this much memory.
+constexpr uint64_t kBytesPerColumn = 300'000;
+/// A finished `ColumnDelta` of numbers takes about this much memory.
+constexpr uint64_t kBytesPerSummary = 8000;
 
 template <typename T>
 void MergeEach(std::vector<T>& into, std::vector<T> from) {
@@ -19,12 +23,14 @@ void MergeEach(std::vector<T>& into, std::vector<T> from) {
 
 }  // namespace
 
-Profiler::Profiler(const Pairing& pairing, Context& context)
+Profiler::Profiler(const Pairing& pairing, ResultBudget& budget, Context& context)
     : pairing_(&pairing),
       context_(&context),
+      empty_share_(&budget, ResultBudget::Part::kProfile),
       columns_(pairing.compared_end - pairing.keys),
+      reserved_(context.pool().Allocate(std::min(columns_ * kBytesPerColumn, context.pool().room() / 4 * 3))),
       codecs_(CodecsFor(pairing)),
-      locals_(context.threads()),
+      locals_(context.threads(), {.equal = {}, .unpaired = {}, .share = empty_share_}),
       changed_(context, Context::kMaxPartitions / 4) {
   for (Local& local : locals_) {
     for (const Side side : kSides) {
@@ -35,17 +41,20 @@ Profiler::Profiler(const Pairing& pairing, Context& context)
 }
 
 void Profiler::Describe(Side side, const Batch& rows, const RowList& picked, bool relaxed_only,
-                        RowsDescriber& describer) const {
+                        RowsDescriber& describer, ResultBudget::Share& share) const {
   describer.count += picked.size();
   for (size_t i = 0; i < columns_; ++i) {
     const size_t pair = pairing_->keys + i;
     if (relaxed_only && !pairing_->pairs[pair].relaxations().any()) continue;
-    describer.columns[i].AddColumn(pairing_->pairs[pair].reader(side), rows.columns[pair].Take(picked));
+    Describer& column = describer.columns[i];
+    const uint64_t others = share.bytes() - column.bytes();
+    column.AddColumn(pairing_->pairs[pair].reader(side), rows.columns[pair].Take(picked));
+    share.Set(others + column.bytes());
   }
 }
 
 void Profiler::AddUnpaired(size_t worker, Side side, const Batch& rows) {
-  Describe(side, rows, AllRowsBut({}, rows.rows), false, locals_[worker].unpaired[side]);
+  Describe(side, rows, AllRowsBut({}, rows.rows), false, locals_[worker].unpaired[side], locals_[worker].share);
 }
 
 void Profiler::AddPairs(size_t worker, const Both<Batch>& rows, const ChangeMasks& masks, const RowList& changed) {
@@ -53,7 +62,7 @@ void Profiler::AddPairs(size_t worker, const Both<Batch>& rows, const ChangeMask
   Both<Buffer> encoded;
   Both<const char*> next = {};
   for (const Side side : kSides) {
-    Describe(side, rows[side], equal, side == kRight, locals_[worker].equal[side]);
+    Describe(side, rows[side], equal, side == kRight, locals_[worker].equal[side], locals_[worker].share);
     encoded[side] = codecs_[side].Encode(rows[side].Take(changed), std::vector<uint64_t>(changed.size()));
     next[side] = encoded[side].data();
   }
@@ -66,17 +75,20 @@ void Profiler::AddPairs(size_t worker, const Both<Batch>& rows, const ChangeMask
   }
 }
 
-void Profiler::DescribeChanged(std::string_view mask, const Both<std::vector<RowRecord>>& records,
-                               Deltas& deltas) const {
+void Profiler::DescribeChanged(std::string_view mask, const Both<std::vector<RowRecord>>& records, Deltas& deltas,
+                               ResultBudget::Share& share) const {
   const Both<Batch> rows = {codecs_[kLeft].Decode(records[kLeft]), codecs_[kRight].Decode(records[kRight])};
+  if (deltas.empty()) share.Set(share.bytes() + columns_ * DeltaDescriber().bytes());
   deltas.resize(columns_);
   for (size_t i = 0; i < columns_; ++i) {
     const size_t pair = pairing_->keys + i;
     const auto read = [&](Side side, size_t row) {
       return pairing_->pairs[pair].reader(side).Read(rows[side].columns[pair], row);
     };
+    const uint64_t others = share.bytes() - deltas[i].bytes();
     for (size_t row = 0; row < rows[kLeft].rows; ++row)
       deltas[i].Add(read(kLeft, row), read(kRight, row), ChangeMasks::Has(mask, pair));
+    share.Set(others + deltas[i].bytes());
   }
 }
 
@@ -90,6 +102,7 @@ void Profiler::DrainChanged(const std::vector<std::string>& listed,
   const size_t mask_size = (pairing_->compared_end + 7) / 8;
   context_->RunStage("profile changed rows", changed_.count(), [&](size_t /*worker*/, size_t partition) {
     std::map<std::string, Deltas> by_set;
+    ResultBudget::Share share = empty_share_;
     changed_.Take(partition).ForEachBlock([&](std::string_view block) {
       context_->CheckInterrupt();
       std::map<std::string_view, Both<std::vector<RowRecord>>> by_mask;
@@ -99,7 +112,7 @@ void Profiler::DrainChanged(const std::vector<std::string>& listed,
         for (const Side side : kSides) at += records[side].emplace_back(at).size();
       }
       for (const auto& [mask, records] : by_mask) {
-        DescribeChanged(mask, records, by_set[std::string(is_listed.contains(mask) ? mask : "")]);
+        DescribeChanged(mask, records, by_set[std::string(is_listed.contains(mask) ? mask : "")], share);
         context_->progress().AddRows(records[kLeft].size());
       }
     });
@@ -120,10 +133,12 @@ void Profiler::DescribeChangeSets(const ChangeSetCounter::Ranked& ranked, Deltas
 
   Deltas remainder;
   std::mutex merging;
+  ResultBudget::Share summaries = empty_share_;
   DrainChanged(listed, [&](const std::string& mask, Deltas deltas) {
     const auto rank = static_cast<size_t>(std::ranges::find(listed, mask) - listed.begin());
     if (rank < listed.size()) profile.change_sets[rank].by_column = Summarize(deltas);
     const std::scoped_lock lock(merging);
+    if (rank < listed.size()) summaries.Set(summaries.bytes() + columns_ * kBytesPerSummary);
     MergeEach(rank < listed.size() ? all : remainder, std::move(deltas));
   });
   if (!remainder.empty()) profile.change_sets.back().by_column = Summarize(remainder);
@@ -155,7 +170,7 @@ void Profiler::Transfer(Archive& archive, const std::vector<std::string>& listed
     Local& total = MergeLocals();
     return archive(total.equal, total.unpaired, by_set);
   }
-  Local other;
+  Local other{.equal = {}, .unpaired = {}, .share = empty_share_};
   archive(other.equal, other.unpaired, by_set);
   locals_[0].Merge(std::move(other));
   for (auto& [mask, deltas] : by_set) MergeEach(loaded_[mask], std::move(deltas));

@@ -10,6 +10,7 @@
 #include "compare/row_codec.h"
 #include "result/change_sets.h"
 #include "result/delta_describer.h"
+#include "result/result_budget.h"
 
 namespace tieout {
 
@@ -19,7 +20,7 @@ namespace tieout {
 /// described then.
 class Profiler {
  public:
-  Profiler(const Pairing& pairing, Context& context);
+  Profiler(const Pairing& pairing, ResultBudget& budget, Context& context);
 
   void AddPairs(size_t worker, const Both<Batch>& rows, const ChangeMasks& masks, const RowList& changed);
   void AddUnpaired(size_t worker, Side side, const Batch& rows);
@@ -40,13 +41,16 @@ class Profiler {
     /// The right side is described only in columns where a relaxation lets it differ from the left.
     Both<RowsDescriber> equal;
     Both<RowsDescriber> unpaired;
+    ResultBudget::Share share;
 
     void Merge(Local other);
   };
   using Deltas = std::vector<DeltaDescriber>;
 
-  void Describe(Side side, const Batch& rows, const RowList& picked, bool relaxed_only, RowsDescriber& describer) const;
-  void DescribeChanged(std::string_view mask, const Both<std::vector<RowRecord>>& records, Deltas& deltas) const;
+  void Describe(Side side, const Batch& rows, const RowList& picked, bool relaxed_only, RowsDescriber& describer,
+                ResultBudget::Share& share) const;
+  void DescribeChanged(std::string_view mask, const Both<std::vector<RowRecord>>& records, Deltas& deltas,
+                       ResultBudget::Share& share) const;
   /// Calls `visit` once for each listed change set, and passes the other sets in several parts under an empty mask.
   /// Workers call `visit` concurrently.
   void DrainChanged(const std::vector<std::string>& listed,
@@ -58,7 +62,11 @@ class Profiler {
 
   const Pairing* pairing_;
   Context* context_;
+  /// Each holder of describers takes a copy of this.
+  ResultBudget::Share empty_share_;
   size_t columns_;
+  /// This memory is never touched. It makes the pool spill sooner, which leaves room for the describers.
+  BlockPool::Memory reserved_;
   Both<RowCodec> codecs_;
   std::vector<Local> locals_;
   /// Holds a mask, a left record and a right record for each changed row, partitioned by mask.

@@ -11,6 +11,7 @@ NamedValue PrintCell(const Slot& slot, const Column& column, size_t row) {
 
 PrintedRow PrintRow(const std::vector<Slot>& slots, const Batch& batch, size_t row, size_t begin, size_t end) {
   PrintedRow printed;
+  printed.reserve(end - begin);
   for (size_t i = begin; i < end; ++i) printed.push_back(PrintCell(slots[i], batch.columns[i], row));
   return printed;
 }
@@ -19,6 +20,8 @@ void Transfer(Archive& archive, NamedValue& value) { archive(value.name, value.t
 
 RowOrder RowOrder::Of(const std::vector<Slot>& slots, const Batch& batch, size_t row) {
   RowOrder order;
+  order.values.reserve(batch.columns.size());
+  order.cells.reserve(batch.columns.size());
   for (size_t i = 0; i < batch.columns.size(); ++i) {
     order.values.push_back(slots[i].reader.Read(batch.columns[i], row).Owned());
     order.cells.emplace_back(batch.columns[i].Cell(row));
@@ -83,6 +86,20 @@ SampleKeeper::Entry SampleKeeper::Start(Status status, Side side, const Batch& r
   return entry;
 }
 
+uint64_t SampleKeeper::Entry::bytes() const {
+  constexpr uint64_t kBytesPerCell = 200;
+  const uint64_t sides = sample.status == Status::kChanged ? 2 : 1;
+  uint64_t bytes = sizeof(Entry);
+  for (const std::string& cell : order.cells) bytes += sides * (kBytesPerCell + 2 * cell.size());
+  return bytes;
+}
+
+void SampleKeeper::Keep(Entry entry) {
+  const uint64_t displaced = kept_.full() ? std::min(kept_.last().bytes(), share_.bytes()) : 0;
+  share_.Set(share_.bytes() - displaced + entry.bytes());
+  kept_.Add(std::move(entry));
+}
+
 void SampleKeeper::OfferChanged(const Both<Batch>& rows, const Comparison& comparison, const RowList& changed) {
   for (const uint32_t row : Shortlist(kLeft, rows[kLeft], changed)) {
     if (!MayEnter(kLeft, rows[kLeft], row)) continue;
@@ -92,7 +109,7 @@ void SampleKeeper::OfferChanged(const Both<Batch>& rows, const Comparison& compa
       if (std::ranges::binary_search(comparison.columns[i].changed, row))
         entry.sample.changed.push_back(pairing_->name(i));
     }
-    kept_.Add(std::move(entry));
+    Keep(std::move(entry));
   }
 }
 
@@ -102,7 +119,7 @@ RowList SampleKeeper::OfferRows(Side side, const Batch& rows, const RowList& off
   RowList kept;
   for (const uint32_t row : Shortlist(side, rows, offered)) {
     if (!MayEnter(side, rows, row)) continue;
-    kept_.Add(Start(OnlyOn(side), side, rows, row));
+    Keep(Start(OnlyOn(side), side, rows, row));
     kept.push_back(row);
   }
   return kept;
@@ -114,9 +131,9 @@ void SampleKeeper::Entry::Transfer(Archive& archive) {
 
 void SampleKeeper::Transfer(Archive& archive) { archive(kept_); }
 
-std::vector<Sample> SampleKeeper::Finish() const {
+std::vector<Sample> SampleKeeper::Finish() {
   std::vector<Sample> samples;
-  for (Entry& entry : kept_.Sorted()) samples.push_back(std::move(entry.sample));
+  for (Entry& entry : kept_.TakeSorted()) samples.push_back(std::move(entry.sample));
   return samples;
 }
 

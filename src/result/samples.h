@@ -7,6 +7,7 @@
 #include "base/top_k.h"
 #include "compare/comparison.h"
 #include "result/diff_result.h"
+#include "result/result_budget.h"
 
 namespace tieout {
 
@@ -30,7 +31,9 @@ struct RowOrder {
 /// Keeps the first rows of one status in `RowOrder`, as samples.
 class SampleKeeper {
  public:
-  SampleKeeper(const Pairing& pairing, size_t capacity) : pairing_(&pairing), kept_(capacity) {}
+  /// The memory of the samples counts against `budget`, unless that is null.
+  SampleKeeper(const Pairing& pairing, size_t capacity, ResultBudget* budget)
+      : pairing_(&pairing), kept_(capacity), share_(budget, ResultBudget::Part::kSamples) {}
 
   void OfferChanged(const Both<Batch>& rows, const Comparison& comparison, const RowList& changed);
   void OfferUnpaired(Side side, const Batch& rows);
@@ -39,7 +42,8 @@ class SampleKeeper {
   RowList OfferRows(Side side, const Batch& rows, const RowList& offered);
   void Merge(SampleKeeper other) { kept_.Merge(std::move(other.kept_)); }
   void Transfer(Archive& archive);
-  std::vector<Sample> Finish() const;
+  /// Moves the samples out.
+  std::vector<Sample> Finish();
 
  private:
   struct Entry {
@@ -47,8 +51,12 @@ class SampleKeeper {
     Sample sample;
     bool operator<(const Entry& other) const { return order < other.order; }
     void Transfer(Archive& archive);
+    /// Estimates the memory that the sample takes, here and in a report.
+    uint64_t bytes() const;
   };
 
+  /// Adds an entry for which `MayEnter` is true.
+  void Keep(Entry entry);
   /// Narrows `offered` by the first column alone, which usually decides, so that few rows are ever printed.
   RowList Shortlist(Side side, const Batch& rows, RowList offered) const;
   /// Returns whether the row comes before the last one kept.
@@ -58,6 +66,7 @@ class SampleKeeper {
 
   const Pairing* pairing_;
   TopK<Entry> kept_;
+  ResultBudget::Share share_;
 };
 
 }  // namespace tieout

@@ -17,6 +17,7 @@ class DistinctSketch {
   void Merge(const DistinctSketch& other);
   void Transfer(Archive& archive) { archive(ranks_); }
   uint64_t Estimate() const;
+  size_t bytes() const { return ranks_.size(); }
 
  private:
   static constexpr int kIndexBits = 12;
@@ -40,6 +41,7 @@ class RangeSketch {
   void Transfer(Archive& archive);
   /// Returns the ranges in ascending order.
   std::vector<Range> Ranges() const;
+  size_t bytes() const { return counts_.empty() ? 0 : counts_.capacity() * sizeof(Count) + kMostRanges * 16; }
 
  private:
   struct Count {

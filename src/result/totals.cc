@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/unicode.h"
+#include "result/long_values.h"
 #include "values/calendar.h"
 #include "values/column_hash.h"
 #include "values/conform.h"
@@ -120,7 +121,7 @@ double Approximate(const Value& value) {
 }
 
 void Totals::Add(const Value& value, uint64_t hash, uint64_t count) {
-  Widen(min, max, value);
+  Widen(min, max, Abridge(value));
   distinct.Add(hash);
   if (IsMeasurable(value)) {
     measured += count;
@@ -137,7 +138,7 @@ void Totals::AddGroups(const CellReader& reader, const Column& column, const Col
   const Type& storage = reader.value_type();
   const auto add_bound = [&](uint32_t row) {
     const Value value = reader.Read(column, row);
-    Widen(min, max, value);
+    Widen(min, max, Abridge(value));
     if (IsMeasurable(value)) Widen(least_measured, greatest_measured, value);
   };
   std::array<Int128, SmallNumber::kMostPlaces + 1> sums_by_places{};

@@ -11,6 +11,7 @@ namespace tieout {
 
 /// Holds the statistics of a profile that need no list of the values. Merging is associative.
 struct Totals {
+  /// The least and the greatest value are abridged if they are long.
   Value min;
   Value max;
   /// This count and the next three members cover only finite numbers and times.

@@ -59,7 +59,7 @@ class StreamingJoin {
         resident_(Other(streamed_)),
         codec_(RecordWidths(), resident_),
         table_(context),
-        withheld_(context.threads(), SampleKeeper(*pairing_, output.collector->sample_capacity())) {}
+        withheld_(context.threads(), output.collector->NewSampleKeeper()) {}
 
   bool Run() {
     if (!LoadResidentSide()) return false;
@@ -159,7 +159,7 @@ class StreamingJoin {
     output_.collector->Clear();
     output_.store->Clear();
     table_.Unmark(kClaimed | kWithheld);
-    std::ranges::fill(withheld_, SampleKeeper(*pairing_, output_.collector->sample_capacity()));
+    std::ranges::fill(withheld_, output_.collector->NewSampleKeeper());
   }
 
   void MarkRepeatedStreamedKeys() {

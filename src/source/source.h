@@ -69,6 +69,8 @@ class Source {
   virtual std::vector<int> PrimaryKey() { return {}; }
   /// Returns the quoted names of the file's other sheets, if this sheet was picked automatically.
   virtual std::vector<std::string> SheetsPassedOver() const { return {}; }
+  /// If the rows were taken from an array inside one JSON object, returns the names of that object's members.
+  virtual std::vector<std::string> WrapperMembers() const { return {}; }
 
   /// Returns whether `Fetch` must be called before the methods below it. If so, only the fetched columns can be read.
   virtual bool NeedsFetch() const { return false; }
@@ -117,6 +119,7 @@ class SourceAdapter : public Source {
   const std::vector<Field>& fields() const override { return inner_->fields(); }
   std::vector<int> PrimaryKey() override { return inner_->PrimaryKey(); }
   std::vector<std::string> SheetsPassedOver() const override { return inner_->SheetsPassedOver(); }
+  std::vector<std::string> WrapperMembers() const override { return inner_->WrapperMembers(); }
   bool NeedsFetch() const override { return inner_->NeedsFetch(); }
   void Fetch(const FetchRequest& request) override { inner_->Fetch(request); }
   size_t split_count() const override { return inner_->split_count(); }

@@ -181,7 +181,7 @@ std::optional<Decimal> ParseDuration(std::string_view text) {
   if (!TakePrefix(rest, " ")) return std::nullopt;
   const bool clock_negative = TakePrefix(rest, "-");
   if (!clock_negative) TakePrefix(rest, "+");
-  const std::optional<Decimal> clock = TakeClock(rest, 0, 99);
+  const std::optional<Decimal> clock = TakeClock(rest, 0, std::numeric_limits<int64_t>::max());
   if (!clock || !rest.empty()) return std::nullopt;
   return clock_negative ? whole_days - *clock : whole_days + *clock;
 }

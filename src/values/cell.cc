@@ -287,7 +287,10 @@ std::optional<Value> ParseAs(const Type& type, std::string_view text, const Time
       if (parsed->has_zone) return Value(Kind::kInstant, std::move(parsed->seconds));
       return InstantOrText(std::move(parsed->seconds), zone);
     }
-    case TypeId::kTime: return OfKind(Kind::kTime, ParseTimeOfDay(text));
+    case TypeId::kTime:
+      if (std::optional<Decimal> time = ParseTimeOfDay(text)) return Value(Kind::kTime, std::move(*time));
+      // MySQL's TIME may also hold a duration, such as 838:59:59.
+      return OfKind(Kind::kDuration, ParseDuration(text));
     case TypeId::kInterval:
       if (const std::optional<MonthsAndSeconds> interval = ParseIntervalWithMonths(text))
         return IntervalOf(interval->months, interval->seconds);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "base/text.h"
 #include "values/cell.h"
 #include "values/column.h"
 
@@ -17,6 +18,8 @@ struct CellReader {
   TimeZone zone;
   /// This is set only if `read_as` is a number, date or timestamp.
   std::shared_ptr<const Notation> notation = nullptr;
+  /// Is true if spaces around a number are padding, as they are in an untyped file beside a column of numbers.
+  bool trims_numbers = false;
 
   /// Returns a reader for a column that has no partner.
   static CellReader Alone(const Field& field, const TimeZone& zone) {
@@ -29,6 +32,7 @@ struct CellReader {
   }
 
   std::optional<Value> Parse(std::string_view text) const {
+    if (trims_numbers) text = Trim(text);
     return notation ? ParseAs(read_as, *notation, text, zone) : ParseAs(read_as, text, zone);
   }
 

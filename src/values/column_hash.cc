@@ -116,6 +116,12 @@ uint64_t ColumnSeed(uint64_t run_seed, size_t column) {
 }
 
 void AddByteHashes(const Column& column, uint64_t seed, std::span<Hash128> sums) {
+  // Sparse tables have many columns that are all NULL in a batch.
+  if (column.valid && column.valid.view().substr(0, column.rows).find('\1') == std::string_view::npos) {
+    const Hash128 null = NullHash(seed);
+    for (Hash128& sum : sums.first(column.rows)) sum += null;
+    return;
+  }
   if (column.dictionary) {
     const Hash128* hashes = EntryHashes(*column.dictionary, seed);
     AddEach(column, seed, sums,

@@ -77,6 +77,7 @@ ColumnPair::ColumnPair(const Both<Field>& fields, Both<TimeZone> zones, const st
       readers_[side].read_as = Type::ForText("json");
     if (forced && other.declared_type().id == TypeId::kText) readers_[side].read_as = *forced;
     if (own.is_declared) readers_[side].read_as = own.declared_type();
+    readers_[side].trims_numbers = own.is_untyped() && other.declared_type().is_numeric();
   }
   ReconcileNotations(fields);
   const Type& left = readers_[kLeft].value_type();

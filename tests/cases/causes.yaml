@@ -94,7 +94,7 @@
   json:
     columns:
       zeros: {causes: [{cause: leading_zeros}]}
-      number: {causes: [{cause: whitespace}]}
+      number: {changed: 0}
       due: {causes: [{cause: whitespace}]}
       price: {causes: [{cause: rounding}]}
       near_word: *none

@@ -60,7 +60,7 @@
     r.txt: " id | v\n----+---\n  1 | a\n(1 row)\n"
   run: diff l.csv r.txt -k id
   exit: 2
-  stderr_has: ["drawn for the screen", "psql --csv"]
+  stderr_has: ["drawn for the screen", "psql's"]
 - name: JSON by columns
   files:
     l.csv: "id,v\n1,a\n"
@@ -103,3 +103,38 @@
   run: diff l.parquet r.csv -k id
   exit: 1
   json: {rows: {equal: 2, changed: 1}}
+- name: numbers that are padded beside a column of numbers
+  files:
+    l.parquet: {sql: "from (values (1,1250.50,'a'), (2,-99.90,'b'), (3,7,'c')) t(id,n,s)"}
+    r.csv: "id,n,s\n  1,1250.50 ,a\n  2,  -99.90,b \n  3,   8,c\n"
+  run: diff l.parquet r.csv -k id
+  exit: 1
+  json: {rows: {equal: 1, changed: 2}, columns: {n: {changed: 1}, s: {changed: 1}}}
+- name: the key names a member of the one object
+  files:
+    l.json: "{\"order\":1,\"items\":[{\"n\":2},{\"n\":3}]}\n"
+    r.json: "{\"order\":1,\"items\":[{\"n\":2},{\"n\":4}]}\n"
+  run: diff l.json r.json -k order
+  exit: 1
+  json: {rows: {equal: 0, changed: 1}}
+- name: the other side names the members of the one object
+  files:
+    l.json: "{\"id\":1,\"items\":[{\"id\":2},{\"id\":3}]}\n"
+    r.parquet: {sql: "from (values (1,[{'id':2},{'id':3}])) t(id,items)"}
+  run: diff l.json r.parquet -k id
+  exit: 0
+  json: {rows: {equal: 1}}
+- name: the other side names the members of the wrapped rows
+  files:
+    l.json: "{\"id\":9,\"items\":[{\"id\":2,\"v\":1},{\"id\":3,\"v\":1}]}\n"
+    r.csv: "id,v\n2,1\n3,1\n"
+  run: diff l.json r.csv -k id
+  exit: 0
+  json: {rows: {equal: 2}}
+- name: values that print alike get a cause
+  files:
+    l.jsonl: "{\"id\":1,\"v\":{\"n\":1}}\n"
+    r.jsonl: "{\"id\":1,\"v\":{\"n\":\"1\"}}\n"
+  run: diff l.jsonl r.jsonl -k id
+  exit: 1
+  json: {columns: {v: {causes: [{cause: type, cells: 1}]}}}

@@ -61,6 +61,23 @@ def test_a_tight_limit_gives_the_same_answer(tieout: Tieout, spill: Path, key: s
     assert_refused(tieout.run(*diff, "--memory-limit", "64MB", preexec_fn=allow_only_tiny_files), "--temp-dir")
 
 
+@pytest.mark.parametrize("matching", [[], ["--distinct"], ["-k", "flag"]], ids=["rows", "sets", "a repeated key"])
+def test_rows_that_differ_only_in_a_passthrough_column_are_sorted_on_disk(tieout: Tieout, matching: list[str]) -> None:
+    for side, name in enumerate(("old.csv", "new.csv")):
+        # The first rows of the two sides are identical, and "odd" is only on the right.
+        rows = np.random.default_rng(side).permutation(30_000 + 5 * side).tolist()
+        words = ["same", "SAME", "odd" if side else "Same"]
+        lines = (f"{row % 2},{words[row % 3]},{row:040} of side {side * (row > 99)}\n" for row in rows)
+        tieout.write(name, "flag,word,text\n" + "".join(lines))
+    diff = ["diff", "old.csv", "new.csv", "--passthrough", "text", "--ignore-case", "--json", "-", *matching]
+
+    limited = tieout.run(*diff, "--memory-limit", "16MB")
+    assert limited.returncode == 1, limited.stderr
+    assert tieout.run(*diff, preexec_fn=allow_only_tiny_files).stdout == limited.stdout
+    # The rows fit within the limit, so it is only their sorted copies that need the disk.
+    assert_refused(tieout.run(*diff, "--memory-limit", "16MB", preexec_fn=allow_only_tiny_files), "--temp-dir")
+
+
 def test_nothing_is_left_after_an_error(tieout: Tieout, spill: Path) -> None:
     tieout.write("new.csv", "id,v\n" + LINES + "short\n")
     assert_refused(tieout.run(*DIFF, "--verify", tuning="spill=on"), "new.csv:5002")

@@ -111,6 +111,20 @@ MAPS = [
 ]
 
 
+@pytest.mark.parametrize("extension", ["csv", "tsv", "jsonl"])
+def test_an_export_as_text_is_the_same_as_one_in_parquet(tieout: Tieout, extension: str) -> None:
+    # A formula is left out, because CSV defuses it.
+    typed = [each for each in SCALARS + NESTED + MAPS if each[1] != "=1+1"]
+    columns = {f"c{number}": pa.array([value, None], kind) for number, (kind, value) in enumerate(typed)}
+    write_parquet(tieout, "l.parquet", {"id": [1, 2]} | columns)
+    write_parquet(tieout, "r.parquet", {"id": [2, 1]} | columns)
+    for name in ("rows.parquet", f"rows.{extension}"):
+        diff(tieout, "l.parquet", "r.parquet", "-k", "id", "--export", name)
+    result = diff(tieout, "rows.parquet", f"rows.{extension}", "-k", "id")
+    assert result["equal"], result["samples"]
+    assert result["rows"]["equal"] == 2
+
+
 @pytest.mark.parametrize("typed", [SCALARS, NESTED, MAPS], ids=["scalars", "lists and structs", "maps"])
 def test_parquet_keeps_every_type(tieout: Tieout, typed: list[tuple[pa.DataType, Any]]) -> None:
     for name, filled in (("l.parquet", 0), ("r.parquet", 1)):

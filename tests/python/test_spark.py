@@ -164,7 +164,10 @@ def test_a_table_is_the_same_as_sparks_csv_and_json_of_it(spark: SparkSession, t
     rows = [(n, text, Decimal(n) / 4, datetime(2024, 3, n + 1, 12, 0, 0, 250_000, UTC)) for n, text in enumerate(texts)]
     flat = spark.createDataFrame(rows, "id int, text string, price decimal(9, 2), at timestamp").coalesce(2)
     nested = flat.selectExpr("id", "struct(text, price) AS item", "array(struct(text), NULL) AS items")
-    for name, frame, options in (("csv", flat, {"right_dialect": "spark", "right_no_header": True}), ("json", nested, {})):
+    for name, frame, options in (
+        ("csv", flat, {"right_dialect": "spark", "right_no_header": True}),
+        ("json", nested, {}),
+    ):
         frame.write.parquet(str(tmp_path / f"{name}.expected"))
         frame.write.format(name).save(str(tmp_path / name))
         result = tieout.diff(tmp_path / f"{name}.expected", tmp_path / name, key="id", **options)

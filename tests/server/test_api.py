@@ -237,9 +237,11 @@ def test_the_body_in_the_docs_runs(tieout):
         assert api.run(api.ok("POST", "/quality-checks", body)["id"])["outcome"] in ("pass", "fail")
 
 
-def test_clients_that_send_nothing_hold_up_no_other(api):
+def test_slow_and_idle_clients_hold_up_no_other(api):
     with ExitStack() as stack:
         idle = [stack.enter_context(socket.create_connection(("127.0.0.1", api.port))) for _ in range(200)]
+        for slow in idle[::2]:
+            slow.sendall(b"GET /api/health HTTP/1.1\r\nHo")
         assert api.call("GET", "/health")[0] == 200
         # Had the answer waited for a thread, the server would first have given up on some of these and closed them.
         for connection in idle:

@@ -67,7 +67,9 @@ WRITTEN_OUT = [("text", AWKWARD), ("blob", ["0x00FF0A5C09"])] + [
 
 
 @pytest.mark.parametrize(("declaration", "literals"), WRITTEN_OUT, ids=[each[0] for each in WRITTEN_OUT])
-def test_a_table_is_the_same_as_its_outfile(mysql: Mysql, tieout: Tieout, declaration: str, literals: list[str]) -> None:
+def test_a_table_is_the_same_as_its_outfile(
+    mysql: Mysql, tieout: Tieout, declaration: str, literals: list[str]
+) -> None:
     location = store(mysql, declaration, literals)
     table = location.partition("#")[2]
     path = mysql.folder / f"{table}.txt"

@@ -103,7 +103,7 @@ def test_types(postgres: Postgres, tieout: Tieout, declaration: str, written: li
     assert_holds(tieout, store(postgres, declaration, quoted(written)), values)
 
 
-# PostgreSQL pads char(n), writes money with a sign, and puts an array's bounds before it. No reader undoes those yet.
+# These three need a flag: PostgreSQL pads char(n), writes money with a sign, and puts unusual bounds before an array.
 COPIED = [
     (each[0], list(each[1]))
     for each in TYPES + VALUES + SPELLINGS
@@ -112,7 +112,9 @@ COPIED = [
 
 
 @pytest.mark.parametrize(("declaration", "written"), COPIED, ids=[each[0] for each in COPIED])
-def test_a_table_is_the_same_as_its_own_copy(postgres: Postgres, tieout: Tieout, declaration: str, written: list[str]) -> None:
+def test_a_table_is_the_same_as_its_own_copy(
+    postgres: Postgres, tieout: Tieout, declaration: str, written: list[str]
+) -> None:
     location = store(postgres, declaration, quoted(written))
     forms = {"text": ["--right-dialect", "postgres-text"], "csv": ["--right-quoted-empty-is-text"]}
     for form, flags in forms.items():

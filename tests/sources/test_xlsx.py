@@ -197,7 +197,7 @@ def test_rows_are_skipped_as_asked(tieout: Tieout) -> None:
     result = against_csv(tieout, "--left-skip-rows", "2", "--left-skip-last-rows", "2")
     assert result["equal"]
     assert "2 rows" in notes_of(result)["last_rows_skipped"]
-    assert_refused(tieout.run("diff", "t.xlsx", "t.csv", "--left-skip-rows", "20"), "no table", "--skip-rows")
+    assert_refused(tieout.run("diff", "t.xlsx", "t.csv", "--left-skip-rows", "20"), "no table", "--left-skip-rows")
 
 
 def test_without_a_header_columns_keep_their_places(tieout: Tieout) -> None:

@@ -9,6 +9,7 @@ import pytest
 
 from growing_inputs import DIMENSIONS
 from harness.binary import BINARY, ROOT
+from heavy_inputs import HEAVY_INPUTS
 from make_data import make_pair
 from race import run_tieout
 from scaling import measure
@@ -23,7 +24,12 @@ def test_tieout_gets_the_known_answer(tmp_path: Path, name: str) -> None:
 
 @pytest.mark.parametrize("name", DIMENSIONS)
 def test_tieout_gets_the_known_answer_of_each_growing_input(name: str) -> None:
-    assert measure(BINARY, name, size=12, runs=1).correct
+    assert measure(BINARY, DIMENSIONS[name].write, size=12, flags=[], runs=1).correct
+
+
+@pytest.mark.parametrize("name", [name for name in HEAVY_INPUTS if name != "no-key"])
+def test_tieout_gets_the_known_answer_of_each_heavy_input(name: str) -> None:
+    assert measure(BINARY, HEAVY_INPUTS[name].write, size=12, flags=[], runs=1).correct
 
 
 def test_the_race_prints_a_table_and_fails_on_a_wrong_answer(tmp_path: Path) -> None:

@@ -85,9 +85,9 @@ void RefuseDrawnTable(const File& file, std::string_view sample) {
   };
   if (sample.starts_with("\u250C\u2500") || is_rule(0, "+-") || is_rule(1, "-+-")) {
     Fail(
-        "{} is a table drawn for the screen, in which cells may be padded or cut; export it instead, as with psql "
-        "--csv, "
-        "mysql --batch, DuckDB's COPY or Spark's write.csv, or name its separator with {} to read it as it is",
+        "{} is a table drawn for the screen, in which cells may be padded or cut; export it instead, as with psql's "
+        "\\copy, MySQL's INTO OUTFILE, DuckDB's COPY or Spark's write.csv, or name its separator with {} to read it as "
+        "it is",
         file.name(), "delimiter"_option);
   }
 }

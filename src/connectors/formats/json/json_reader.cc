@@ -1,6 +1,7 @@
 #include "connectors/formats/json/json_reader.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <numeric>
 #include <string>
@@ -14,6 +15,14 @@ namespace {
 /// Batches are limited by cells, because a row of a few bytes may expand to thousands of NULLs.
 constexpr size_t kMostCellsInBatch = 1 << 17;
 
+/// Returns how many rows keep a batch within its cells. Columns that no row of a batch names share their cells, so rows
+/// with few members make long batches however wide the table is.
+size_t RowsInBatch(const JsonSplit& split, size_t width) {
+  constexpr size_t kShortestMember = sizeof(R"("a":1)");
+  const size_t members = (split.bytes.end - split.bytes.begin) / std::max<size_t>(split.rows, 1) / kShortestMember + 1;
+  return std::max(kMostCellsInBatch / (width + 1), static_cast<size_t>(std::sqrt(4 * kMostCellsInBatch / members)));
+}
+
 class JsonReader final : public BatchReader {
  public:
   JsonReader(const File& file, const JsonSplit& split, const JsonColumns& columns, const ReadRequest& request,
@@ -22,7 +31,7 @@ class JsonReader final : public BatchReader {
         split_(split),
         columns_(&columns),
         width_(request.columns.size()),
-        batch_rows_(std::min(batch_rows, kMostCellsInBatch / (width_ + 1))),
+        batch_rows_(std::min(batch_rows, RowsInBatch(split, width_))),
         places_(columns.all().size(), -1),
         positions_(split.rows) {
     for (size_t place = 0; place < width_; ++place)
@@ -62,14 +71,15 @@ class JsonReader final : public BatchReader {
     char* valid;
   };
 
-  void FindTargets(std::span<const JsonMember> members, const Batch& batch) {
+  void FindTargets(std::span<const JsonMember> members, Batch& batch) {
     targets_.clear();
     for (size_t member = 0, next = 0; member < members.size(); ++member) {
       const std::optional<size_t> column = columns_->Find(members[member].name, next);
       if (!column) FailChanged(file_->name());
       next = *column + 1;
       if (places_[*column] < 0) continue;
-      const Column& cells = batch.columns[static_cast<size_t>(places_[*column])];
+      Column& cells = batch.columns[static_cast<size_t>(places_[*column])];
+      if (!cells.valid) cells = Column::Nulls(batch.rows, 0);
       targets_.push_back(
           {.member = member, .column = &columns_->all()[*column], .cells = cells.views(), .valid = cells.valid.data()});
     }
@@ -77,7 +87,7 @@ class JsonReader final : public BatchReader {
 
   void Fill(SourceBatch& batch) {
     if (!block_.bytes) block_ = split_.ReadAgain(*file_);
-    for (size_t place = 0; place < width_; ++place) batch.columns.push_back(Column::Nulls(batch.rows, 0));
+    batch.columns.resize(width_);
     copies_.clear();
     copied_.clear();
     for (size_t row = 0; row < batch.rows; ++row) {
@@ -92,7 +102,13 @@ class JsonReader final : public BatchReader {
     }
     const Buffer heap = Buffer::CopyOf(copied_);
     for (const Copy& copy : copies_) *copy.cell = heap.view().substr(copy.begin, copy.size);
+    std::optional<Column> absent;
     for (Column& cells : batch.columns) {
+      if (!cells.valid) {
+        if (!absent) absent = Column::Nulls(batch.rows, 0);
+        cells = *absent;
+        continue;
+      }
       cells.heaps = {block_.bytes, heap};
       if (cells.valid.view().find('\0') == std::string_view::npos) cells.valid = {};
     }

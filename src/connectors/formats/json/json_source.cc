@@ -38,6 +38,7 @@ class JsonSource final : public Source {
       : file_(std::move(file)), batch_rows_(context.tuning().batch_rows) {
     const RowRange range = FindRows(*file_, is_part && options.format.empty() ? "jsonl" : options.format, context);
     if (range.note) notes_.push_back(*range.note);
+    wrapper_members_ = range.wrapper_members;
     const size_t split_bytes = context.tuning().split_size != 0 ? context.tuning().split_size : kSplitBytes;
     SurveyLines(range.bytes, split_bytes, context);
     const uint64_t surveyed = splits_.empty() ? range.bytes.begin : splits_.back().bytes.end;
@@ -55,6 +56,7 @@ class JsonSource final : public Source {
 
   const std::string& name() const override { return file_->name(); }
   const std::vector<Field>& fields() const override { return fields_; }
+  std::vector<std::string> WrapperMembers() const override { return wrapper_members_; }
   size_t split_count() const override { return splits_.size(); }
   uint64_t EstimateRows() const override { return rows_; }
   std::optional<uint32_t> RowsIn(size_t split) const override { return splits_[split].rows; }
@@ -177,6 +179,7 @@ class JsonSource final : public Source {
   uint64_t rows_ = 0;
   std::vector<Field> fields_;
   std::vector<Note> notes_;
+  std::vector<std::string> wrapper_members_;
 };
 
 }  // namespace

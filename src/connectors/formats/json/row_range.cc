@@ -57,17 +57,19 @@ std::optional<ByteRange> FindOnlyFilledArray(const File& file, uint64_t object, 
   return std::nullopt;
 }
 
-/// Returns a note on the object that wraps the array of rows, and validates that object's other members.
-Note DescribeWrapper(const File& file, uint64_t object, ByteRange array, const Context& context) {
+/// Describes the object that wraps the array of rows, and validates that object's other members.
+RowRange DescribeWrapper(const File& file, uint64_t object, ByteRange array, const Context& context) {
   constexpr std::string_view kStandIn = "[0]";
   const Buffer before = file.Read(object, array.begin - object);
   const Buffer after = file.Read(array.end, file.size());
   const Buffer wrapper = Buffer::CopyOf(fmt::format("{}{}{}", before.view(), kStandIn, after.view()));
+  RowRange range{.bytes = array};
   std::string holder;
   std::vector<std::string> others;
   try {
     RowParser parser;
     for (const JsonMember& member : parser.Parse(wrapper.view().substr(0, MeasureObject(wrapper.view())))) {
+      range.wrapper_members.emplace_back(member.name);
       const bool holds_rows = member.kind == JsonKind::kNested && member.text == kStandIn;
       (holds_rows ? holder : others.emplace_back()) = fmt::format("\"{}\"", member.name);
     }
@@ -78,8 +80,9 @@ Note DescribeWrapper(const File& file, uint64_t object, ByteRange array, const C
   }
   const std::string skipped =
       others.empty() ? "" : fmt::format(" and skipped {}: {}", Counted(others.size(), "other member"), SomeOf(others));
-  return MakeNote("json_wrapper", Message::Format("{}: took the rows from the array {}{} ({} jsonl)", file.name(),
-                                                  holder, skipped, "format"_option));
+  range.note = MakeNote("json_wrapper", Message::Format("{}: took the rows from the array {}{} ({} jsonl)", file.name(),
+                                                        holder, skipped, "format"_option));
+  return range;
 }
 
 bool IsNamedAsLines(const File& file) {
@@ -96,9 +99,9 @@ RowRange FindRows(const File& file, const std::string& format, const Context& co
       first.byte == '{' && !is_lines ? FindOnlyFilledArray(file, first.offset, context) : std::nullopt;
   if (array && SkipSpace(file, array->begin + 1).byte == '{' &&
       file.size() - (array->end - array->begin) <= kMostJsonRowBytes) {
-    return {.bytes = *array, .note = DescribeWrapper(file, first.offset, *array, context)};
+    return DescribeWrapper(file, first.offset, *array, context);
   }
-  return {.bytes = {.begin = first.offset, .end = file.size()}, .note = std::nullopt};
+  return {.bytes = {.begin = first.offset, .end = file.size()}};
 }
 
 }  // namespace tieout

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/context.h"
 #include "base/file.h"
@@ -13,7 +14,8 @@ namespace tieout {
 struct RowRange {
   ByteRange bytes;
   /// Says what was left out around the rows.
-  std::optional<Note> note;
+  std::optional<Note> note = std::nullopt;
+  std::vector<std::string> wrapper_members = {};
 };
 
 /// Finds the part of a file that holds the rows, which is usually everything after the byte-order mark. If the file is

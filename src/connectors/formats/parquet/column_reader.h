@@ -20,6 +20,8 @@ class ColumnReader {
   virtual Column ReadRange(uint64_t first, size_t count) = 0;
   /// Reads the rows `base + positions[i]`. The result holds copies, so it keeps no page in memory.
   virtual Column Pick(uint64_t base, std::span<const uint32_t> positions) = 0;
+  /// Estimates how many bytes of each row are copied out of dictionaries. The sizes in the footer do not count them.
+  virtual uint64_t ExpandedRowBytes() const { return 0; }
 };
 
 /// Opens a reader that decodes the pages directly. The column's layout must be flat.

@@ -165,6 +165,16 @@ void LeafReader::ReadValues(size_t count, char* slots, uint32_t* codes) {
   GatherSlots(entries.values.data(), entries.slot_size(), {codes, count}, slots);
 }
 
+uint64_t LeafReader::MostDictionaryBytes() {
+  if (type_->width != 0 || chunk_entries_ == 0) return 0;
+  SeekTo(0);
+  if (!dictionary_) return 0;
+  size_t longest = 0;
+  for (const std::string_view entry : std::span(dictionary_->entries.views(), dictionary_->entries.rows))
+    longest = std::max(longest, entry.size());
+  return longest * chunk_entries_;
+}
+
 void LeafReader::SeekTo(uint64_t entry) {
   while (entry >= page_end_) {
     uint64_t to_skip = entry - page_end_;

@@ -33,6 +33,8 @@ class LeafReader final : public ColumnReader {
   Column Pick(uint64_t base, std::span<const uint32_t> positions) override;
   /// Reads all entries of the next `rows` rows of a nested column.
   LeafEntries ReadRows(size_t rows);
+  /// Returns the bytes of all entries, were each as long as the longest in the dictionary. Call it before reading.
+  uint64_t MostDictionaryBytes();
 
  private:
   /// Returns the validity flags from the current entry on, or null if the page has no NULLs.

@@ -140,7 +140,11 @@ class NestedColumnReader final : public ColumnReader {
       : node_(&file.arrow_reader().manifest().schema_fields[static_cast<size_t>(column)]),
         type_(&file.fields()[static_cast<size_t>(column)].type) {
     OpenLeaves(file, row_group, *node_, *type_);
+    const auto rows = static_cast<uint64_t>(std::max<int64_t>(file.metadata().RowGroup(row_group)->num_rows(), 1));
+    for (LeafReader& leaf : leaves_) expanded_row_bytes_ += leaf.MostDictionaryBytes() / rows;
   }
+
+  uint64_t ExpandedRowBytes() const override { return expanded_row_bytes_; }
 
   Column ReadRange(uint64_t first, size_t count) override {
     Ensure(first >= row_, "a column is read forward");
@@ -186,6 +190,7 @@ class NestedColumnReader final : public ColumnReader {
   const SchemaField* node_;
   const Type* type_;
   std::deque<LeafReader> leaves_;
+  uint64_t expanded_row_bytes_ = 0;
   uint64_t row_ = 0;
 };
 

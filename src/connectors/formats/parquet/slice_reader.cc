@@ -25,6 +25,12 @@ class SliceReader final : public BatchReader {
         request_(std::move(request)),
         rows_(request_.positions ? request_.positions->size() : slice.rows),
         readers_(request_.columns.size()) {
+    // Nested columns are opened first, because their dictionaries decide how large their cells are.
+    for (size_t place = 0; tuning_->page_kernels && rows_ > 0 && place < readers_.size(); ++place) {
+      const int column = request_.columns[place];
+      file.Explaining([&] { return PlaceOf(file, slice.row_group, column); },
+                      [&] { readers_[place] = OpenNestedColumn(file, slice.row_group, column); });
+    }
     file.Explaining([] { return "the footer"; }, [&] { FitToMemory(context.worker_memory()); });
   }
 
@@ -80,6 +86,7 @@ class SliceReader final : public BatchReader {
         row_bytes += width != 0 ? width : sizeof(std::string_view) + bytes / static_cast<uint64_t>(group->num_rows());
       }
     }
+    for (const std::unique_ptr<ColumnReader>& reader : readers_) row_bytes += reader ? reader->ExpandedRowBytes() : 0;
     const bool all_flat =
         std::ranges::all_of(request_.columns, [&](int column) { return UsesPageKernels(*file_, column, *tuning_); });
     // A sparse selection has few rows. Decoding them all at once keeps only one column open at a time.
@@ -93,7 +100,6 @@ class SliceReader final : public BatchReader {
     const int column = request_.columns[place];
     std::unique_ptr<ColumnReader>& reader = readers_[place];
     if (!reader && UsesPageKernels(*file_, column, *tuning_)) reader = OpenFlatColumn(*file_, slice_.row_group, column);
-    if (!reader && tuning_->page_kernels) reader = OpenNestedColumn(*file_, slice_.row_group, column);
     if (!reader) reader = OpenArrowColumn(*file_, slice_.row_group, column);
     const size_t span = positions.back() - positions.front() + size_t{1};
     Column cells;
