@@ -1,5 +1,6 @@
 #include "advice/spelling_hints.h"
 
+#include <arrow/util/base64.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,6 +15,7 @@
 #include "values/calendar.h"
 #include "values/json_value.h"
 #include "values/written_numbers.h"
+#include "values/exported_text.h"
 
 namespace tieout {
 namespace {
@@ -139,6 +141,11 @@ std::optional<Message> DescribeSpelling(const OddCell& cell) {
         cell.Set(
             R"(CASE WHEN lower(@) IN ("y", "yes") THEN "true" WHEN lower(@) IN ("n", "no") THEN "false" ELSE @ END)") +
             " " + cell.As("boolean"));
+  }
+  if (const std::optional<std::string> bytes = usual.starts_with("\\x") ? ParseHexBytes(usual) : std::nullopt;
+      bytes && !bytes->empty()) {
+    if (FromHex(odd) == bytes) return tell("holds bytes as hexadecimal digits", cell.Set("unhex(@)"));
+    if (odd == arrow::util::base64_encode(*bytes)) return tell("holds bytes in Base64", cell.Set("unbase64(@)"));
   }
   if (IsOtherJson(odd, usual)) return tell("holds the same JSON in another order or spacing", cell.As("json"));
   if (!cell.is_read_from_text || !HasEscapes(odd, usual)) return std::nullopt;

@@ -97,7 +97,7 @@ void CancelClass(const Pairing& pairing, const EqualRows& rows, RowEmitter& emit
     const CountedRow* kept = nullptr;
     if (one_sided) kept = has_choice ? ClassCanceller(pairing, rows, emitter).Least(side) : rows[side][0];
     for (CountedRow* row : rows[side]) {
-      const uint64_t remaining = row == kept ? 1 : 0;
+      const uint64_t remaining = one_sided && row == kept ? 1 : 0;
       emitter.Ignored(row->record, std::exchange(row->count, remaining) - remaining);
     }
   }

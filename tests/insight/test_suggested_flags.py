@@ -127,6 +127,8 @@ SPELLED_OTHERWISE: dict[str, tuple[Cells, Cells]] = {
     "yes and no against text": (["True", "False", "False"], ["yes", "no", "maybe"]),
     "a word for NULL": (pa.array(["a", None, None]), ["a", "NA", "na"]),
     "JSON": (['{"a":1,"b":2}', "[1]", "[1,2]"], ['{"b": 2, "a": 1}', "[1]", "[2,1]"]),
+    "hexadecimal": (pa.array([b"AB", b"\0\x10", b"c"]), ["4142", "0010", "64"]),
+    "Base64": (pa.array([b"AB", b"\0\xff", b"c"]), ["QUI=", "AP8=", "ZA=="]),
     "bare dates": (pa.array([date(2024, 3, day) for day in (1, 2, 3)]), ["20240301", "20240302", "20240304"]),
     "epoch seconds": (pa.array([NOON] * 3), ["1704111423", "1704111423", "1704111424"]),
 }
