@@ -13,9 +13,9 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "values/calendar.h"
+#include "values/exported_text.h"
 #include "values/json_value.h"
 #include "values/written_numbers.h"
-#include "values/exported_text.h"
 
 namespace tieout {
 namespace {

@@ -18,8 +18,14 @@ namespace tieout {
 namespace {
 
 constexpr size_t kPreviewRows = 5;
-/// Limits the samples that are kept only for the viewer, so that a wide table gets fewer.
-constexpr size_t kViewerCells = 100'000;
+
+/// Returns how many rows of each status the viewer can be given within the memory limit.
+size_t AffordableViewerSamples(uint64_t memory_limit, size_t columns) {
+  // A cell is held as a value, as JSON and as part of the page, on both sides.
+  constexpr uint64_t kBytesPerCell = 1280;
+  constexpr uint64_t kLeastCells = 100'000;
+  return std::max(memory_limit / kBytesPerCell, kLeastCells) / std::max<size_t>(columns, 1);
+}
 
 DiffSpec WithoutAbsentColumns(DiffSpec spec, const Both<Source*>& sources) {
   if (!spec.ignores_absent_columns) return spec;
@@ -60,7 +66,7 @@ void DiffRun::Start(std::vector<RowObserver*> observers) {
   if (!readable_) Fetch(key);
   AdaptSources();
   const size_t viewer_samples =
-      std::min(spec_.viewer_samples, kViewerCells / std::max<size_t>(plan_.pairing.pairs.size(), 1));
+      std::min(spec_.viewer_samples, AffordableViewerSamples(context_->memory_limit(), plan_.pairing.pairs.size()));
   collector_.emplace(
       plan_.pairing,
       CollectOptions{.flagged_statuses = checked_.flagged_statuses,

@@ -19,7 +19,7 @@ EXPLAINED: dict[str, tuple[str, Cells, Cells]] = {
     "empty text": ("null_vs_empty", pa.array(["", None]), pa.array([None, ""])),
     "empty bytes": ("null_vs_empty", pa.array([b"", None]), pa.array([None, b""])),
     "padding": ("whitespace", ["a b", "c"], ["a  b", "c "]),
-    "padded numbers": ("whitespace", ["12 ", "3 "], pa.array([12, 3])),
+    "padded digits": ("whitespace", pa.array(["12 ", "3 "]), pa.array(["12", "3"])),
     "case": ("case", ["Straße", "a"], ["STRASSE", "A"]),
     "case in a list": ("case", pa.array([["a"]]), pa.array([["A"]])),
     "unicode form": ("unicode_form", ["caf\u00e9"], ["cafe\u0301"]),
