@@ -81,6 +81,7 @@ bool IsYesOrNo(const std::string& odd, const std::string& usual) {
 }
 
 bool HasLookAlikes(const std::string& odd, const std::string& usual) {
+  if (IsAscii(odd)) return false;
   const auto plain = [](const std::string& text) {
     std::u32string characters = CodePoints(text);
     for (char32_t& c : characters) {

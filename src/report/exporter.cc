@@ -52,8 +52,7 @@ class Exporter final : public RowObserver {
       }
       names.Append(std::string_view(list).substr(0, list.size() - 1));
     }
-    Write(worker, {rows[kLeft].Take(changed), rows[kRight].Take(changed)},
-          {Repeated(NameOf(Status::kChanged), changed.size()), names.Finish()});
+    Write(worker, rows, {Repeated(NameOf(Status::kChanged), changed.size()), names.Finish()}, &changed);
   }
 
   void OnUnpaired(size_t worker, Side side, const Batch& rows) override {
@@ -121,6 +120,7 @@ class Exporter final : public RowObserver {
   void Write(size_t worker, const Both<Batch>& rows, const std::vector<Column>& findings,
              const RowList* picked = nullptr) {
     Batch out{.rows = findings[0].rows, .columns = {}};
+    out.columns.reserve(fields_.size());
     auto finding = findings.begin();
     for (size_t i = 0; i < fields_.size(); ++i) {
       const std::optional<size_t> slot = origins_[i].slot;
@@ -130,9 +130,9 @@ class Exporter final : public RowObserver {
       } else if (rows[side].columns.empty()) {
         out.columns.push_back(Column::Nulls(out.rows, fields_[i].type.width));
       } else {
-        const Column column = picked != nullptr ? rows[side].columns[*slot].Take(*picked) : rows[side].columns[*slot];
+        Column column = picked != nullptr ? rows[side].columns[*slot].Take(*picked) : rows[side].columns[*slot];
         out.columns.push_back(fields_[i].type.id == TypeId::kText ? AsText(pairing_->slots[side][*slot], column)
-                                                                  : column);
+                                                                  : std::move(column));
       }
     }
     writer_->Write(worker, out);

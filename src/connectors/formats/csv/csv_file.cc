@@ -74,9 +74,15 @@ CsvBlock CsvFile::Index(Buffer buffer, size_t skip, uint64_t offset, uint64_t li
 
 CsvBlock CsvFile::ReadRecords(uint64_t begin, uint64_t limit) const {
   if (begin >= limit) return {.buffer = {}, .bytes = nullptr, .offset = begin, .index = {}};
-  for (uint64_t overhang = kOverhang;; overhang = std::min(4 * overhang, longest_record_)) {
+  // Records tend to be alike in length, so room for the last one seen saves reading a long one several times over.
+  for (uint64_t overhang = std::min(kOverhang + last_record_bytes_, longest_record_);;
+       overhang = std::min(4 * overhang, longest_record_)) {
     CsvBlock block = Index(ReadUpToEnd(begin, limit - begin + overhang), 0, begin, limit);
-    if (block.index.outcome == RecordIndex::Outcome::kComplete) return block;
+    if (block.index.outcome == RecordIndex::Outcome::kComplete) {
+      if (const auto& records = block.index.records; !records.empty())
+        last_record_bytes_ = records.back().end - records.back().begin;
+      return block;
+    }
     if (block.index.outcome == RecordIndex::Outcome::kUnclosedQuote) {
       Fail(
           "{}: a quote opens a field of this row and is never closed; {}close it, and double any quote inside the "

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -61,6 +62,8 @@ class CsvFile {
   uint64_t end_;
   uint64_t blank_lines_at_end_ = 0;
   CsvSyntax syntax_;
+  /// The length of the last record that any thread has read. It only sizes the next read.
+  mutable std::atomic<uint64_t> last_record_bytes_ = 0;
 };
 
 uint64_t CountLineBreaks(const File& file, uint64_t begin, uint64_t end);
