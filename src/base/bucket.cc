@@ -143,9 +143,9 @@ Bucket Partitions::Take(size_t partition) {
 }
 
 void SplitToFit(Context& context, Bucket partition, size_t (*size_of)(const char*),
-                const std::function<void(Bucket)>& visit, uint64_t overhead) {
+                const std::function<void(Bucket)>& visit) {
   SplitOnBits(context, std::move(partition), size_of, std::countr_zero(Context::kMaxPartitions),
-              context.partition_limit() / overhead, visit);
+              context.partition_limit(), visit);
 }
 
 }  // namespace tieout

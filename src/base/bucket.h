@@ -108,9 +108,8 @@ class Partitions {
 
 /// Splits a partition and calls `visit(piece)` for each piece. A piece is under the partition limit unless all its
 /// hashes are equal. Each record begins with its 64-bit hash, whose lowest byte is ignored because it picked the
-/// partition. `size_of` returns the size of a record. The limit is divided by `overhead`, for a visitor that needs that
-/// many times more memory.
+/// partition. `size_of` returns the size of a record.
 void SplitToFit(Context& context, Bucket partition, size_t (*size_of)(const char* record),
-                const std::function<void(Bucket)>& visit, uint64_t overhead = 1);
+                const std::function<void(Bucket)>& visit);
 
 }  // namespace tieout

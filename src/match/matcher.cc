@@ -1,5 +1,6 @@
 #include "match/matcher.h"
 
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -15,6 +16,22 @@ std::vector<RowRecord> RecordsIn(std::span<const std::string_view> blocks) {
   for (const std::string_view block : blocks)
     ForEachRecord(block, [&](RowRecord record) { records.push_back(record); });
   return records;
+}
+
+/// Sorts the rows by hash, and visits all rows of a few hashes at a time. Matching by value needs such small groups,
+/// because it takes several times the rows' own memory.
+void ForEachFewHashes(std::vector<RowRecord>& rows, const std::function<void(std::span<const RowRecord>)>& visit) {
+  constexpr size_t kEnoughRows = 1024;
+  std::vector<std::pair<uint64_t, const char*>> by_hash;
+  by_hash.reserve(rows.size());
+  for (const RowRecord row : rows) by_hash.emplace_back(row.hash(), row.data());
+  std::ranges::sort(by_hash);
+  for (size_t i = 0; i < rows.size(); ++i) rows[i] = RowRecord(by_hash[i].second);
+  for (size_t begin = 0, end = 0; begin < rows.size(); begin = end) {
+    end = std::min(begin + kEnoughRows, rows.size());
+    while (end < rows.size() && rows[end].hash() == rows[end - 1].hash()) ++end;
+    visit(std::span(rows).subspan(begin, end - begin));
+  }
 }
 
 class PartitionMatcher {
@@ -84,24 +101,14 @@ class PartitionMatcher {
     if (!duplicates.empty()) MatchDuplicates(duplicates);
   }
 
-  /// Matches duplicates a few hashes at a time, since matching by value takes several times the rows' own memory.
   void MatchDuplicates(std::vector<RowRecord>& rows) {
-    constexpr size_t kEnoughRows = 1024;
-    std::vector<std::pair<uint64_t, const char*>> by_hash;
-    by_hash.reserve(rows.size());
-    for (const RowRecord row : rows) by_hash.emplace_back(row.hash(), row.data());
-    std::ranges::sort(by_hash);
-    for (size_t i = 0; i < rows.size(); ++i) rows[i] = RowRecord(by_hash[i].second);
-    for (size_t begin = 0, end = 0; begin < rows.size(); begin = end) {
-      end = std::min(begin + kEnoughRows, rows.size());
-      while (end < rows.size() && rows[end].hash() == rows[end - 1].hash()) ++end;
-      const std::span<const RowRecord> some = std::span(rows).subspan(begin, end - begin);
+    ForEachFewHashes(rows, [&](std::span<const RowRecord> some) {
       DuplicateKeyMatcher matcher(*pairing_, emitter_, *context_);
       matcher.CountKeys(some);
       matcher.Add(some);
       matcher.EndPiece();
       matcher.Finish();
-    }
+    });
   }
 
   /// Matches rows that share one key hash and do not fit in memory, by splitting them on the hash of the whole row.
@@ -129,6 +136,14 @@ class PartitionMatcher {
     });
     piece = Bucket();
     const auto match = [&](const Bucket& alike) {
+      if (alike.bytes() <= context_->partition_limit()) {
+        std::vector<RowRecord> rows = RecordsIn(alike.Load(scratch_));
+        return ForEachFewHashes(rows, [&](std::span<const RowRecord> some) {
+          context_->CheckInterrupt();
+          matcher.Add(some);
+          matcher.EndPiece();
+        });
+      }
       alike.ForEachBlock([&](std::string_view block) {
         context_->CheckInterrupt();
         matcher.Add(RecordsIn({&block, 1}));
@@ -136,7 +151,7 @@ class PartitionMatcher {
       matcher.EndPiece();
     };
     for (size_t part = 0; part < Context::kMaxPartitions; ++part)
-      SplitToFit(*context_, rehashed.Take(part), RowRecord::SizeAt, match, /*overhead=*/4);
+      SplitToFit(*context_, rehashed.Take(part), RowRecord::SizeAt, match);
     matcher.Finish();
   }
 

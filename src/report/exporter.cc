@@ -130,9 +130,9 @@ class Exporter final : public RowObserver {
       } else if (rows[side].columns.empty()) {
         out.columns.push_back(Column::Nulls(out.rows, fields_[i].type.width));
       } else {
-        Column column = picked != nullptr ? rows[side].columns[*slot].Take(*picked) : rows[side].columns[*slot];
-        out.columns.push_back(fields_[i].type.id == TypeId::kText ? AsText(pairing_->slots[side][*slot], column)
-                                                                  : std::move(column));
+        const Column& column = rows[side].columns[*slot];
+        Column& cells = out.columns.emplace_back(picked != nullptr ? column.Take(*picked) : column);
+        if (fields_[i].type.id == TypeId::kText) cells = AsText(pairing_->slots[side][*slot], cells);
       }
     }
     writer_->Write(worker, out);
