@@ -25,6 +25,7 @@ LAYERS = (
     "plan",
     "advice",
     "engine",
+    "explain",
     "measure",
     "report",
     "history",

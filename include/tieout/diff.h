@@ -56,6 +56,10 @@ struct DiffOptions {
   std::string export_rows = {};
   std::string export_cells = {};
   bool export_raw = false;
+
+  bool explain = false;
+  /// If a command line asked for this diff, these are its words. The text report repeats them with the rules' flags.
+  std::vector<std::string> command = {};
 };
 
 /// Compares the old table (left) with the new (right). Throws `Error` for bad options or input.

@@ -49,6 +49,9 @@ class Result {
   RowCounts rows() const;
   std::vector<ColumnCounts> columns() const;
   std::vector<Note> notes() const;
+  /// Returns the flags of the rules that `DiffOptions::explain` found, and the counts of the same diff under them.
+  std::vector<std::string> rule_flags() const;
+  RowCounts remaining_rows() const;
   /// Returns every flagged row, in no set order, with the columns of `--export`. It needs `DiffOptions::keep_rows`.
   Frame differences() const;
 

@@ -4,7 +4,7 @@ from tieout import _native, testing
 from tieout._compare import diff, table_diff
 from tieout._errors import Error, InternalError, OptionError, SuiteError
 from tieout._options import DiffOptions, ReadOptions
-from tieout._result import ColumnCounts, Note, Result, RowCounts, Rows
+from tieout._result import ColumnCounts, Explanation, Note, Result, RowCounts, Rows, Rule, Slice
 from tieout._suite import SuiteResult, run
 from tieout._tables import ArrowStream, Table
 
@@ -14,6 +14,7 @@ __all__ = [
     "ColumnCounts",
     "DiffOptions",
     "Error",
+    "Explanation",
     "InternalError",
     "Note",
     "OptionError",
@@ -21,6 +22,8 @@ __all__ = [
     "Result",
     "RowCounts",
     "Rows",
+    "Rule",
+    "Slice",
     "SuiteError",
     "SuiteResult",
     "Table",

@@ -131,6 +131,7 @@ class DiffOptions(ReadOptions, Reports, total=False):
     allow: Amount | None
     strict_types: bool
     verify: bool
+    explain: bool
     samples: int | None
     by: str | None
     profile: bool

@@ -37,11 +37,54 @@ class Note:
     message: str
 
 
-Record = TypeVar("Record", RowCounts, ColumnCounts, Note)
+@dataclass(frozen=True)
+class Rule:
+    """Describes one cause of differences, whose flags were proven on all rows to absorb `cells` cells."""
+
+    cause: str
+    column: str
+    cells: int
+    message: str
+    loses_information: bool
+    flags: list[str]
+
+
+@dataclass(frozen=True)
+class Slice:
+    """Describes a filter that holds `rows` of a status's remaining rows, and `rows_in_slice` of all rows."""
+
+    status: str
+    where: str
+    rows: int
+    rows_in_slice: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Holds what `explain=True` found. `Findings.to_dict` has the rest, such as the remaining rows."""
+
+    rules: list[Rule]
+    #: The same diff with these keyword arguments added gives the counts in `remaining`.
+    keywords: dict[str, Any]
+    remaining: RowCounts
+    slices: list[Slice]
+
+
+Record = TypeVar("Record", RowCounts, ColumnCounts, Note, Rule, Slice)
 
 
 def record(kind: type[Record], members: dict[str, Any]) -> Record:
     return kind(*(members[field.name] for field in fields(kind)))
+
+
+def explanation_of(members: dict[str, Any]) -> Explanation:
+    return Explanation(
+        rules=[record(Rule, rule) for rule in members["rules"]],
+        keywords=members["keywords"],
+        remaining=record(RowCounts, members["remainder"]["rows"]),
+        slices=[record(Slice, part) for part in members["slices"]],
+    )
 
 
 class Rows:
@@ -71,6 +114,8 @@ class Findings:
         self.rows = record(RowCounts, members["rows"])
         self.columns = {str(name): record(ColumnCounts, counts) for name, counts in members["columns"].items()}
         self.notes = [record(Note, note) for note in members["notes"]]
+        #: This is None unless the diff was run with `explain=True`.
+        self.explanation = explanation_of(members["explanation"]) if "explanation" in members else None
 
     def to_text(self, width: int = 120, color: bool = False) -> str:
         return self._found.text(max(width, 40), color)

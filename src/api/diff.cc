@@ -5,14 +5,15 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "engine/assertion.h"
-#include "engine/diff.h"
+#include "explain/explain.h"
 
 namespace tieout {
 
 Result Diff(const Table& left, const Table& right, const DiffOptions& options, Job& job) {
   const DiffSpec spec{options, {left, right}};
-  return Deliver(spec, job,
-                 [&](const std::vector<RowObserver*>& observers) { return RunDiff(spec, job.context(), observers); });
+  return Deliver(spec, job, [&](const std::vector<RowObserver*>& observers) {
+    return RunAndExplain(spec, job.context(), observers);
+  });
 }
 
 Result Diff(const Table& left, const Table& right, const DiffOptions& options) {

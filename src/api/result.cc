@@ -4,13 +4,25 @@
 #include "report/junit_report.h"
 #include "report/markdown_report.h"
 #include "report/terminal_report.h"
+#include "result/explanation.h"
 #include "tieout/error.h"
 
 namespace tieout {
+namespace {
+
+const Explanation& ExplanationOf(const DiffResult& result) {
+  if (!result.explanation) throw OptionError("the differences were not explained; compare again with explain on");
+  return *result.explanation;
+}
+
+}  // namespace
 
 bool Result::equal() const { return findings_->reported.equal; }
 RowCounts Result::rows() const { return findings_->reported.rows; }
 std::vector<Note> Result::notes() const { return findings_->reported.notes; }
+
+std::vector<std::string> Result::rule_flags() const { return ArgumentsOf(ExplanationOf(findings_->reported).settings); }
+RowCounts Result::remaining_rows() const { return ExplanationOf(findings_->reported).remainder.rows; }
 
 std::vector<ColumnCounts> Result::columns() const {
   std::vector<ColumnCounts> counts;

@@ -1,8 +1,11 @@
 #include "base/quoting.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/unicode.h"
 
 namespace tieout {
 
@@ -19,6 +22,22 @@ std::string QuotedColumn(const std::string& column) {
   const bool is_plain = !column.empty() && !IsDigit(column[0]) && std::ranges::all_of(column, IsWordCharacter) &&
                         std::ranges::count(kKeywords, AsciiLower(column)) == 0;
   return is_plain ? column : InQuotes(column, '`');
+}
+
+std::string StringLiteral(const std::string& text, char quote) {
+  std::string literal(1, quote);
+  for (const char32_t c : CodePoints(text)) {
+    std::string character;
+    AppendCodePoint(character, c);
+    if (c == '\\' || character[0] == quote) {
+      literal += "\\" + character;
+    } else if (c < kStrayByte && MakeVisible(character) != character) {
+      literal += c > 0xFFFF ? fmt::format("\\U{:08X}", uint32_t{c}) : fmt::format("\\u{:04X}", uint32_t{c});
+    } else {
+      literal += character;
+    }
+  }
+  return literal + quote;
 }
 
 std::string ListArgument(const std::vector<std::string>& columns) {

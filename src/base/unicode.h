@@ -11,6 +11,9 @@ namespace tieout {
 /// A byte `b` that is not valid UTF-8 is decoded as `kStrayByte + b`, which is above every code point.
 inline constexpr char32_t kStrayByte = 0x110000;
 
+/// Windows-1252 has these characters at the bytes 0x80 to 0x9F. Above those it matches Latin-1.
+inline constexpr std::u32string_view kWindowsExtras = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
+
 /// Returns 3 if the text begins with UTF-8's byte-order mark, and 0 otherwise.
 constexpr size_t ByteOrderMarkSize(std::string_view text) { return text.starts_with("\xEF\xBB\xBF") ? 3 : 0; }
 

@@ -21,6 +21,7 @@ ExitStatus Run(int argc, const char* const* argv) {
   const std::vector<std::unique_ptr<Command>> commands = MakeCommands();
   Command* const command = ParseCommandLine(commands, argc, argv);
   if (command == nullptr) return kSame;
+  command->settings().diff.command.assign(argv, argv + argc);
   Job job(command->settings().job);
   const InterruptHandler interrupts(job);
   return command->Run(job);

@@ -16,9 +16,6 @@ namespace {
 
 using Kind = Value::Kind;
 
-/// Windows-1252 has these characters at the bytes 0x80 to 0x9F. Above those it matches Latin-1.
-constexpr std::u32string_view kWindowsExtras = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
-
 /// Returns whether `garbled` is what results from decoding the bytes of `original` as Windows-1252 or Latin-1.
 bool IsMisread(std::string_view garbled, std::string_view original) {
   for (const char byte : original) {

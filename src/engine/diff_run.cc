@@ -11,6 +11,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/diff.h"
+#include "match/matcher.h"
+#include "sieve/sieve.h"
 #include "source/empty_as_null.h"
 #include "source/numbered_source.h"
 
@@ -43,6 +45,17 @@ DiffSpec WithoutAbsentColumns(DiffSpec spec, const Both<Source*>& sources) {
   }
   if (spec.by && is_absent(*spec.by)) spec.by.reset();
   return spec;
+}
+
+/// Checks the row count against the source's own, because a lost row would otherwise hide a difference.
+void CheckNoRowIsLost(const Source& source, const SideResult& side) {
+  uint64_t rows = 0;
+  for (size_t split = 0; split < source.split_count(); ++split) {
+    const std::optional<uint32_t> known = source.RowsIn(split);
+    if (!known) return;
+    rows += *known;
+  }
+  Ensure(rows == side.rows, "every row of a table is counted once");
 }
 
 }  // namespace
@@ -84,12 +97,38 @@ size_t DiffRun::HeadRows() const {
   return std::max({kPreviewRows, may_be_renamed ? kRenameHintRows : 0, plan_.pairing.keyless() ? kKeyGuessRows : 0});
 }
 
-DiffResult DiffRun::Finish() {
+void DiffRun::CompareRows() {
+  RowStore store(pairing(), *context_, tables().EstimateRows());
+  Sieve(tables(), spec_.verify || collector_->needs_every_row(), store, *collector_, *context_);
+  MatchRows(pairing(), store, *collector_, *context_);
+  if (BreakdownCounter* breakdown = collector_->breakdown()) {
+    ScanTable("count groups", *inputs_.compared[kLeft], {pairing().slots[kLeft][breakdown->pair()].field}, *context_,
+              [&](size_t worker, const Batch& batch) { breakdown->AddLeftRows(worker, batch.columns[0]); });
+  }
+  has_compared_ = true;
+}
+
+void DiffRun::Count() {
   context_->progress().Begin("summarize", 0);
   std::ranges::move(plan_.notes, std::back_inserter(result_.notes));
   collector_->Finish(result_);
   RefuseRepeatedKeys();
   SetVerdict();
+}
+
+DiffResult DiffRun::FinishCounts() {
+  Count();
+  for (const Side side : kSides) {
+    result_.sides[side].name = inputs_.compared[side]->name();
+    // A source checks here that its table has not changed.
+    inputs_.compared[side]->Finish();
+  }
+  Close();
+  return std::move(result_);
+}
+
+DiffResult DiffRun::Finish() {
+  Count();
   const Both<std::vector<int>> fields = {ComparedFields(kLeft), ComparedFields(kRight)};
   std::ranges::move(Advise(result_, spec_, roles_, inputs_.transformed_sources(), fields),
                     std::back_inserter(result_.notes));
@@ -99,8 +138,15 @@ DiffResult DiffRun::Finish() {
   }
   std::ranges::move(NoteNotations(plan_.pairing, inputs_.transformed_sources()), std::back_inserter(result_.notes));
   std::ranges::move(HintAtSpellings(result_, inputs_.transformed_sources()), std::back_inserter(result_.notes));
-  for (RowObserver* observer : observers_) observer->End();
+  Close();
   return std::move(result_);
+}
+
+void DiffRun::Close() {
+  for (const Side side : kSides) {
+    if (has_compared_) CheckNoRowIsLost(*inputs_.compared[side], result_.sides[side]);
+  }
+  for (RowObserver* observer : observers_) observer->End();
 }
 
 std::vector<size_t> DiffRun::ChooseKey() {

@@ -21,6 +21,8 @@ class DiffRun {
   void Start(std::vector<RowObserver*> observers);
 
   const Pairing& pairing() const { return plan_.pairing; }
+  const Inputs& inputs() const { return inputs_; }
+  const ColumnRoles& roles() const { return roles_; }
   TablePair tables() const { return {.sources = inputs_.compared_sources(), .pairing = &plan_.pairing}; }
   Collector& collector() { return *collector_; }
   /// Returns how many rows the filters removed. It is valid once the whole side has been read.
@@ -28,13 +30,20 @@ class DiffRun {
   /// Returns how many of each table's first rows `Finish` may read.
   size_t HeadRows() const;
 
+  /// Reads both tables, and takes every row to the collector.
+  void CompareRows();
+
   /// Builds the result. Call it once every row has reached the collector.
   DiffResult Finish();
+  /// Works like `Finish`, but leaves out the advice, the previews and the sources' notes.
+  DiffResult FinishCounts();
 
  private:
   std::vector<size_t> ChooseKey();
   void Fetch(const std::vector<size_t>& also);
   void AdaptSources();
+  void Count();
+  void Close();
   std::vector<int> ComparedFields(Side side) const;
   void RefuseRepeatedKeys() const;
   void SetVerdict();
@@ -48,6 +57,8 @@ class DiffRun {
   DiffSpec spec_;
   ColumnMapping mapping_;
   ColumnRoles roles_;
+  /// Is true if this run read all rows itself.
+  bool has_compared_ = false;
   /// The fields that can be read, once the sources have been fetched.
   std::optional<Both<std::vector<int>>> readable_;
   Plan plan_;

@@ -26,6 +26,10 @@ PartitionedDiff::PartitionedDiff(const DiffSpec& spec, std::vector<std::string> 
     : tables_(spec.sides), commonest_(std::move(frequent_change_sets)), context_(&context), run_(spec, context) {
   run_.Start(observers);
   store_.emplace(run_.pairing(), context, kManyRows);
+  if (spec.explain) {
+    throw OptionError(Message::Format("{} does not run on a cluster; explain a part of the tables with tieout.diff",
+                                      "explain"_option));
+  }
   if (spec.by_position)
     throw OptionError(Message::Format("{} needs rows in an order, which a cluster lacks; give {}", "by-position"_option,
                                       "key"_option));

@@ -5,7 +5,6 @@
 #include "options/assignment.h"
 
 namespace tieout {
-namespace {
 
 const Option* FindOption(OptionName wanted) {
   const std::span<const Option> options = Options();
@@ -14,6 +13,8 @@ const Option* FindOption(OptionName wanted) {
   });
   return found == options.end() ? nullptr : &*found;
 }
+
+namespace {
 
 Message::Speller SpellerFor(OptionSpelling spelling) {
   return [spelling](OptionName name) {

@@ -7,6 +7,9 @@
 
 namespace tieout {
 
+/// Returns the option of that name, or null.
+const Option* FindOption(OptionName wanted);
+
 /// Returns whether a `data_diff` check takes the option as one of its own keys.
 bool IsCheckKey(const Option& option);
 

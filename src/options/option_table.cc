@@ -164,6 +164,9 @@ constexpr auto kOptions = std::to_array<Option>({
      .help = "Compare every cell, using no fingerprints",
      .assign = Sets<&DiffOptions::verify>},
 
+    {.name = "explain", .group = kResults, .type = kSwitch,
+     .help = "Find the few rules behind the differences, and show what remains",
+     .assign = Sets<&DiffOptions::explain>},
     {.name = "samples", .group = kResults, .type = kCount, .placeholder = "N",
      .help = "Rows shown per status (10, and 1,000 in the HTML report)",
      .assign = SetSamples},

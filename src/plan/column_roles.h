@@ -32,6 +32,8 @@ class ColumnRoles {
   /// Takes an entry that was not fetched out of `KeyCandidates`.
   void MarkUnread(size_t entry) { roles_[entry] = Role::kIgnored; }
 
+  /// Returns the type that the user gave for an entry's text.
+  const std::optional<Type>& forced_type(size_t entry) const { return forced_types_[entry]; }
   /// Makes the `ColumnPair` for a shared entry, without relaxations.
   ColumnPair MakePair(size_t entry) const;
   CellReader ReaderAlone(size_t entry, Side side) const;

@@ -41,7 +41,7 @@ int64_t Now() {
       .count();
 }
 
-std::unique_ptr<TransformedSource> TransformSide(std::unique_ptr<Source> source, const DiffSpec& spec, Side side,
+std::unique_ptr<TransformedSource> TransformSide(std::shared_ptr<Source> source, const DiffSpec& spec, Side side,
                                                  const TimeZone& zone, int64_t now, Context& context) {
   const Table& own = spec.sides[side];
   RowTransform transform;
@@ -113,7 +113,7 @@ void GiveColumnsIfBlank(Side side, const std::vector<ColumnSetting>& renames, Bo
 }
 
 /// Suggests that a file has no header, if its first row holds a number or a date.
-Message AdviceOnHeaders(const Both<std::unique_ptr<Source>>& sources) {
+Message AdviceOnHeaders(const Both<std::shared_ptr<Source>>& sources) {
   const auto is_data = [](const Field& field) {
     return field.is_untyped() && (Decimal::Parse(field.name) || ParseTimestamp(field.name));
   };
@@ -127,7 +127,7 @@ Message AdviceOnHeaders(const Both<std::unique_ptr<Source>>& sources) {
 }
 
 /// Suggests choosing another sheet if the columns do not fit, since a workbook's first sheet is often a read-me.
-Message AdviceOnSheets(const Both<std::unique_ptr<Source>>& sources, const std::vector<std::string>& key) {
+Message AdviceOnSheets(const Both<std::shared_ptr<Source>>& sources, const std::vector<std::string>& key) {
   Message advice;
   for (const Side side : kSides) {
     const std::vector<std::string> others = sources[side]->SheetsPassedOver();
@@ -144,13 +144,15 @@ Message AdviceOnSheets(const Both<std::unique_ptr<Source>>& sources, const std::
 }  // namespace
 
 Inputs Inputs::Open(const DiffSpec& spec, const CheckedSpec& checked, Context& context) {
-  const int64_t now = spec.now.value_or(Now());
   Inputs inputs;
-  Both<std::unique_ptr<Source>> sources = OpenBoth(spec.sides, context, spec.renames, spec.key);
-  inputs.advice = AdviceOnSheets(sources, spec.key) + AdviceOnHeaders(sources);
+  inputs.now = spec.now.value_or(Now());
+  inputs.opened = spec.opened;
+  if (!inputs.opened[kLeft])
+    std::ranges::move(OpenBoth(spec.sides, context, spec.renames, spec.key), inputs.opened.begin());
+  inputs.advice = AdviceOnSheets(inputs.opened, spec.key) + AdviceOnHeaders(inputs.opened);
   for (const Side side : kSides) {
     std::unique_ptr<TransformedSource> transformed =
-        TransformSide(std::move(sources[side]), spec, side, checked.zones[side], now, context);
+        TransformSide(inputs.opened[side], spec, side, checked.zones[side], inputs.now, context);
     std::ranges::copy(MaskedFields(spec, transformed->fields()),
                       std::inserter(inputs.masked[side], inputs.masked[side].end()));
     for (const int field : AllColumns(*transformed)) {

@@ -13,6 +13,9 @@ namespace tieout {
 
 /// Holds both tables, opened and with their filters and column expressions applied.
 struct Inputs {
+  /// The tables as they were opened, which later runs may share.
+  Both<std::shared_ptr<Source>> opened;
+  int64_t now = 0;
   /// The sources to compare. Each is a `transformed` source, or an adapter that wraps and owns it.
   Both<std::unique_ptr<Source>> compared;
   Both<TransformedSource*> transformed = {};

@@ -8,6 +8,7 @@
 #include "base/url.h"
 #include "report/json_values.h"
 #include "report/web_files.h"
+#include "result/explanation.h"
 
 namespace tieout {
 namespace {
@@ -69,6 +70,11 @@ DiffResult WithFewerSamples(DiffResult result, size_t per_status) {
   std::array<size_t, kStatuses.size()> seen = {};
   std::erase_if(result.samples,
                 [&](const Sample& sample) { return ++seen[static_cast<size_t>(sample.status)] > per_status; });
+  if (result.explanation) {
+    auto explanation = std::make_shared<Explanation>(*result.explanation);
+    explanation->remainder = WithFewerSamples(std::move(explanation->remainder), per_status);
+    result.explanation = std::move(explanation);
+  }
   return result;
 }
 

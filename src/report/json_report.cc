@@ -75,17 +75,6 @@ Json ChangeSetJson(const ChangeSet& set) {
   return json;
 }
 
-Json SampleJson(const Sample& sample) {
-  Json json = {{"status", NameOf(sample.status)}, {"key", RowJson(sample.key)}};
-  if (sample.row) json["row"] = *sample.row;
-  json["changed"] = Array(sample.changed, Text);
-  for (const Side side : kSides) {
-    const std::optional<PrintedRow>& row = sample.sides[side];
-    json[NameOf(side)] = row ? RowJson(*row) : Json();
-  }
-  return json;
-}
-
 /// Returns the names of the passthrough columns, which samples show beside the compared ones.
 std::vector<std::string> PassedThrough(const std::vector<Sample>& samples) {
   std::vector<std::string> names;
@@ -201,6 +190,17 @@ Json RowJson(const PrintedRow& row) {
   return object;
 }
 
+Json SampleJson(const Sample& sample) {
+  Json json = {{"status", NameOf(sample.status)}, {"key", RowJson(sample.key)}};
+  if (sample.row) json["row"] = *sample.row;
+  json["changed"] = Array(sample.changed, Text);
+  for (const Side side : kSides) {
+    const std::optional<PrintedRow>& row = sample.sides[side];
+    json[NameOf(side)] = row ? RowJson(*row) : Json();
+  }
+  return json;
+}
+
 Json NoteJson(const Note& note) { return {{"code", note.code}, {"message", Text(note.message)}}; }
 
 Json DiffJson(const DiffResult& result) {
@@ -232,6 +232,7 @@ Json DiffJson(const DiffResult& result) {
                {"change_sets", Array(result.change_sets, ChangeSetJson)},
                {"samples", Array(result.samples, SampleJson)},
                {"notes", Array(result.notes, NoteJson)}};
+  if (result.explanation) json["explanation"] = ExplanationJson(result);
   if (result.breakdown) json["by"] = BreakdownJson(*result.breakdown);
   if (result.profile) json["profile"] = ProfileJson(*result.profile, rows);
   return json;

@@ -24,6 +24,9 @@ Json Array(const Items& items, const Convert& convert) {
 }
 
 Json RowJson(const PrintedRow& row);
+Json SampleJson(const Sample& sample);
+/// The result must have an explanation.
+Json ExplanationJson(const DiffResult& result);
 Json NoteJson(const Note& note);
 Json DiffJson(const DiffResult& result);
 Json CheckResultJson(const CheckResult& result);

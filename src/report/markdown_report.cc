@@ -6,14 +6,15 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
+#include "report/explanation_phrases.h"
 #include "report/phrases.h"
 #include "report/suite_reports.h"
 
 namespace tieout {
 namespace {
 
-/// GitHub refuses a comment of more than 65,536 characters. Five sections of this size stay under that.
-constexpr size_t kSectionBytes = 12'000;
+/// GitHub refuses a comment of more than 65,536 characters. Eight sections of this size stay under that.
+constexpr size_t kSectionBytes = 7'500;
 constexpr size_t kMarkdownValueWidth = 60;
 
 std::string Code(std::string_view text, size_t width = 400) {
@@ -100,6 +101,44 @@ std::string Samples(const DiffResult& result) {
                      Section("| status | key | values |\n|---|---|---|\n", rows));
 }
 
+/// Indents the lines as a code block, which no text can end.
+std::string CodeBlock(std::vector<std::string> lines) {
+  for (std::string& line : lines) line = "    " + MakeVisible(line) + "\n";
+  return Section("", lines);
+}
+
+std::string Rules(const DiffResult& result) {
+  const Explanation& explanation = *result.explanation;
+  if (explanation.rules.empty()) return {};
+  std::vector<std::string> rows;
+  for (const Rule* rule : RulesByStep(explanation)) {
+    rows.push_back(TableRow({Code(rule->column), CellsPhrase(rule->cells, rule->estimated),
+                             rule->rows_left ? WithCommas(*rule->rows_left) : "", Code(RulePhrase(*rule))}));
+  }
+  return fmt::format("\n**{}: {}**\n", Counted(rows.size(), "rule"), FunnelPhrase(result)) +
+         Section("| column | cells | rows left | rule |\n|---|--:|--:|---|\n", rows) +
+         CodeBlock(LinesToPaste(explanation)) +
+         fmt::format("\n**Under these rules: {}**\n", CountsPhrase(explanation.remainder.rows));
+}
+
+/// Lists the changed columns. With an explanation, those are the ones that remain, after the rules.
+std::string Causes(const DiffResult& result) {
+  if (!result.explanation) return Columns(result);
+  const Explanation& explanation = *result.explanation;
+  std::vector<std::string> places;
+  if (explanation.natural_key) places.push_back(NaturalKeyPhrase(result));
+  for (const Slice& slice : explanation.slices) places.push_back(SlicePhrase(slice, explanation.remainder));
+  for (const Sample& pair : explanation.likely_pairs) {
+    std::vector<std::string> changes;
+    for (const Both<NamedValue>& change : ChangesOf(pair)) {
+      const Both<std::string> shown = ShowChange(change, kMarkdownValueWidth);
+      changes.push_back(fmt::format("{} {} → {}", change[kLeft].name, shown[kLeft], shown[kRight]));
+    }
+    places.push_back("a removed and an added row differ only in " + Join(changes));
+  }
+  return Rules(result) + Columns(explanation.remainder) + Bullets(places);
+}
+
 }  // namespace
 
 std::string MarkdownReport(const DiffResult& result) {
@@ -110,9 +149,9 @@ std::string MarkdownReport(const DiffResult& result) {
   report += "| equal | changed | removed | added | ignored |\n|--:|--:|--:|--:|--:|\n";
   report += TableRow({WithCommas(rows.equal), WithCommas(rows.changed), WithCommas(rows.removed),
                       WithCommas(rows.added), WithCommas(rows.ignored)});
-  report += Bullets(SchemaFindings(result)) + Columns(result);
+  report += Bullets(SchemaFindings(result)) + Causes(result);
   if (result.breakdown) report += Groups(*result.breakdown);
-  return report + Samples(result) + Bullets(Remarks(result));
+  return report + Samples(result.explanation ? result.explanation->remainder : result) + Bullets(Remarks(result));
 }
 
 std::string MarkdownReport(const SuiteResult& result) {
@@ -129,7 +168,7 @@ std::string MarkdownReport(const SuiteResult& result) {
     cells.insert(cells.begin(), std::string(NameOf(check.outcome)));
     cells.push_back(Code(check.message));
     failures.push_back(TableRow(cells));
-    const std::string why = check.diff ? Bullets(SchemaFindings(*check.diff)) + Columns(*check.diff) : "";
+    const std::string why = check.diff ? Bullets(SchemaFindings(*check.diff)) + Causes(*check.diff) : "";
     if (!why.empty()) details.push_back(fmt::format("\n#### {}\n{}", Code(check.name, 200), why));
   }
   std::string report = fmt::format("### {} {}: {}\n\n{}\n", result.outcome() == Outcome::kPass ? "✅" : "❌",

@@ -8,6 +8,7 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "result/explanation.h"
 
 namespace tieout {
 namespace {
@@ -196,7 +197,12 @@ std::vector<std::string> Remarks(const DiffResult& result) {
     remarks.push_back(fmt::format("{} lets {} pass; {} flagged", "allow"_option, Counted(result.allowed, "row"),
                                   WithCommas(result.rows.flagged)));
   AddRelaxations(result, remarks);
-  for (const Note& note : result.notes) remarks.push_back(note.message);
+  for (const Note& note : result.notes) {
+    // An explanation has proven or refuted these guesses.
+    const bool is_settled = result.explanation && !result.explanation->rules.empty() &&
+                            Among(note.code, {"possible_rename", "key_spelling", "other_spelling"});
+    if (!is_settled) remarks.push_back(note.message);
+  }
   return remarks;
 }
 

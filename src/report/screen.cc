@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/text.h"
 #include "base/unicode.h"
@@ -76,6 +77,13 @@ void Screen::Prose(const Phrase& head, const Span& text) {
   std::vector<Phrase> words;
   for (std::string& word : Split(text.text, ' ')) words.push_back({{std::move(word), text.ink}});
   Flow(head, words, WidthOf(head), 1);
+}
+
+void Screen::WholeLine(const Span& text) {
+  const size_t width = std::exchange(style_.width, SIZE_MAX / 2);
+  Put({text});
+  style_.width = width;
+  EndLine();
 }
 
 void Screen::Table(const std::vector<std::vector<Span>>& rows, std::string_view alignments) {

@@ -34,6 +34,8 @@ class Screen {
             size_t most_lines = SIZE_MAX);
   /// Prints `head` and then `text`, wrapped at spaces.
   void Prose(const Phrase& head, const Span& text);
+  /// Prints a line that is meant to be copied, and so is neither cut nor wrapped.
+  void WholeLine(const Span& text);
   /// Prints a table whose columns are as wide as their cells. The first row is the heading. `alignments` has an `l` or
   /// an `r` for each column.
   void Table(const std::vector<std::vector<Span>>& rows, std::string_view alignments);

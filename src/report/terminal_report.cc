@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "report/phrases.h"
+#include "report/terminal_explanation.h"
 #include "report/terminal_profile.h"
 
 namespace tieout {
@@ -16,6 +17,8 @@ namespace {
 constexpr size_t kListedColumns = 20;
 constexpr size_t kListedGroups = 10;
 constexpr size_t kNameWidth = 28;
+/// A person can look through fewer flagged rows than this unaided.
+constexpr uint64_t kWorthExplaining = 30;
 
 Ink InkOf(Status status) {
   return status == Status::kChanged ? Ink::kYellow : (status == Status::kRemoved ? Ink::kRed : Ink::kGreen);
@@ -136,12 +139,12 @@ void PrintBreakdown(const Breakdown& breakdown, Screen& screen) {
   screen.Table(rows, "lrrrrrr");
 }
 
-void PrintSample(const Sample& sample, size_t key_width, Screen& screen) {
+void PrintSample(const Sample& sample, std::string_view label, size_t key_width, Screen& screen) {
   constexpr size_t kIndent = 11;
   const Phrase head = {
       {"  "},
-      {std::string(NameOf(sample.status)), InkOf(sample.status)},
-      {std::string(9 - NameOf(sample.status).size(), ' ')},
+      {std::string(label), InkOf(sample.status)},
+      {std::string(9 - label.size(), ' ')},
       {ShowKey(sample), Ink::kBold},
       {key_width == 0 ? "" : std::string(key_width + 2 - std::min(key_width, WidthOf({{ShowKey(sample)}})), ' ')}};
   const size_t indent =
@@ -164,12 +167,26 @@ void PrintSamples(const DiffResult& result, Screen& screen) {
   for (const Sample& sample : result.samples)
     key_width = std::max(key_width, std::min(WidthOf({{ShowKey(sample)}}), screen.width() / 3));
   screen.Gap();
-  for (const Sample& sample : result.samples) PrintSample(sample, key_width, screen);
+  for (const Sample& sample : result.samples) PrintSample(sample, NameOf(sample.status), key_width, screen);
   if (result.samples.size() < result.rows.flagged) {
     screen.Prose({{"  "}}, {fmt::format("and {} more; {} N shows more, and {} FILE writes all",
                                         WithCommas(result.rows.flagged - result.samples.size()), "samples"_option,
                                         "export"_option),
                             Ink::kDim});
+  }
+}
+
+void PrintLikelyPairs(const std::vector<Sample>& pairs, Screen& screen) {
+  if (pairs.empty()) return;
+  screen.Gap();
+  screen.Prose({{"  "}}, {"These removed rows are each nearest to one added row:", Ink::kDim});
+  for (Sample pair : pairs) {
+    // The cells that are alike follow the changes, as passthrough cells do.
+    PrintedRow& left = *pair.sides[kLeft];
+    for (size_t i = 0; i < pair.compared; ++i) {
+      if (std::ranges::count(pair.changed, left[i].name) == 0) left.push_back(NamedValue(left[i]));
+    }
+    PrintSample(pair, "likely", 0, screen);
   }
 }
 
@@ -182,9 +199,22 @@ std::string TerminalReport(const DiffResult& result, TerminalStyle style) {
   if (!findings.empty()) screen.Gap();
   for (const std::string& finding : findings)
     screen.Prose({{"  "}, {"schema", result.schema.differs() ? Ink::kRed : Ink::kDim}, {"  "}}, {finding});
-  PrintColumns(result, screen);
+  const Explanation* const explanation = result.explanation.get();
+  const DiffResult& shown = explanation != nullptr ? explanation->remainder : result;
+  if (explanation != nullptr && (DifferingRows(result.rows) > 0 || !explanation->rules.empty()))
+    PrintRules(result, screen);
+  PrintColumns(shown, screen);
+  if (explanation != nullptr) PrintSlices(result, screen);
   if (result.breakdown && !result.breakdown->groups.empty()) PrintBreakdown(*result.breakdown, screen);
-  PrintSamples(result, screen);
+  PrintSamples(shown, screen);
+  if (explanation != nullptr) {
+    PrintLikelyPairs(explanation->likely_pairs, screen);
+    PrintLinesToPaste(*explanation, screen);
+  } else if (result.rows.flagged >= kWorthExplaining) {
+    screen.Prose({{"  "}},
+                 {fmt::format("{} finds the rules behind these differences, and shows what remains", "explain"_option),
+                  Ink::kDim});
+  }
   if (result.profile) PrintProfile(*result.profile, screen);
   const std::vector<std::string> remarks = Remarks(result);
   if (!remarks.empty()) screen.Gap();

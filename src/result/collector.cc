@@ -61,10 +61,13 @@ void Collector::AddPairs(size_t worker, const Both<Batch>& rows, const Compariso
   change_sets_.Add(worker, masks, changed);
   if (breakdown_)
     breakdown_->AddDiffering(worker, Status::kChanged, rows[kLeft].columns[breakdown_->pair()].Take(changed));
-  if (!IsFlagged(Status::kChanged)) return;
+  const bool is_flagged = IsFlagged(Status::kChanged);
+  for (RowObserver* observer : options_.observers) {
+    if (is_flagged || observer->sees_every_status()) observer->OnChanged(worker, rows, masks, changed);
+  }
+  if (!is_flagged) return;
   tally.flagged += changed.size();
   if (whole) tally.samples[static_cast<size_t>(Status::kChanged)].OfferChanged(rows, comparison, changed);
-  for (RowObserver* observer : options_.observers) observer->OnChanged(worker, rows, masks, changed);
 }
 
 void Collector::AddUnpaired(size_t worker, Side side, const Batch& rows, bool contested) {
@@ -72,10 +75,13 @@ void Collector::AddUnpaired(size_t worker, Side side, const Batch& rows, bool co
   tally.sides[side].unpaired += rows.rows;
   if (profiler_) profiler_->AddUnpaired(worker, side, rows);
   if (breakdown_) breakdown_->AddDiffering(worker, OnlyOn(side), rows.columns[breakdown_->pair()]);
-  if (!IsFlagged(OnlyOn(side)) && !(contested && IsFlagged(Status::kChanged))) return;
+  const bool is_flagged = IsFlagged(OnlyOn(side)) || (contested && IsFlagged(Status::kChanged));
+  for (RowObserver* observer : options_.observers) {
+    if (is_flagged || observer->sees_every_status()) observer->OnUnpaired(worker, side, rows);
+  }
+  if (!is_flagged) return;
   tally.flagged += rows.rows;
   tally.samples[static_cast<size_t>(OnlyOn(side))].OfferUnpaired(side, rows);
-  for (RowObserver* observer : options_.observers) observer->OnUnpaired(worker, side, rows);
 }
 
 void Collector::AddIgnored(size_t worker, Side side, const Batch& rows) {

@@ -24,6 +24,8 @@ class RowObserver {
   RowObserver& operator=(const RowObserver&) = delete;
   virtual ~RowObserver() = default;
 
+  /// Returns whether it also receives the differing rows that are not flagged.
+  virtual bool sees_every_status() const { return false; }
   /// Is called before the first row. Both arguments outlive the run.
   virtual void Begin(const Pairing& pairing, Context& context) = 0;
   virtual void OnChanged(size_t worker, const Both<Batch>& rows, const ChangeMasks& masks, const RowList& changed) = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 #include "compare/causes.h"
 #include "compare/pairing.h"
 #include "result/profile.h"
+#include "result/remedy.h"
 #include "tieout/note.h"
 #include "tieout/result.h"
 
@@ -77,7 +79,8 @@ struct CauseResult {
   uint64_t cells = 0;
   /// Describes the cause, as in "5 h 30 min later: a time zone?"
   std::string words;
-  /// The flag that would make these cells compare equal, quoted for a shell. It is empty if there is none.
+  /// This would make the cells compare equal. `flag` spells it for a shell, and is empty if nothing would.
+  Remedy remedy;
   std::string flag;
   /// Whether that flag would alter every cell, although most are already equal.
   bool is_partial = false;
@@ -150,6 +153,8 @@ struct Breakdown {
   uint64_t unlisted = 0;
 };
 
+struct Explanation;
+
 /// Holds everything that a comparison of two tables found.
 struct DiffResult {
   bool equal = false;
@@ -166,6 +171,7 @@ struct DiffResult {
   std::vector<Sample> samples;
   std::optional<Breakdown> breakdown;
   std::optional<Profile> profile;
+  std::shared_ptr<const Explanation> explanation;
   std::vector<Note> notes;
 };
 

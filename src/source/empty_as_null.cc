@@ -12,9 +12,7 @@
 #include "values/mixed.h"
 
 namespace tieout {
-namespace {
 
-/// Returns how many cells it changed.
 uint64_t NullifyEmptyCells(Column& column) {
   const auto is_empty = [&](size_t row) { return column.views()[row].empty() && !column.IsNull(row); };
   uint64_t empty = 0;
@@ -25,6 +23,8 @@ uint64_t NullifyEmptyCells(Column& column) {
   column.valid = valid;
   return empty;
 }
+
+namespace {
 
 class EmptyAsNull final : public SourceAdapter {
  public:

@@ -15,4 +15,7 @@ bool MustReadEmptyAsNull(const Field& own, const Field& partner);
 /// note reports how many cells were affected.
 void ReadEmptyAsNull(Both<std::unique_ptr<Source>>& sources, const Both<std::vector<int>>& paired);
 
+/// Makes the empty cells of a column of varying width NULL, and returns how many it changed.
+uint64_t NullifyEmptyCells(Column& column);
+
 }  // namespace tieout

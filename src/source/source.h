@@ -78,6 +78,8 @@ class Source {
 
   virtual size_t split_count() const = 0;
   virtual uint64_t EstimateRows() const = 0;
+  /// In a table of many files, returns the path of the file that holds a split.
+  virtual std::string FileOf(size_t /*split*/) const { return {}; }
   virtual std::unique_ptr<BatchReader> Read(const ReadRequest& request) = 0;
 
   /// Is called when every split has been read. Throws if the table changed meanwhile, and otherwise returns notes on
@@ -113,7 +115,7 @@ class Source {
 /// Wraps another source, and forwards whatever a subclass does not override. It offers no shortcuts to the sieve.
 class SourceAdapter : public Source {
  public:
-  explicit SourceAdapter(std::unique_ptr<Source> inner) : inner_(std::move(inner)) {}
+  explicit SourceAdapter(std::shared_ptr<Source> inner) : inner_(std::move(inner)) {}
 
   const std::string& name() const override { return inner_->name(); }
   const std::vector<Field>& fields() const override { return inner_->fields(); }
@@ -124,13 +126,14 @@ class SourceAdapter : public Source {
   void Fetch(const FetchRequest& request) override { inner_->Fetch(request); }
   size_t split_count() const override { return inner_->split_count(); }
   uint64_t EstimateRows() const override { return inner_->EstimateRows(); }
+  std::string FileOf(size_t split) const override { return inner_->FileOf(split); }
   std::vector<Note> Finish() override { return inner_->Finish(); }
 
  protected:
   Source& inner() const { return *inner_; }
 
  private:
-  std::unique_ptr<Source> inner_;
+  std::shared_ptr<Source> inner_;
 };
 
 /// Returns a reader that yields just this batch, or nothing if the batch has no rows.

@@ -15,7 +15,7 @@ namespace {
 
 class ExpressionSource final : public TransformedSource {
  public:
-  ExpressionSource(std::unique_ptr<Source> source, RowTransform transform)
+  ExpressionSource(std::shared_ptr<Source> source, RowTransform transform)
       : TransformedSource(std::move(source)),
         scope_{.table = name(),
                .fields = inner().fields(),
@@ -215,7 +215,7 @@ class ExpressionSource final : public TransformedSource {
 
 }  // namespace
 
-std::unique_ptr<TransformedSource> ApplyTransform(std::unique_ptr<Source> source, RowTransform transform) {
+std::unique_ptr<TransformedSource> ApplyTransform(std::shared_ptr<Source> source, RowTransform transform) {
   return std::make_unique<ExpressionSource>(std::move(source), std::move(transform));
 }
 

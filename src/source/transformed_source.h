@@ -56,6 +56,6 @@ class TransformedSource : public SourceAdapter {
 };
 
 /// Applies a transform to a source. It compiles the expressions at once, so bad ones fail before any row is read.
-std::unique_ptr<TransformedSource> ApplyTransform(std::unique_ptr<Source> source, RowTransform transform);
+std::unique_ptr<TransformedSource> ApplyTransform(std::shared_ptr<Source> source, RowTransform transform);
 
 }  // namespace tieout

@@ -27,6 +27,12 @@ struct LastPeriod {
 
 }  // namespace
 
+std::vector<std::string> TimeZone::Names() {
+  std::vector<std::string> names;
+  for (const auto& known : std::chrono::get_tzdb().zones) names.emplace_back(known.name());
+  return names;
+}
+
 TimeZone TimeZone::Named(const std::string& name) {
   TimeZone zone;
   zone.name_ = name;
@@ -37,9 +43,7 @@ TimeZone TimeZone::Named(const std::string& name) {
   try {
     zone.rules_ = std::chrono::locate_zone(name);
   } catch (const std::runtime_error&) {
-    std::vector<std::string> names;
-    for (const auto& known : std::chrono::get_tzdb().zones) names.emplace_back(known.name());
-    const std::string hint = Suggest(name, names);
+    const std::string hint = Suggest(name, Names());
     Fail("no time zone \"{}\"; {}", name,
          hint.ends_with('?') ? hint : "give a name such as Europe/Berlin or an offset such as +05:30");
   }

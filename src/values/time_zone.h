@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "values/decimal.h"
 
@@ -13,6 +14,8 @@ class TimeZone {
  public:
   /// Returns the zone for an IANA name or an offset such as `+05:30`.
   static TimeZone Named(const std::string& name);
+  /// Returns the IANA names of all zones, in order.
+  static std::vector<std::string> Names();
 
   const std::string& name() const { return name_; }
   bool is_utc() const { return rules_ == nullptr && offset_ == 0; }

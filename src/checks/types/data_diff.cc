@@ -7,6 +7,7 @@
 #include "checks/option_keys.h"
 #include "checks/types/types.h"
 #include "engine/diff.h"
+#include "explain/explain.h"
 #include "plan/checked_spec.h"
 #include "report/exporter.h"
 #include "report/phrases.h"
@@ -40,7 +41,7 @@ DiffResult DiffAndExport(const Task& task, const DiffSpec& spec, const std::vect
       path.replace(at, 6, ReplaceAll(task.name, '/', "_"));
     observers.push_back(exporters.emplace_back(MakeExporter(files.emplace_back(path), options)).get());
   }
-  DiffResult diff = RunDiff(spec, *task.context, observers);
+  DiffResult diff = RunAndExplain(spec, *task.context, observers);
   for (OutputFile& file : files) file.Commit();
   return diff;
 }
@@ -51,6 +52,7 @@ CheckResult Run(const Task& task, DiffSpec spec, const std::vector<Export>& expo
     spec.sides[side] = (side == kLeft ? task.target : task.reference).Spec(*task.context);
     spec.sides[side].set = std::move(set);
   }
+  spec.is_from_suite = true;
   spec.ignores_absent_columns = task.ignores_absent_columns;
   if (!has_own_samples) spec.samples = task.samples;
   auto diff = std::make_shared<DiffResult>();

@@ -45,6 +45,7 @@ class FileTable final : public Source {
   std::vector<Field>& mutable_fields() { return layout_.fields; }
   size_t split_count() const override { return first_splits_.back(); }
   uint64_t EstimateRows() const override { return rows_; }
+  std::string FileOf(size_t split) const override { return files_->members()[Locate(split).first].path; }
   std::unique_ptr<BatchReader> Read(const ReadRequest& request) override;
   std::vector<Note> Finish() override;
 

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compare/causes.h"
+#include "explain/evidence/round.h"
+#include "result/cause_words.h"
+
+namespace tieout {
+
+/// Holds a sample of one column's left and right cells that differ, on which remedies can be tried.
+class CellPairs {
+ public:
+  /// Keeps those of `cells` that differ in `round`. `fields` are those of the round's sources.
+  CellPairs(const Round& round, Both<Field> fields, const Both<Column>& cells);
+
+  size_t size() const { return values_.size(); }
+  const ColumnPair& rules() const { return rules_; }
+  const Field& field(Side side) const { return fields_[side]; }
+  const Both<Column>& cells() const { return cells_; }
+  const std::vector<Both<Value>>& values() const { return values_; }
+  /// Returns a cell as its file has it, or an empty string for NULL.
+  std::string Text(Side side, size_t row) const { return rules_.reader(side).Print(cells_[side], row).value_or(""); }
+
+  /// Returns the cells that are diagnosed with a cause. For nested values it is that of the first changed leaf.
+  const CauseTally& TallyOf(Cause cause) const { return tallies_[static_cast<size_t>(cause)]; }
+  size_t CountOf(Cause cause) const;
+
+  /// Returns the rows whose cells are equal under the remedy. If it fails on a cell, there are none.
+  RowList Absorbed(const Remedy& remedy) const;
+
+ private:
+  const Round* round_;
+  Both<Field> fields_;
+  std::optional<Type> forced_type_;
+  ColumnPair rules_;
+  Both<Column> cells_;
+  std::vector<Both<Value>> values_;
+  std::vector<CauseTally> tallies_;
+};
+
+}  // namespace tieout

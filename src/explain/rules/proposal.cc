@@ -1,0 +1,70 @@
+#include "explain/rules/proposal.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace tieout {
+namespace {
+
+/// Returns a remedy that passes over the cells which are not of their untyped column's type, rather than fail on them.
+std::optional<Remedy> SparingMisfits(const CellPairs& sample, Remedy remedy) {
+  bool has_changed = false;
+  for (const Side side : kSides) {
+    const Type& type = sample.field(side).apparent_type();
+    std::string& expression = remedy.expressions[side];
+    if (expression.empty() || !sample.field(side).is_untyped() || (!type.is_numeric() && !IsDateOrTimestamp(type)))
+      continue;
+    expression = fmt::format("if(try_cast(@ AS {}) IS NULL, @, cast({} AS string))",
+                             type.is_numeric() ? "number" : "timestamp", expression);
+    has_changed = true;
+  }
+  return has_changed ? std::optional(std::move(remedy)) : std::nullopt;
+}
+
+void AddSparingMisfits(const CellPairs& sample, Proposals& proposals) {
+  Proposals both;
+  for (Proposal& proposal : proposals) {
+    both.push_back(proposal);
+    if (std::optional<Remedy> sparing = SparingMisfits(sample, proposal.remedy)) {
+      proposal.remedy = std::move(*sparing);
+      both.push_back(std::move(proposal));
+    }
+  }
+  proposals = std::move(both);
+}
+
+}  // namespace
+
+Proposal ProposeHint(const CellPairs& sample, Cause cause, bool loses_information) {
+  CauseResult hint = ExplainCause(cause, sample.TallyOf(cause), sample.field(kLeft).name, sample.rules());
+  return Propose(cause, std::move(hint.words), std::move(hint.remedy), loses_information);
+}
+
+Proposals ProposeRules(const CellPairs& sample, bool pairs_rows) {
+  Proposals proposals;
+  if (sample.size() < kLeastAbsorbed) return proposals;
+  ProposeForNumbers(sample, proposals);
+  ProposeForTimes(sample, proposals);
+  AddSparingMisfits(sample, proposals);
+  ProposeForText(sample, proposals);
+  if (pairs_rows) ProposeForPrefixes(sample, proposals);
+  ProposeForCodes(sample, proposals);
+
+  std::map<int, size_t> most_absorbed;
+  for (Proposal& proposal : proposals) {
+    if (pairs_rows && !proposal.remedy.tolerance.empty()) continue;
+    proposal.absorbed = sample.Absorbed(proposal.remedy);
+    most_absorbed[proposal.tier] = std::max(most_absorbed[proposal.tier], proposal.absorbed.size());
+  }
+  std::erase_if(proposals, [&](const Proposal& proposal) {
+    return proposal.absorbed.size() < kLeastAbsorbed || 2 * proposal.absorbed.size() <= sample.size();
+  });
+  // A tighter proposal comes first, and keeps its place unless another absorbs clearly more: a few more may be errors.
+  std::ranges::stable_sort(proposals, {}, [&](const Proposal& proposal) {
+    return std::pair(proposal.tier, 100 * proposal.absorbed.size() < 98 * most_absorbed[proposal.tier]);
+  });
+  return proposals;
+}
+
+}  // namespace tieout

@@ -1,0 +1,112 @@
+#include "explain/rules/renames.h"
+
+#include <algorithm>
+#include <set>
+
+#include "explain/rules/proposal.h"
+#include "source/scan.h"
+#include "values/column_hash.h"
+
+namespace tieout {
+namespace {
+
+/// Each left column is compared with each right one, which bounds their number. Looking for a rule costs much more.
+constexpr size_t kMostUnpairedColumns = 200;
+constexpr size_t kMostPairsWithRules = 256;
+
+/// Samples some fields by the hash of the columns that pair the rows, so that both sides give the same rows.
+RowSample::Drawn SampleByKey(const Round& round, Side side, const std::vector<int>& fields) {
+  const Pairing& pairing = round.pairing();
+  Source& source = *round.run().tables().sources[side];
+  std::vector<int> read = fields;
+  std::ranges::copy(pairing.Fields(side, pairing.identity_end()), std::back_inserter(read));
+  std::vector<uint32_t> widths(fields.size());
+  std::ranges::transform(fields, widths.begin(),
+                         [&](int field) { return source.fields()[static_cast<size_t>(field)].type.width; });
+  RowSample sample(widths, {.rows = 512, .bytes = 4 << 20});
+  ScanTable("look for renamed columns", source, read, round.context(), [&](size_t /*worker*/, const Batch& batch) {
+    std::vector<Hash128> sums(batch.rows);
+    for (size_t key = 0; key < pairing.identity_end(); ++key)
+      AddCellHashes(pairing.pairs[key], Likeness::kRelaxed, side, batch.columns[fields.size() + key],
+                    ColumnSeed(0, key), sums);
+    std::vector<uint64_t> ranks(batch.rows);
+    std::ranges::transform(sums, ranks.begin(), Mix);
+    sample.OfferAll(ranks, batch);
+  });
+  return sample.Draw();
+}
+
+/// Lines up the rows whose rank occurs once on each side.
+Both<Batch> LineUpByRank(const Both<RowSample::Drawn>& samples) {
+  Both<RowList> rows;
+  for (const uint64_t rank : samples[kLeft].ranks) {
+    const Both<std::ranges::subrange<std::vector<uint64_t>::const_iterator>> found = {
+        std::ranges::equal_range(samples[kLeft].ranks, rank), std::ranges::equal_range(samples[kRight].ranks, rank)};
+    if (found[kLeft].size() != 1 || found[kRight].size() != 1) continue;
+    for (const Side side : kSides)
+      rows[side].push_back(static_cast<uint32_t>(found[side].begin() - samples[side].ranks.begin()));
+  }
+  return {samples[kLeft].rows.Take(rows[kLeft]), samples[kRight].rows.Take(rows[kRight])};
+}
+
+/// Returns how far two columns agree beyond chance, from 0 to 1 (Cohen's kappa). Chance is their agreement when one is
+/// moved by a row. Constant columns agree just as well then, and get the lowest passing score.
+double Agreement(const Round& round, const Both<Field>& fields, const Both<Column>& cells, bool tries_rules) {
+  const size_t rows = cells[kLeft].rows;
+  const CellPairs changed(round, fields, cells);
+  const Proposals rules = tries_rules ? ProposeRules(changed, false) : Proposals();
+  // A column from which another can be worked out, as a currency from a country, is not that column.
+  const bool has_rule = !rules.empty() && (rules[0].cause != "recoded" || !rules[0].loses_information);
+  const size_t misses = changed.size() - (has_rule ? rules[0].absorbed.size() : 0);
+  if (2 * misses >= rows) return 0;
+  RowList moved = AllRowsBut({}, rows);
+  std::ranges::rotate(moved, moved.begin() + 1);
+  const CellPairs by_chance(round, fields, {cells[kLeft], cells[kRight].Take(moved)});
+  const size_t chance_misses = by_chance.size() - (has_rule ? by_chance.Absorbed(rules[0].remedy).size() : 0);
+  if (chance_misses == 0) return changed.size() == 0 ? 0.5 : 0;
+  return 1 - static_cast<double>(misses) / static_cast<double>(chance_misses);
+}
+
+}  // namespace
+
+std::vector<Both<std::string>> FindRenamedColumns(const Round& round) {
+  Both<std::vector<int>> unpaired;
+  for (const Side side : kSides) {
+    for (const std::string& name : round.result().schema.one_sided[side]) {
+      if (unpaired[side].size() < kMostUnpairedColumns)
+        unpaired[side].push_back(*FindColumn(round.source(side).fields(), name));
+    }
+    if (unpaired[side].empty()) return {};
+  }
+  const Both<Batch> rows =
+      LineUpByRank({SampleByKey(round, kLeft, unpaired[kLeft]), SampleByKey(round, kRight, unpaired[kRight])});
+  if (rows[kLeft].rows < kLeastAbsorbed) return {};
+  const auto field_of = [&](Side side, size_t place) {
+    return round.source(side).fields()[static_cast<size_t>(unpaired[side][place])];
+  };
+
+  std::vector<Both<std::string>> renames;
+  Both<std::set<size_t>> taken;
+  for (const bool tries_rules : {false, true}) {
+    const size_t open_pairs = (unpaired[kLeft].size() - renames.size()) * (unpaired[kRight].size() - renames.size());
+    if (tries_rules && open_pairs > kMostPairsWithRules) break;
+    std::multimap<double, Both<size_t>, std::greater<>> ranked;
+    for (size_t left = 0; left < unpaired[kLeft].size(); ++left) {
+      for (size_t right = 0; right < unpaired[kRight].size(); ++right) {
+        if (taken[kLeft].contains(left) || taken[kRight].contains(right)) continue;
+        round.context().CheckInterrupt();
+        const double agreement = Agreement(round, {field_of(kLeft, left), field_of(kRight, right)},
+                                           {rows[kLeft].columns[left], rows[kRight].columns[right]}, tries_rules);
+        if (agreement >= 0.5) ranked.emplace(agreement, Both<size_t>{left, right});
+      }
+    }
+    for (const auto& [agreement, places] : ranked) {
+      if (taken[kLeft].contains(places[kLeft]) || taken[kRight].contains(places[kRight])) continue;
+      for (const Side side : kSides) taken[side].insert(places[side]);
+      renames.push_back({field_of(kLeft, places[kLeft]).name, field_of(kRight, places[kRight]).name});
+    }
+  }
+  return renames;
+}
+
+}  // namespace tieout

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "explain/rules/proposal.h"
+
+namespace tieout {
+
+/// Holds the proposals for one column that are still to be proven on all rows.
+struct Trial {
+  size_t pair = 0;
+  Both<std::string> names;
+  /// The first is the next to be tried.
+  Proposals proposals;
+  /// These are the sampled cells, to which `Proposal::absorbed` refers.
+  Both<Column> cells;
+  /// This is about how many cells the column has that differ.
+  uint64_t changed = 0;
+
+  const Proposal& proposal() const { return proposals.front(); }
+};
+
+/// Draws up trials, and remembers the proposals that failed, so that no later round tries them again.
+class TrialPlanner {
+ public:
+  /// `asked` is the user's own spec, which the rules' options must not contradict.
+  TrialPlanner(const DiffSpec& asked, const DiffResult& first);
+
+  /// Returns trials for the columns that pair the rows: the key, or else all columns.
+  std::vector<Trial> ForUnpairedRows(const Round& round) const;
+  /// Returns trials for the other columns, with the most changed first.
+  std::vector<Trial> ForChangedCells(const Round& round) const;
+
+  /// Drops a trial's first proposal. If that made equal cells differ, it also drops those that do the same thing by
+  /// other options.
+  void Reject(Trial& trial, bool has_side_effects);
+  /// Drops the trials that have no proposal left, and any time zone that would move a column which does not need it.
+  static void Prune(const Round& round, std::vector<Trial>& trials);
+
+ private:
+  void AddTrial(const Round& round, size_t pair, const Both<Column>& cells, uint64_t changed,
+                std::vector<Trial>& trials) const;
+  bool IsAllowed(const Round& round, const Trial& trial, const Proposal& proposal) const;
+
+  const DiffSpec* asked_;
+  /// Is false if a table used its time zone as it was opened, so that later rounds would not see another.
+  bool may_set_zones_;
+  std::set<std::string> rejected_;
+};
+
+}  // namespace tieout
