@@ -1,4 +1,5 @@
 import { columnsView } from "./columns_view.js";
+import { differingRows, explanationView } from "./explanation_view.js";
 import { count } from "./format.js";
 import { overview } from "./overview.js";
 import { samplesView } from "./samples_view.js";
@@ -9,7 +10,7 @@ import { valuesView } from "./values_view.js";
 /** @import { Diff } from "./types.js" */
 
 /**
- * Builds the four views of a diff. The address records the current one, so that it can be reloaded and linked to.
+ * Builds the views of a diff. The address records the current one, so that it can be reloaded and linked to.
  * @param {Diff} diff
  * @param {{base: string, view?: string}} place The page's address, from its "#", and the view that followed it.
  * @param {string | null} [anomaly]
@@ -23,8 +24,17 @@ export function diffViewer(diff, { base, view }, anomaly) {
     new Set([...changed, ...left_only, ...type_changes.map(({ column }) => column)]).size + right_only.length;
   /** @param {number} number */
   const note = (number) => (number > 0 ? count(number) : undefined);
+  const { explanation } = diff;
+  const explained = explanation && {
+    id: "explanation",
+    label: "Explanation",
+    short: "Why",
+    note: note(differingRows(explanation.remaining)),
+    draw: () => explanationView(diff, explanation),
+  };
   const views = tabs(
     [
+      ...(explained ? [explained] : []),
       { id: "overview", label: "Overview", draw: () => overview(diff, anomaly, showRows) },
       {
         id: "columns",

@@ -70,6 +70,35 @@
 /** @typedef {{left: Description, right: Description, error: Description & ErrorCounts}} Delta */
 
 /**
+ * @typedef {object} Rule
+ * @property {string} cause
+ * @property {string} column
+ * @property {number} cells
+ * @property {boolean} estimated
+ * @property {string} message
+ * @property {boolean} loses_information
+ * @property {{left: Value, right: Value}[]} examples
+ * @property {number} step
+ * @property {number | null} rows_left
+ */
+
+/** @typedef {{changed: string[], left: Row, right: Row}} LikelyPair */
+
+/**
+ * @typedef {object} Explanation
+ * @property {Rule[]} rules
+ * @property {Record<Status, number>} remaining
+ * @property {Sample[]} remaining_samples
+ * @property {Pick<Diff, "rows" | "schema" | "columns" | "change_sets">} remainder
+ * @property {{message: string}[]} slices
+ * @property {{message: string}[]} file_slices
+ * @property {LikelyPair[]} likely_pairs
+ * @property {{message: string} | null} natural_key
+ * @property {string} shell
+ * @property {string} yaml
+ */
+
+/**
  * @typedef {object} Diff
  * @property {"SAME" | "DIFFERENT" | "PASSED"} verdict
  * @property {"key" | "position" | "multiset" | "set"} matching
@@ -86,6 +115,7 @@
  * @property {Sample[]} samples
  * @property {string[]} findings
  * @property {string[]} remarks
+ * @property {Explanation} [explanation]
  * @property {Breakdown} [by]
  * @property {{inner: {by_column: Record<string, Delta>}}} [profile]
  */
