@@ -31,7 +31,7 @@ std::string FunnelPhrase(const DiffResult& result) {
 }
 
 std::string RulePhrase(const Rule& rule) {
-  return rule.message + (rule.loses_information ? " (loses information)" : " (loses nothing)");
+  return rule.message + (rule.loses_information ? " (loses information)" : " (lossless)");
 }
 
 std::string CountsPhrase(const RowCounts& rows) {

@@ -161,7 +161,8 @@ void PrintSample(const Sample& sample, std::string_view label, size_t key_width,
   screen.Flow(head, cells, indent, 2, sample.status == Status::kChanged ? 4 : (key_width == 0 ? 2 : 1));
 }
 
-void PrintSamples(const DiffResult& result, Screen& screen) {
+/// `is_remainder` says that the samples are of a diff under rules, which an export would have to be given too.
+void PrintSamples(const DiffResult& result, bool is_remainder, Screen& screen) {
   if (result.samples.empty()) return;
   size_t key_width = 0;
   for (const Sample& sample : result.samples)
@@ -169,9 +170,9 @@ void PrintSamples(const DiffResult& result, Screen& screen) {
   screen.Gap();
   for (const Sample& sample : result.samples) PrintSample(sample, NameOf(sample.status), key_width, screen);
   if (result.samples.size() < result.rows.flagged) {
-    screen.Prose({{"  "}}, {fmt::format("and {} more; {} N shows more, and {} FILE writes all",
+    screen.Prose({{"  "}}, {fmt::format("and {} more; {} N shows more, and {} FILE{} writes all",
                                         WithCommas(result.rows.flagged - result.samples.size()), "samples"_option,
-                                        "export"_option),
+                                        "export"_option, is_remainder ? " with the rules" : ""),
                             Ink::kDim});
   }
 }
@@ -206,7 +207,7 @@ std::string TerminalReport(const DiffResult& result, TerminalStyle style) {
   PrintColumns(shown, screen);
   if (explanation != nullptr) PrintSlices(result, screen);
   if (result.breakdown && !result.breakdown->groups.empty()) PrintBreakdown(*result.breakdown, screen);
-  PrintSamples(shown, screen);
+  PrintSamples(shown, explanation != nullptr && !explanation->rules.empty(), screen);
   if (explanation != nullptr) {
     PrintLikelyPairs(explanation->likely_pairs, screen);
     PrintLinesToPaste(*explanation, screen);

@@ -91,3 +91,6 @@ regexp_replace(name, 'b', '$')
 split_part(name, ' ', 0)
 tags[5]
 element_at(tags, 0)
+encode('\u20ac', 'ISO-8859-1')
+decode(unhex('FF'), 'UTF-8')
+encode(name, 'EBCDIC')

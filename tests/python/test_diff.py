@@ -35,6 +35,16 @@ KINDS = {
 }
 
 
+@pytest.mark.parametrize("kind", ["table", "reader"])
+def test_an_explanation_gives_keywords_that_leave_its_remainder(kind: str) -> None:
+    old, new = ROOT / "examples/invoices_old.csv", pq.read_table(ROOT / "examples/invoices_new.parquet")
+    explanation = tieout.diff(old, KINDS[kind](new), key="id", explain=True).explanation
+    assert {rule.cause for rule in explanation.rules} == {"renamed", "time_shift", "recoded", "rounding"}
+    assert [(part.status, part.rows) for part in explanation.slices] == [("removed", 12)]
+    followed = tieout.diff(old, new, key="id", **explanation.keywords)
+    assert (followed.rows, followed.rows.changed, followed.explanation) == (explanation.remaining, 2, None)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_any_kind_of_frame_gives_the_exact_answer(kind: str) -> None:
     for right in (RIGHT, KINDS[kind](RIGHT)):

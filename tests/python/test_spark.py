@@ -129,6 +129,7 @@ def test_differences_are_written_by_the_executors(spark: SparkSession, tmp_path:
         ({"key": "idd"}, tieout.OptionError, "idd"),
         ({"key": "auto"}, tieout.OptionError, "name the key"),
         ({"by_position": True}, tieout.OptionError, "by_position"),
+        ({"key": "id", "explain": True}, tieout.OptionError, "explain"),
         ({"export": "rows.csv"}, tieout.OptionError, "differences"),
         ({"key": "id", "duplicates": "error"}, tieout.Error, "duplicates"),
     ],

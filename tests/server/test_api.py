@@ -95,6 +95,18 @@ def test_a_check_is_created_run_edited_and_deleted_and_every_reply_fits_the_desc
     assert unused == {("PUT", "/operations/abort/{id}")}
 
 
+def test_an_anomaly_keeps_its_explanation(tieout):
+    tieout.write("l.csv", "id,name\n1,a\n2,b\n3,c\n4,d\n")
+    tieout.write("r.csv", "id,name\n1,A\n2,B\n3,C\n4,x\n")
+    with started(tieout) as api:
+        check = api.ok("POST", "/quality-checks", body_for(api, explain=True))
+        operation = api.ok("POST", "/operations/run", {"check_ids": [check["id"]]})["id"]
+        api.wait_while(operation, "queued", "running")
+        anomaly = api.ok("GET", f"/operations/{operation}")["results"][0]["anomaly_id"]
+        explanation = api.ok("GET", f"/anomalies/{anomaly}")["result"]["diff"]["explanation"]
+    assert (explanation["yaml"], explanation["remaining"]["changed"]) == ("ignore_case: [name]\n", 1)
+
+
 def test_what_is_invalid_gets_a_422_with_its_place(api):
     good = body_for(api)
     for body, place in [

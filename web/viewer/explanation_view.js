@@ -100,7 +100,7 @@ function rulesCard(rules) {
         "",
         h("h3", "", columnName(rule.column), ": ", rule.message),
         h("span", "muted", `${rule.estimated ? "about " : ""}${counted(rule.cells, "cell")} `),
-        rule.loses_information ? badge("loses information", "changed") : badge("loses nothing", "equal"),
+        rule.loses_information ? badge("loses information", "changed") : badge("lossless", "equal"),
       ),
       h("div", "", ...rule.examples.map(({ left, right }) => h("p", "", change(left, right)))),
     );

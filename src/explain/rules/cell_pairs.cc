@@ -57,6 +57,8 @@ CellPairs::CellPairs(const Round& round, Both<Field> fields, const Both<Column>&
   }
   const RowList changed = ChangedRows(rules_, fields_, cells);
   cells_ = {cells[kLeft].Take(changed), cells[kRight].Take(changed)};
+  const RowList equal = AllRowsBut(changed, cells[kLeft].rows);
+  equal_cells_ = {cells[kLeft].Take(equal), cells[kRight].Take(equal)};
   for (size_t row = 0; row < changed.size(); ++row) {
     const Both<Value>& pair =
         values_.emplace_back(Both<Value>{rules_.reader(kLeft).Read(cells_[kLeft], row).Owned(),
@@ -73,13 +75,14 @@ size_t CellPairs::CountOf(Cause cause) const {
   return count;
 }
 
-RowList CellPairs::Absorbed(const Remedy& remedy) const try {
+RowList CellPairs::EqualUnder(const Remedy& remedy, Both<Column> cells) const try {
+  const size_t rows = cells[kLeft].rows;
+  if (rows == 0) return {};
   Both<Field> fields = fields_;
-  Both<Column> cells = cells_;
   Both<TimeZone> zones = ZonesOf(round_->spec().sides);
   for (const Side side : kSides) {
     if (!remedy.zones[side].empty()) zones[side] = TimeZone::Named(remedy.zones[side]);
-    if (remedy.expressions[side].empty() || size() == 0) continue;
+    if (remedy.expressions[side].empty()) continue;
     const std::string& name = fields_[side].name;
     RowTransform transform;
     transform.zone = zones[side];
@@ -87,7 +90,7 @@ RowList CellPairs::Absorbed(const Remedy& remedy) const try {
     transform.infer_notations = [&](Source& computed, const std::vector<int>& columns, std::vector<Field>& inferred) {
       InferNotations(computed, columns, round_->spec().sides[side].read, round_->context(), inferred);
     };
-    const auto computed = ApplyTransform(std::make_shared<OneColumnSource>(fields_[side], cells_[side]), transform);
+    const auto computed = ApplyTransform(std::make_shared<OneColumnSource>(fields_[side], cells[side]), transform);
     fields[side] = computed->fields()[0];
     cells[side] = computed->Read({.columns = {0}})->Next()->columns[0];
   }
@@ -100,7 +103,7 @@ RowList CellPairs::Absorbed(const Remedy& remedy) const try {
   }
   if (const std::optional<Tolerance> tolerance = Tolerance::Parse(remedy.tolerance))
     (tolerance->kind == Tolerance::Kind::kTime ? relaxations.time : relaxations.number) = tolerance;
-  return AllRowsBut(ChangedRows(rules, fields, cells), size());
+  return AllRowsBut(ChangedRows(rules, fields, cells), rows);
 } catch (const Error&) {
   return {};
 }

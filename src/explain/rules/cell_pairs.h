@@ -29,14 +29,21 @@ class CellPairs {
   size_t CountOf(Cause cause) const;
 
   /// Returns the rows whose cells are equal under the remedy. If it fails on a cell, there are none.
-  RowList Absorbed(const Remedy& remedy) const;
+  RowList Absorbed(const Remedy& remedy) const { return EqualUnder(remedy, cells_); }
+  /// Counts the cells that were left out for being equal, and that differ under the remedy.
+  size_t CountBroken(const Remedy& remedy) const {
+    return equal_cells_[kLeft].rows - EqualUnder(remedy, equal_cells_).size();
+  }
 
  private:
+  RowList EqualUnder(const Remedy& remedy, Both<Column> cells) const;
+
   const Round* round_;
   Both<Field> fields_;
   std::optional<Type> forced_type_;
   ColumnPair rules_;
   Both<Column> cells_;
+  Both<Column> equal_cells_;
   std::vector<Both<Value>> values_;
   std::vector<CauseTally> tallies_;
 };

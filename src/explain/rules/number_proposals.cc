@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 
 #include "base/text.h"
@@ -39,6 +40,18 @@ int32_t PlacesOf(const NumberPairs& numbers, Side side) {
 
 std::string HalfUnit(int32_t places) { return Decimal(5, -places - 1).ToString(); }
 
+/// Returns whether a number has a float's digits: all that its bits give, or the 6 to 9 that programs print.
+bool IsFromFloat(const Decimal& number) {
+  const Decimal plain = number.Normalized();
+  if (plain.digits() < 6 || plain.exponent() >= 0) return false;
+  return plain.digits() <= 9 || static_cast<double>(static_cast<float>(plain.ToDouble())) == plain.ToDouble();
+}
+
+bool MostHave(const NumberPairs& numbers, Side side, bool (*has)(const Decimal&)) {
+  const auto found = std::ranges::count_if(numbers, [&](const Both<Decimal>& pair) { return has(pair[side]); });
+  return 2 * static_cast<size_t>(found) > numbers.size();
+}
+
 void ProposeNoise(const CellPairs& sample, const NumberPairs& numbers, Proposals& proposals) {
   const std::vector covers = {Cause::kFloatNoise, Cause::kRounding, Cause::kTruncation};
   const auto add = [&](std::string words, Remedy remedy, std::vector<Cause> causes) {
@@ -54,11 +67,9 @@ void ProposeNoise(const CellPairs& sample, const NumberPairs& numbers, Proposals
     const int32_t places = 12 - largest.digits() - largest.exponent();
     if (places > 0) add(words, Remedy::OnBothSides(fmt::format("round(@, {})", places)), covers);
   }
-  const auto has_float_digits = [](const Both<Decimal>& pair) {
-    return std::ranges::all_of(pair, [](const Decimal& number) { return number.Normalized().digits() >= 6; }) &&
-           std::ranges::any_of(pair, [](const Decimal& number) { return number.Normalized().exponent() < 0; });
-  };
-  if (widths.contains(4) || 2 * static_cast<size_t>(std::ranges::count_if(numbers, has_float_digits)) > numbers.size())
+  // Two short decimals that differ were not one float, however close they are.
+  const auto is_narrowed = [&](Side side) { return MostHave(numbers, side, IsFromFloat); };
+  if (widths.contains(4) || is_narrowed(kLeft) != is_narrowed(kRight))
     add("kept only as a 32-bit float", Remedy::OnBothSides("cast(@ AS float)"), {});
   if (widths.contains(4)) add(words, {.tolerance = kFloatNoise}, covers);
 }
@@ -85,7 +96,9 @@ void ProposeRounding(const CellPairs& sample, const NumberPairs& numbers, Propos
   const bool shows_ties =
       sample.field(fine).declared_type().id == TypeId::kDecimal && std::ranges::count_if(numbers, is_tie) >= 12;
   if (!shows_ties) add(Cause::kRounding, {.tolerance = HalfUnit(places)}, 0);
-  for (const char* function : {"round", "bround"}) add(Cause::kRounding, Remedy::OnSide(fine, call(function)), 0);
+  std::array roundings = {Remedy::OnSide(fine, call("round")), Remedy::OnSide(fine, call("bround"))};
+  if (sample.Absorbed(roundings[1]).size() > sample.Absorbed(roundings[0]).size()) std::ranges::reverse(roundings);
+  for (const Remedy& rounding : roundings) add(Cause::kRounding, rounding, 0);
   if (shows_ties) add(Cause::kRounding, {.tolerance = HalfUnit(places)}, 0);
   const std::string toward_zero = fmt::format("if(@ < 0, {}, {})", call("ceil"), call("floor"));
   add(Cause::kTruncation, Remedy::OnSide(fine, toward_zero), 0);

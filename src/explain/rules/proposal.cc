@@ -53,8 +53,12 @@ Proposals ProposeRules(const CellPairs& sample, bool pairs_rows) {
 
   std::map<int, size_t> most_absorbed;
   for (Proposal& proposal : proposals) {
-    if (pairs_rows && !proposal.remedy.tolerance.empty()) continue;
+    // Neither a tolerance nor what a rule leaves in a column can be judged on rows that do not pair.
+    if (pairs_rows && (!proposal.remedy.tolerance.empty() || proposal.clears)) continue;
     proposal.absorbed = sample.Absorbed(proposal.remedy);
+    // A few equal cells prove nothing, since rows that were paired by a guess may have them by chance.
+    if (!proposal.absorbed.empty() && sample.CountBroken(proposal.remedy) >= proposal.absorbed.size())
+      proposal.absorbed.clear();
     most_absorbed[proposal.tier] = std::max(most_absorbed[proposal.tier], proposal.absorbed.size());
   }
   std::erase_if(proposals, [&](const Proposal& proposal) {
