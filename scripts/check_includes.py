@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check that includes follow the layers of docs/design.md, and that no folders include each other in a cycle."""
+"""Check that includes follow the layers of docs/design.md, with no cycles, and that no two headers define one type."""
 
 import argparse
 import graphlib
@@ -44,6 +44,9 @@ FORMAT_AWARE_LAYERS = ("connectors", "report", "api")
 PUBLIC_FOLDER = "tieout"
 
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)[">]')
+NAMESPACE_OR_TYPE = re.compile(
+    r"^(?:namespace ([\w:]+)|(?:struct|class|enum class) (\w+)(?: final)?) [{:]", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,17 @@ def cycles(includes: Iterable[Include]) -> Iterator[str]:
             yield f"{' → '.join(reversed(error.args[1]))}: these folders include each other; move what they share"
 
 
+def types_defined_twice(root: Path, files: Iterable[PurePosixPath]) -> Iterator[str]:
+    """Finds types that share a name. The linker would silently give both the same constructors and destructor."""
+    homes: dict[str, PurePosixPath] = {}
+    for file in (file for file in files if file.suffix == ".h"):
+        scope = ""
+        for namespace, name in NAMESPACE_OR_TYPE.findall((root / file).read_text(encoding="utf-8")):
+            scope = namespace or scope
+            if name and (home := homes.setdefault(f"{scope}::{name}", file)) != file:
+                yield f"{file}: {scope}::{name} is also defined in {home}; rename one"
+
+
 def violations(root: Path) -> Iterator[str]:
     files = sources_in(root, "src")
     for file in files:
@@ -112,6 +126,7 @@ def violations(root: Path) -> Iterator[str]:
         if reason := objection(include):
             yield f"{include}: {reason}"
     yield from cycles(includes)
+    yield from types_defined_twice(root, files)
     for include in includes_of(root, sources_in(root, "python/native")):
         if include.header.split("/")[0] in LAYERS and "/" in include.header:
             yield f"{include}: the Python module reaches the engine only through include/tieout"

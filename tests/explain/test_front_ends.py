@@ -38,7 +38,10 @@ def test_markdown_has_the_funnel_the_flags_and_the_slice(tieout: Tieout) -> None
 
 def test_only_a_diff_with_many_differences_suggests_it(tieout: Tieout) -> None:
     assert "--explain" in tieout.run("diff", OLD, NEW, "-k", "id").stdout
-    assert "--explain" not in tieout.run("diff", OLD, NEW, "-k", "id", "--where", "id < 11000", "--ignore", "issued").stdout
+    assert (
+        "--explain"
+        not in tieout.run("diff", OLD, NEW, "-k", "id", "--where", "id < 11000", "--ignore", "issued").stdout
+    )
 
 
 def test_every_path_gives_the_same_explanation(tieout: Tieout) -> None:

@@ -80,7 +80,9 @@ def test_a_masked_column_shows_in_no_rule_or_slice(tieout: Tieout) -> None:
     header = ["id", "group", "code", "name", "v"]
     groups = ["secret-a", "secret-b", "secret-c", "secret-d", "secret-e"]
     left = [[row, groups[row % 5], f"secret{row % 2}", f"secret {row}", row] for row in range(500)]
-    right = [[row, group, f"secret{row % 2}x", name.upper(), v if row % 5 else v**2 + 7] for row, group, _, name, v in left]
+    right = [
+        [row, group, f"secret{row % 2}x", name.upper(), v if row % 5 else v**2 + 7] for row, group, _, name, v in left
+    ]
     write_csv(tieout, "l.csv", header, left)
     write_csv(tieout, "r.csv", header, right)
     outputs = ["--json", "o.json", "--markdown", "o.md", "--html", "o.html"]

@@ -62,3 +62,10 @@ def test_a_cycle_among_subfolders_is_refused(tmp_path: Path, first: str, second:
     outcome = check(tmp_path, f"{second}/b.h", f'"{first}/a.h"')
     assert outcome.returncode == 1
     assert "these folders include each other" in outcome.stdout
+
+
+@pytest.mark.parametrize(("namespace", "status"), [("tieout", 1), ("tieout::expr", 0)])
+def test_two_types_of_one_namespace_may_not_share_a_name(tmp_path: Path, namespace: str, status: int) -> None:
+    check(tmp_path, "base/a.h", "<vector>\nnamespace tieout {\nstruct Node {};\n}")
+    outcome = check(tmp_path, "expr/b.h", f"<vector>\nnamespace {namespace} {{\nclass Node final : Base {{}};\n}}")
+    assert (outcome.returncode, "also defined in src/base/a.h" in outcome.stdout) == (status, status == 1)

@@ -56,8 +56,8 @@ class ValueBins {
   }
 
   template <typename Holds>
-  Condition MakeCondition(std::string sql, size_t constants, const Holds& holds) const {
-    Condition condition{.sql = std::move(sql), .constants = constants, .differing = {}, .all = {}};
+  SliceCondition MakeCondition(std::string sql, size_t constants, const Holds& holds) const {
+    SliceCondition condition{.sql = std::move(sql), .constants = constants, .differing = {}, .all = {}};
     for (const size_t bin : differing_) condition.differing.push_back(holds(bin));
     for (const size_t bin : all_) condition.all.push_back(holds(bin));
     return condition;
@@ -88,7 +88,7 @@ class ValueBins {
 };
 
 void AddValueList(const SampledColumn& column, const ValueBins& bins, const SliceTest& test,
-                  std::vector<Condition>& found) {
+                  std::vector<SliceCondition>& found) {
   const auto count_of = [&](size_t value) { return bins.Between(ValueBins::BinOf(value), ValueBins::BinOf(value)); };
   std::vector<size_t> order(bins.values().size() - 1);
   std::iota(order.begin(), order.end(), 1);
@@ -113,7 +113,7 @@ void AddValueList(const SampledColumn& column, const ValueBins& bins, const Slic
 }
 
 void AddRange(const SampledColumn& column, const ValueBins& bins, const SliceTest& test,
-              std::vector<Condition>& found) {
+              std::vector<SliceCondition>& found) {
   const std::vector<Value>& values = bins.values();
   std::vector<size_t> ordered;
   for (size_t value = 0; value < values.size(); ++value) {
@@ -178,7 +178,7 @@ bool SliceTest::Passes(Contrast inside, size_t constants) const {
          Score(inside, constants) > std::log(kOdds * columns_);
 }
 
-Contrast Condition::Count(const RowWeights& weights) const {
+Contrast SliceCondition::Count(const RowWeights& weights) const {
   Contrast inside;
   for (size_t row = 0; row < differing.size(); ++row)
     inside.differing += differing[row] ? static_cast<double>(weights.differing[row]) : 0;
@@ -186,19 +186,20 @@ Contrast Condition::Count(const RowWeights& weights) const {
   return inside;
 }
 
-Condition Condition::And(const Condition& other) const {
-  Condition both{.sql = sql + " AND " + other.sql,
-                 .constants = constants + other.constants + 1,
-                 .differing = differing,
-                 .all = all};
+SliceCondition SliceCondition::And(const SliceCondition& other) const {
+  SliceCondition both{.sql = sql + " AND " + other.sql,
+                      .constants = constants + other.constants + 1,
+                      .differing = differing,
+                      .all = all};
   for (size_t row = 0; row < differing.size(); ++row) both.differing[row] = differing[row] && other.differing[row];
   for (size_t row = 0; row < all.size(); ++row) both.all[row] = all[row] && other.all[row];
   return both;
 }
 
-std::vector<Condition> FindConditions(const SampledColumn& column, const RowWeights& weights, const SliceTest& test) {
+std::vector<SliceCondition> FindConditions(const SampledColumn& column, const RowWeights& weights,
+                                           const SliceTest& test) {
   const ValueBins bins(column, weights);
-  std::vector<Condition> found;
+  std::vector<SliceCondition> found;
   const size_t nulls = ValueBins::BinOf(0);
   if (test.Score(bins.Between(nulls, nulls), 0) > 0)
     found.push_back(

@@ -48,17 +48,18 @@ struct RowWeights {
 };
 
 /// Holds a filter, and says which rows of the two samples pass it.
-struct Condition {
+struct SliceCondition {
   std::string sql;
   size_t constants = 0;
   std::vector<bool> differing;
   std::vector<bool> all;
 
   Contrast Count(const RowWeights& weights) const;
-  Condition And(const Condition& other) const;
+  SliceCondition And(const SliceCondition& other) const;
 };
 
 /// Returns the best condition of each kind on one column: values, NULLs, and ranges of numbers and times.
-std::vector<Condition> FindConditions(const SampledColumn& column, const RowWeights& weights, const SliceTest& test);
+std::vector<SliceCondition> FindConditions(const SampledColumn& column, const RowWeights& weights,
+                                           const SliceTest& test);
 
 }  // namespace tieout

@@ -20,7 +20,7 @@ constexpr size_t kMostCombined = 12;
 constexpr size_t kMostCounted = 3;
 
 struct SliceCandidate {
-  Condition condition;
+  SliceCondition condition;
   std::vector<size_t> pairs;
   double score = 0;
 };
@@ -120,7 +120,7 @@ class SliceFinder {
     const RowWeights weights{.differing = differing.copies, .all = all_rows_->copies};
     const SliceTest test({TotalOf(weights.differing), TotalOf(weights.all)}, pairs_.size());
     std::vector<SliceCandidate> candidates;
-    const auto add = [&](Condition condition, std::vector<size_t> pairs) {
+    const auto add = [&](SliceCondition condition, std::vector<size_t> pairs) {
       const double score = test.Score(condition.Count(weights), condition.constants);
       candidates.push_back({.condition = std::move(condition), .pairs = std::move(pairs), .score = score});
     };
@@ -137,7 +137,7 @@ class SliceFinder {
           .reader = &slot.reader,
           .differing = &differing.rows.columns[pairs_[i]],
           .all = &all_rows_->rows.columns[i]};
-      for (Condition& condition : FindConditions(column, weights, test)) add(std::move(condition), {pairs_[i]});
+      for (SliceCondition& condition : FindConditions(column, weights, test)) add(std::move(condition), {pairs_[i]});
       keep_best(kMostCombined);
     }
     const std::vector<SliceCandidate> singles = candidates;

@@ -137,8 +137,8 @@ Proposals ProposeShifts(const CellPairs& sample, const TimePairs& times) {
   const ZoneFit zone = FitZone(times);
   if (zone.name.empty()) return fixed;
   Proposals seasonal;
-  const std::string named = fmt::format("the {} side is in {} time, or in a zone like it",
-                                        NameOf(zone.local), zone.name);
+  const std::string named =
+      fmt::format("the {} side is in {} time, or in a zone like it", NameOf(zone.local), zone.name);
   if (TakesZone(sample.rules(), zone.local)) {
     seasonal.push_back(Propose(Cause::kTimeShift, named, {}, false));
     seasonal.back().remedy.zones[zone.local] = zone.name;
