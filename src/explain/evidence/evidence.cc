@@ -23,6 +23,9 @@ void Evidence::Begin(const Pairing& pairing, Context& context) {
   pairing_ = &pairing;
   context_ = &context;
   for (const Status status : kStatuses) rows_.emplace_back(pairing, SideOf(status), context);
+  std::vector<uint32_t> widths = SlotWidths(pairing, kLeft, pairing.compared_end);
+  std::ranges::copy(SlotWidths(pairing, kRight, pairing.compared_end), std::back_inserter(widths));
+  partners_.emplace(std::move(widths), RowSample::Limits{.rows = 512, .bytes = 2 << 20});
   const RowSample::Limits limits{.rows = 512, .bytes = std::max<size_t>((4 << 20) / pairing.compared_end, 2 << 10)};
   for (size_t pair = 0; pair < pairing.compared_end; ++pair) {
     const ColumnPair& rules = pairing.pairs[pair];
@@ -33,7 +36,13 @@ void Evidence::Begin(const Pairing& pairing, Context& context) {
 void Evidence::OnChanged(size_t worker, const Both<Batch>& rows, const ChangeMasks& masks, const RowList& changed) {
   Rows& kept = Of(Status::kChanged);
   const std::vector<uint64_t> ranks = RanksOf(rows[kLeft], pairing_->keys);
+  std::vector<Column> both;
   for (const uint32_t row : changed) {
+    if (partners_->MayEnter(ranks[row])) {
+      for (size_t i = both.size(); i < 2 * cells_.size(); ++i)
+        both.push_back(rows[i < cells_.size() ? kLeft : kRight].columns[i % cells_.size()]);
+      partners_->Offer(ranks[row], both, row);
+    }
     if (kept.sample.MayEnter(ranks[row])) kept.sample.Offer(ranks[row], rows[kLeft].columns, row);
     const std::string_view mask = masks.Of(row);
     for (size_t byte = 0; byte < mask.size(); ++byte) {
@@ -64,6 +73,12 @@ void Evidence::End() {
 Both<Column> Evidence::SampleCells(size_t pair) const {
   const Batch cells = cells_[pair].Draw().rows;
   return {cells.columns[kLeft], cells.columns[kRight]};
+}
+
+Both<Batch> Evidence::SamplePartners() const {
+  const Batch both = partners_->Draw().rows;
+  const auto middle = both.columns.begin() + std::ssize(cells_);
+  return {Batch{both.rows, {both.columns.begin(), middle}}, Batch{both.rows, {middle, both.columns.end()}}};
 }
 
 void Evidence::ScanRows(Status status, const std::vector<int>& slots,

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <deque>
 #include <functional>
+#include <optional>
 
 #include "explain/evidence/row_sample.h"
 #include "result/collector.h"
@@ -32,6 +33,8 @@ class Evidence final : public RowObserver {
   RowSample::Drawn SampleRows(Status status) const { return Of(status).sample.Draw(); }
   /// Returns changed cells of one column, with their partners.
   Both<Column> SampleCells(size_t pair) const;
+  /// Returns both sides of some changed rows. Their unchanged columns are a sample of cells that no rule may alter.
+  Both<Batch> SamplePartners() const;
 
   bool HasAllRows(Status status) const { return status != Status::kChanged || changed_rows_ <= most_changed_rows_; }
   /// Visits every row of a status on all workers, with the cells of these slots.
@@ -56,6 +59,8 @@ class Evidence final : public RowObserver {
   std::atomic<uint64_t> changed_rows_ = 0;
   std::deque<Rows> rows_;
   std::deque<RowSample> cells_;
+  /// Each row has the compared cells of the left side, and then those of the right.
+  std::optional<RowSample> partners_;
 };
 
 }  // namespace tieout

@@ -57,8 +57,6 @@ CellPairs::CellPairs(const Round& round, Both<Field> fields, const Both<Column>&
   }
   const RowList changed = ChangedRows(rules_, fields_, cells);
   cells_ = {cells[kLeft].Take(changed), cells[kRight].Take(changed)};
-  const RowList equal = AllRowsBut(changed, cells[kLeft].rows);
-  equal_cells_ = {cells[kLeft].Take(equal), cells[kRight].Take(equal)};
   for (size_t row = 0; row < changed.size(); ++row) {
     const Both<Value>& pair =
         values_.emplace_back(Both<Value>{rules_.reader(kLeft).Read(cells_[kLeft], row).Owned(),
@@ -67,6 +65,11 @@ CellPairs::CellPairs(const Round& round, Both<Field> fields, const Both<Column>&
     if (const std::optional<Diagnosis> diagnosis = Diagnose(rules_, leaf.left, leaf.right))
       tallies_[static_cast<size_t>(diagnosis->cause)].Add(*diagnosis);
   }
+}
+
+void CellPairs::KeepEqualCells(const Both<Column>& cells) {
+  const RowList equal = AllRowsBut(ChangedRows(rules_, fields_, cells), cells[kLeft].rows);
+  equal_cells_ = {cells[kLeft].Take(equal), cells[kRight].Take(equal)};
 }
 
 size_t CellPairs::CountOf(Cause cause) const {

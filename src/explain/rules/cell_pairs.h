@@ -16,6 +16,9 @@ class CellPairs {
   /// Keeps those of `cells` that differ in `round`. `fields` are those of the round's sources.
   CellPairs(const Round& round, Both<Field> fields, const Both<Column>& cells);
 
+  /// Takes those of `cells` that are equal as the sample on which `CountBroken` works.
+  void KeepEqualCells(const Both<Column>& cells);
+
   size_t size() const { return values_.size(); }
   const ColumnPair& rules() const { return rules_; }
   const Field& field(Side side) const { return fields_[side]; }
@@ -30,7 +33,7 @@ class CellPairs {
 
   /// Returns the rows whose cells are equal under the remedy. If it fails on a cell, there are none.
   RowList Absorbed(const Remedy& remedy) const { return EqualUnder(remedy, cells_); }
-  /// Counts the cells that were left out for being equal, and that differ under the remedy.
+  /// Counts the sampled equal cells that differ under the remedy.
   size_t CountBroken(const Remedy& remedy) const {
     return equal_cells_[kLeft].rows - EqualUnder(remedy, equal_cells_).size();
   }

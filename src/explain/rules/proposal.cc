@@ -56,8 +56,9 @@ Proposals ProposeRules(const CellPairs& sample, bool pairs_rows) {
     // Neither a tolerance nor what a rule leaves in a column can be judged on rows that do not pair.
     if (pairs_rows && (!proposal.remedy.tolerance.empty() || proposal.clears)) continue;
     proposal.absorbed = sample.Absorbed(proposal.remedy);
-    // A few equal cells prove nothing, since rows that were paired by a guess may have them by chance.
-    if (!proposal.absorbed.empty() && sample.CountBroken(proposal.remedy) >= proposal.absorbed.size())
+    // Rows that were paired by a guess may have a few equal cells by chance.
+    const size_t excused = pairs_rows ? proposal.absorbed.size() : 0;
+    if (2 * proposal.absorbed.size() > sample.size() && sample.CountBroken(proposal.remedy) > excused)
       proposal.absorbed.clear();
     most_absorbed[proposal.tier] = std::max(most_absorbed[proposal.tier], proposal.absorbed.size());
   }

@@ -50,10 +50,11 @@ bool TrialPlanner::IsAllowed(const Round& round, const Trial& trial, const Propo
          !rejected_.contains(IdentityOf(trial, proposal));
 }
 
-void TrialPlanner::AddTrial(const Round& round, size_t pair, const Both<Column>& cells, uint64_t changed,
+void TrialPlanner::AddTrial(const Round& round, size_t pair, const Both<Column>& cells, const Both<Batch>& partners, uint64_t changed,
                             std::vector<Trial>& trials) const {
   round.context().CheckInterrupt();
-  const CellPairs sample(round, {round.FieldOf(pair, kLeft), round.FieldOf(pair, kRight)}, cells);
+  CellPairs sample(round, {round.FieldOf(pair, kLeft), round.FieldOf(pair, kRight)}, cells);
+  sample.KeepEqualCells({partners[kLeft].columns[pair], partners[kRight].columns[pair]});
   Trial trial{.pair = pair,
               .names = round.NamesOf(pair),
               .proposals = ProposeRules(sample, pair < round.pairing().identity_end()),
@@ -69,12 +70,10 @@ std::vector<Trial> TrialPlanner::ForUnpairedRows(const Round& round) const {
   std::vector<Trial> trials;
   if (pairing.matching == Matching::kByPosition || unpaired < kLeastAbsorbed) return trials;
   const NearPairs near = FindNearestRows(round, Nearness::kLoose, kProbedRows);
-  const RowList partners = LikelyPartners(pairing, near);
-  for (size_t pair = 0; pair < pairing.identity_end() && partners.size() >= kLeastAbsorbed; ++pair) {
-    AddTrial(round, pair,
-             {near.rows[kLeft].columns[pair].Take(partners), near.rows[kRight].columns[pair].Take(partners)}, unpaired,
-             trials);
-  }
+  const RowList likely = LikelyPartners(pairing, near);
+  const Both<Batch> partners = {near.rows[kLeft].Take(likely), near.rows[kRight].Take(likely)};
+  for (size_t pair = 0; pair < pairing.identity_end() && likely.size() >= kLeastAbsorbed; ++pair)
+    AddTrial(round, pair, {partners[kLeft].columns[pair], partners[kRight].columns[pair]}, partners, unpaired, trials);
   std::ranges::stable_sort(trials, std::greater(), &Trial::changed);
   return trials;
 }
@@ -82,9 +81,10 @@ std::vector<Trial> TrialPlanner::ForUnpairedRows(const Round& round) const {
 std::vector<Trial> TrialPlanner::ForChangedCells(const Round& round) const {
   std::vector<Trial> trials;
   const size_t keys = round.pairing().keys;
+  const Both<Batch> partners = round.evidence().SamplePartners();
   for (size_t pair = keys; pair < round.pairing().compared_end; ++pair) {
     const uint64_t changed = round.result().columns[pair - keys].changed;
-    if (changed >= kLeastAbsorbed) AddTrial(round, pair, round.evidence().SampleCells(pair), changed, trials);
+    if (changed >= kLeastAbsorbed) AddTrial(round, pair, round.evidence().SampleCells(pair), partners, changed, trials);
   }
   std::ranges::stable_sort(trials, std::greater(), &Trial::changed);
   return trials;

@@ -40,7 +40,8 @@ class TrialPlanner {
   static void Prune(const Round& round, std::vector<Trial>& trials);
 
  private:
-  void AddTrial(const Round& round, size_t pair, const Both<Column>& cells, uint64_t changed,
+  /// `cells` are the column's cells to be explained, and `partners` are rows that may have equal cells in it.
+  void AddTrial(const Round& round, size_t pair, const Both<Column>& cells, const Both<Batch>& partners, uint64_t changed,
                 std::vector<Trial>& trials) const;
   bool IsAllowed(const Round& round, const Trial& trial, const Proposal& proposal) const;
 
