@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "explain/evidence/hidden_copies.h"
 #include "explain/remainder/pairings.h"
 #include "explain/remainder/slices.h"
 #include "explain/rules/rule_search.h"
@@ -22,7 +23,7 @@ DiffResult RunAndExplain(const DiffSpec& spec, Context& context, const std::vect
   explanation->settings = search.rule_set().settings();
   explanation->remainder = last.result();
   explanation->remainder.notes.clear();
-  SideEffects::RemoveCopiesFrom(explanation->remainder.samples);
+  RemoveHiddenCopies(explanation->remainder.samples);
   explanation->slices = FindSlices(last);
   std::ranges::move(FindFileSlices(last), std::back_inserter(explanation->slices));
   explanation->likely_pairs = FindLikelyPairs(last, spec.samples);

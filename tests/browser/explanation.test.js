@@ -13,7 +13,7 @@ test("an explained diff opens on its funnel, rules, slice and remaining rows", a
   assert.deepEqual(
     (await tableRows(page, "Differing rows, rule by rule")).map((row) => row.slice(0, 2)),
     [
-      ["With no rule", "1,000"],
+      ["no rule", "1,000"],
       ["client renamed", "1,000"],
       ["issued time shift", "1,000"],
       ["paid recoded", "919"],

@@ -46,6 +46,15 @@ def test_a_slice_is_a_filter_with_exact_counts(tieout: Tieout, columns: list[str
     assert (inside["rows"]["changed"], inside["left"]["rows"]) == (found["rows"], found["rows_in_slice"])
 
 
+def test_a_slice_speaks_of_a_column_as_it_was_before_its_rule(tieout: Tieout) -> None:
+    rows = orders()
+    write_csv(tieout, "l.csv", HEADER, rows)
+    write_csv(tieout, "r.csv", HEADER, [[*row[:2], row[2] * 100, *row[3:]] for row in rows if row[2] < 950])
+    explanation = explain(tieout, "l.csv", "r.csv", "-k", "id")
+    assert explanation["flags"] == ["--left-set", "size=size * 100"]
+    assert [found["where"] for found in explanation["slices"]] == ["size >= 950"]
+
+
 def test_a_file_that_holds_the_differences_is_named(tieout: Tieout) -> None:
     rows = orders()
     (tieout.folder / "parts").mkdir()

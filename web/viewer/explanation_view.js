@@ -55,7 +55,7 @@ function summary(diff, { rules, remaining }) {
  */
 function funnel(diff, rules) {
   /** @type {{label: Children, rows: number}[]} */
-  const steps = [{ label: "With no rule", rows: differingRows(diff.rows) }];
+  const steps = [{ label: "no rule", rows: differingRows(diff.rows) }];
   /** @type {Children[]} */
   let together = [];
   for (const rule of rules.toSorted((a, b) => a.step - b.step)) {

@@ -44,12 +44,12 @@ export function leadingGroups(diff) {
   const status = {
     heading: () => h("div", "", "Row Status"),
     subheadings: [],
-    widths: [10],
+    widths: [11],
     cells: (/** @type {Sample} */ sample) => [h("div", "", badge(sample.status))],
   };
   const identifiers = identifiersOf(diff);
   if (identifiers.length === 0) return [status];
-  const least = Math.ceil(12 / identifiers.length);
+  const least = Math.ceil(14 / identifiers.length);
   const identifier = {
     heading: () => h("div", "", "Row Identifier"),
     subheadings: identifiers.map(

@@ -14,7 +14,7 @@ std::vector<uint32_t> SlotWidths(const Pairing& pairing, Side side, size_t end) 
 }
 
 Evidence::Rows::Rows(const Pairing& pairing, Side side, Context& context)
-    : sample(SlotWidths(pairing, side, pairing.pairs.size()), {.rows = 2048, .bytes = 2 << 20}), spool(context) {
+    : sample(SlotWidths(pairing, side), {.rows = 2048, .bytes = 2 << 20}), spool(context) {
   for (size_t worker = 0; worker < context.threads(); ++worker)
     writers.emplace_back(spool, worker, SlotWidths(pairing, side));
 }

@@ -29,7 +29,7 @@ class Evidence final : public RowObserver {
   void OnUnpaired(size_t worker, Side side, const Batch& rows) override;
   void End() override;
 
-  /// The rows have the columns of `Pairing::pairs`.
+  /// The rows have every slot of their side.
   RowSample::Drawn SampleRows(Status status) const { return Of(status).sample.Draw(); }
   /// Returns changed cells of one column, with their partners.
   Both<Column> SampleCells(size_t pair) const;

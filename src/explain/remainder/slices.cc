@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <numeric>
 
 #include "base/quoting.h"
+#include "explain/evidence/hidden_copies.h"
 #include "explain/remainder/conditions.h"
 #include "expr/expression.h"
 #include "source/empty_as_null.h"
@@ -50,9 +52,10 @@ class SliceFilter {
     return kept.size();
   }
 
-  uint64_t Count(Source& table, Context& context) const {
+  /// `read` says where the table has the columns of `fields()`.
+  uint64_t Count(Source& table, const std::vector<int>& read, Context& context) const {
     std::atomic<uint64_t> rows = 0;
-    ScanTable("count a slice", table, fields(), context,
+    ScanTable("count a slice", table, read, context,
               [&](size_t /*worker*/, const Batch& batch) { rows += Count(batch); });
     return rows;
   }
@@ -73,9 +76,14 @@ class SliceFinder {
       const auto is_found = [&](Side own) {
         return FindColumn(round.run().inputs().opened[own]->fields(), name) == pairing.slots[own][pair].field;
       };
-      if (!pairing.masked(pair) && std::ranges::all_of(kSides, is_found) &&
-          FindAssignment(round.spec(), side, name) == nullptr)
-        pairs_.push_back(pair);
+      if (pairing.masked(pair) || !std::ranges::all_of(kSides, is_found)) continue;
+      const std::optional<size_t> slot =
+          FindAssignment(round.spec(), side, name) == nullptr
+              ? pair
+              : FindHiddenCopy(pairing, side, QuotedColumn(round.FieldOf(pair, side).name));
+      if (!slot) continue;
+      pairs_.push_back(pair);
+      slots_[pair] = *slot;
     }
   }
 
@@ -90,6 +98,9 @@ class SliceFinder {
   }
 
  private:
+  const Slot& SlotOf(size_t pair) const { return round_->pairing().slots[side_][slots_.at(pair)]; }
+  bool ReadsEmptyAsNull(size_t pair) const { return round_->ReadsEmptyAsNull(slots_.at(pair), side_); }
+
   /// Samples some splits, spread over the table. This only chooses the filters that are then counted on all rows.
   RowSample::Drawn SampleTable() const {
     constexpr uint64_t kRowsRead = 400'000;
@@ -97,8 +108,8 @@ class SliceFinder {
     std::vector<int> fields;
     std::vector<uint32_t> widths;
     for (const size_t pair : pairs_) {
-      fields.push_back(round_->pairing().slots[side_][pair].field);
-      widths.push_back(round_->FieldOf(pair, side_).type.width);
+      fields.push_back(SlotOf(pair).field);
+      widths.push_back(SlotOf(pair).reader.stored.width);
     }
     const size_t splits = table.split_count();
     const size_t read =
@@ -110,7 +121,7 @@ class SliceFinder {
     });
     RowSample::Drawn drawn = sample.Draw();
     for (size_t i = 0; i < pairs_.size(); ++i) {
-      if (round_->ReadsEmptyAsNull(pairs_[i], side_)) NullifyEmptyCells(drawn.rows.columns[i]);
+      if (ReadsEmptyAsNull(pairs_[i])) NullifyEmptyCells(drawn.rows.columns[i]);
     }
     return drawn;
   }
@@ -129,14 +140,12 @@ class SliceFinder {
       candidates.resize(std::min(candidates.size(), count));
     };
     for (size_t i = 0; i < pairs_.size(); ++i) {
-      const Slot& slot = round_->pairing().slots[side_][pairs_[i]];
-      const std::string name = QuotedColumn(slot.name);
-      const SampledColumn column{
-          .operand = name,
-          .nullable_operand = round_->ReadsEmptyAsNull(pairs_[i], side_) ? "nullif(" + name + ", '')" : name,
-          .reader = &slot.reader,
-          .differing = &differing.rows.columns[pairs_[i]],
-          .all = &all_rows_->rows.columns[i]};
+      const std::string name = QuotedColumn(round_->pairing().name(pairs_[i]));
+      const SampledColumn column{.operand = name,
+                                 .nullable_operand = ReadsEmptyAsNull(pairs_[i]) ? "nullif(" + name + ", '')" : name,
+                                 .reader = &SlotOf(pairs_[i]).reader,
+                                 .differing = &differing.rows.columns[slots_.at(pairs_[i])],
+                                 .all = &all_rows_->rows.columns[i]};
       for (SliceCondition& condition : FindConditions(column, weights, test)) add(std::move(condition), {pairs_[i]});
       keep_best(kMostCombined);
     }
@@ -157,17 +166,21 @@ class SliceFinder {
   std::optional<Slice> CountExactly(Status status, const SliceCandidate& candidate) try {
     Context& context = round_->context();
     const SliceFilter filter(*round_, side_, candidate.condition.sql);
+    std::vector<int> slots;
+    std::vector<int> read;
+    const std::vector<Slot>& all_slots = round_->pairing().slots[side_];
+    for (const int field : filter.fields()) {
+      const auto pair = static_cast<size_t>(std::ranges::find(all_slots, field, &Slot::field) - all_slots.begin());
+      slots.push_back(static_cast<int>(slots_.at(pair)));
+      read.push_back(SlotOf(pair).field);
+    }
     Slice slice{.status = status,
                 .where = candidate.condition.sql,
-                .rows_in_slice = filter.Count(round_->source(side_), context)};
+                .rows_in_slice = filter.Count(round_->source(side_), read, context)};
     const Contrast totals{static_cast<double>(RowsOf(round_->result().rows, status)),
                           static_cast<double>(round_->result().sides[side_].rows)};
     if (2 * static_cast<double>(slice.rows_in_slice) > totals.all) return std::nullopt;
 
-    std::vector<int> slots;
-    const std::vector<Slot>& all_slots = round_->pairing().slots[side_];
-    for (const int field : filter.fields())
-      slots.push_back(static_cast<int>(std::ranges::find(all_slots, field, &Slot::field) - all_slots.begin()));
     if (!round_->evidence().HasAllRows(status) && !whole_round_)
       whole_round_.emplace(round_->spec(), context, std::vector<RowObserver*>(), UINT64_MAX);
     std::atomic<uint64_t> rows = 0;
@@ -180,7 +193,8 @@ class SliceFinder {
                      candidate.condition.constants))
       return std::nullopt;
     // The filter must not fail on the other side either.
-    SliceFilter(*round_, Other(side_), slice.where).Count(*round_->run().inputs().opened[Other(side_)], context);
+    const SliceFilter other(*round_, Other(side_), slice.where);
+    other.Count(*round_->run().inputs().opened[Other(side_)], other.fields(), context);
     for (const size_t pair : candidate.pairs) slice.columns.push_back(round_->pairing().name(pair));
     return slice;
   } catch (const Error& error) {
@@ -192,6 +206,8 @@ class SliceFinder {
   Side side_;
   /// These are the column pairs that a filter may name.
   std::vector<size_t> pairs_;
+  /// Holds the slot that has each of them as it was read.
+  std::map<size_t, size_t> slots_;
   std::optional<RowSample::Drawn> all_rows_;
   /// This is the same round again, if it had too many changed rows to keep.
   std::optional<Round> whole_round_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "base/quoting.h"
+#include "explain/evidence/hidden_copies.h"
 #include "options/option.h"
 
 namespace tieout {
@@ -40,6 +42,11 @@ DiffSpec RuleSet::AppliedTo(DiffSpec spec) const {
     FindOption(setting.option)->Apply({setting.value}, setting.option.side ? NameOf(*setting.option.side) : "", all);
   static_cast<DiffOptions&>(spec) = std::move(all.diff);
   spec.sides = std::move(all.tables);
+  for (const OfColumn& column : columns_) {
+    for (const Side side : kSides) {
+      if (!column.remedy.expressions[side].empty()) AddHiddenCopy(spec, side, QuotedColumn(column.names[side]));
+    }
+  }
   return spec;
 }
 

@@ -16,7 +16,8 @@ class RuleSet {
   Remedy Add(const Both<std::string>& names, const Remedy& remedy);
 
   std::vector<Setting> settings() const;
-  /// Returns the spec as it would be if the user had added these options.
+  /// Returns the spec as it would be if the user had added these options. It has a hidden copy of each column that they
+  /// rewrite, because a slice speaks of the column as it was read.
   DiffSpec AppliedTo(DiffSpec spec) const;
 
   static Setting RenameSetting(const Both<std::string>& names) {

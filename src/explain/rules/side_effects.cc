@@ -6,15 +6,17 @@
 
 #include "base/quoting.h"
 #include "compare/row_hasher.h"
+#include "explain/evidence/hidden_copies.h"
 #include "result/explanation.h"
 #include "source/empty_as_null.h"
 
 namespace tieout {
 namespace {
 
-constexpr std::string_view kCopyPrefix = "\x01tieout copy ";
-
-std::string CopyName(Side side, size_t pair) { return fmt::format("{}{} {}", kCopyPrefix, NameOf(side), pair); }
+std::string ExpressionIn(const DiffSpec& spec, Side side, const std::string& column) {
+  const ColumnSetting* assignment = FindAssignment(spec, side, column);
+  return assignment != nullptr ? assignment->text : QuotedColumn(column);
+}
 
 }  // namespace
 
@@ -24,30 +26,18 @@ SideEffects::SideEffects(const Round& before, std::vector<size_t> tried)
   copied_ = std::move(tried);
 }
 
+std::string SideEffects::ExpressionBefore(Side side, size_t pair) const {
+  return ExpressionIn(before_->spec(), side, before_->FieldOf(pair, side).name);
+}
+
 void SideEffects::AddCopiesTo(DiffSpec& spec) {
-  const auto expression_in = [&](const DiffSpec& one, Side side, size_t pair) {
-    const std::string& name = before_->FieldOf(pair, side).name;
-    const ColumnSetting* assignment = FindAssignment(one, side, name);
-    return assignment != nullptr ? assignment->text : QuotedColumn(name);
-  };
   std::erase_if(copied_, [&](size_t pair) {
     return std::ranges::all_of(kSides, [&](Side side) {
-      return expression_in(spec, side, pair) == expression_in(before_->spec(), side, pair);
+      return ExpressionIn(spec, side, before_->FieldOf(pair, side).name) == ExpressionBefore(side, pair);
     });
   });
   for (const size_t pair : copied_) {
-    for (const Side side : kSides) {
-      spec.sides[side].set.push_back({CopyName(side, pair), expression_in(before_->spec(), side, pair)});
-      spec.passthrough.push_back(CopyName(side, pair));
-    }
-  }
-}
-
-void SideEffects::RemoveCopiesFrom(std::vector<Sample>& samples) {
-  for (Sample& sample : samples) {
-    for (std::optional<PrintedRow>& row : sample.sides) {
-      if (row) std::erase_if(*row, [](const NamedValue& value) { return value.name.starts_with(kCopyPrefix); });
-    }
+    for (const Side side : kSides) AddHiddenCopy(spec, side, ExpressionBefore(side, pair));
   }
 }
 
@@ -58,10 +48,8 @@ void SideEffects::Begin(const Pairing& pairing, Context& /*context*/) {
       Fail("{} auto chooses another key under this rule", "key"_option);
   }
   for (const Side side : kSides) {
-    const std::vector<Slot>& slots = pairing.slots[side];
     for (const size_t pair : copied_)
-      copy_slots_[side].push_back(
-          static_cast<size_t>(std::ranges::find(slots, CopyName(side, pair), &Slot::name) - slots.begin()));
+      copy_slots_[side].push_back(FindHiddenCopy(pairing, side, ExpressionBefore(side, pair)).value_or(SIZE_MAX));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "explain/evidence/round.h"
@@ -19,7 +20,6 @@ class SideEffects final : public RowObserver {
 
   /// Adds the hidden copies to the spec of the new round.
   void AddCopiesTo(DiffSpec& spec);
-  static void RemoveCopiesFrom(std::vector<Sample>& samples);
 
   bool sees_every_status() const override { return true; }
   void Begin(const Pairing& pairing, Context& context) override;
@@ -35,6 +35,7 @@ class SideEffects final : public RowObserver {
   std::optional<uint64_t> ChangedRowsAfter(size_t step) const;
 
  private:
+  std::string ExpressionBefore(Side side, size_t pair) const;
   /// Returns the compared columns of a side's rows as the round before saw them.
   Batch AsBefore(Side side, const Batch& rows) const;
 

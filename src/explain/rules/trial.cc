@@ -50,8 +50,8 @@ bool TrialPlanner::IsAllowed(const Round& round, const Trial& trial, const Propo
          !rejected_.contains(IdentityOf(trial, proposal));
 }
 
-void TrialPlanner::AddTrial(const Round& round, size_t pair, const Both<Column>& cells, const Both<Batch>& partners, uint64_t changed,
-                            std::vector<Trial>& trials) const {
+void TrialPlanner::AddTrial(const Round& round, size_t pair, const Both<Column>& cells, const Both<Batch>& partners,
+                            uint64_t changed, std::vector<Trial>& trials) const {
   round.context().CheckInterrupt();
   CellPairs sample(round, {round.FieldOf(pair, kLeft), round.FieldOf(pair, kRight)}, cells);
   sample.KeepEqualCells({partners[kLeft].columns[pair], partners[kRight].columns[pair]});

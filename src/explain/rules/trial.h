@@ -41,8 +41,8 @@ class TrialPlanner {
 
  private:
   /// `cells` are the column's cells to be explained, and `partners` are rows that may have equal cells in it.
-  void AddTrial(const Round& round, size_t pair, const Both<Column>& cells, const Both<Batch>& partners, uint64_t changed,
-                std::vector<Trial>& trials) const;
+  void AddTrial(const Round& round, size_t pair, const Both<Column>& cells, const Both<Batch>& partners,
+                uint64_t changed, std::vector<Trial>& trials) const;
   bool IsAllowed(const Round& round, const Trial& trial, const Proposal& proposal) const;
 
   const DiffSpec* asked_;
