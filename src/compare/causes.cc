@@ -135,7 +135,8 @@ std::optional<Diagnosis> DiagnoseNumber(const ColumnPair& pair, const Decimal& l
     const int32_t places = std::min(left_places, right_places);
     const Decimal& coarse = left_places < right_places ? left : right;
     const Decimal& fine = left_places < right_places ? right : left;
-    if (IsRounded(coarse, fine, places)) return Diagnosis{Cause::kRounding, places, (right - left).Abs()};
+    if (IsRounded(coarse, fine, places))
+      return Diagnosis{Cause::kRounding, places, (right - left).Abs(), left_places < right_places};
     if (coarse == fine.Rounded(places, Rounding::kTowardZero))
       return Diagnosis{Cause::kTruncation, places, (right - left).Abs()};
   }

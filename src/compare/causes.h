@@ -42,6 +42,8 @@ struct Diagnosis {
   int32_t amount = 0;
   /// Holds |right − left| if a tolerance could absorb this kind of change.
   std::optional<Decimal> gap = std::nullopt;
+  /// Whether a rounding goes from the right side to the left.
+  bool is_reversed = false;
 
   static constexpr int32_t kWholeMinutes = -1;
   static constexpr int32_t kWholeDays = -2;

@@ -19,9 +19,14 @@ struct Finding {
   int32_t amount = 0;
   /// This is 0 for a cause that has no gap.
   int64_t gap = 0;
+  bool is_reversed = false;
 
-  static Finding Of(Cause cause, int64_t amount = 0, int64_t gap = 0) {
-    return {.kind = Kind::kCause, .cause = cause, .amount = static_cast<int32_t>(amount), .gap = gap};
+  static Finding Of(Cause cause, int64_t amount = 0, int64_t gap = 0, bool is_reversed = false) {
+    return {.kind = Kind::kCause,
+            .cause = cause,
+            .amount = static_cast<int32_t>(amount),
+            .gap = gap,
+            .is_reversed = is_reversed};
   }
 };
 
@@ -104,7 +109,7 @@ Finding DiagnoseScaled(int64_t left, int64_t right, int scale, Both<int> places)
     const auto [coarse, fine] = places[kLeft] < places[kRight] ? std::pair(left, right) : std::pair(right, left);
     const bool is_toward_zero = (fine > 0) == (fine > coarse);
     if (2 * gap < unit || (unit > 0 && 2 * gap == unit && (!is_toward_zero || coarse / unit % 2 == 0)))
-      return Finding::Of(Cause::kRounding, kept, gap);
+      return Finding::Of(Cause::kRounding, kept, gap, places[kLeft] < places[kRight]);
     if (gap < unit && is_toward_zero) return Finding::Of(Cause::kTruncation, kept, gap);
   }
   if (left == -right) return Finding::Of(Cause::kSign);
@@ -144,13 +149,14 @@ int PlacesOf(const CellReader& reader, const Column& cells, size_t row) {
   return *last == '.' ? static_cast<int>(last - text.rbegin()) : -1;
 }
 
-/// Sums up findings by their cause and amount.
+/// Sums up findings by their cause, amount and direction.
 class FindingCounter {
  public:
   void Add(const Finding& finding) {
     if (finding.kind != Finding::Kind::kCause) return;
     auto total = std::ranges::find_if(totals_, [&](const Total& each) {
-      return each.widest.cause == finding.cause && each.widest.amount == finding.amount;
+      return each.widest.cause == finding.cause && each.widest.amount == finding.amount &&
+             each.widest.is_reversed == finding.is_reversed;
     });
     if (total == totals_.end()) total = totals_.insert(total, {.widest = finding, .cells = 0});
     total->widest.gap = std::max(total->widest.gap, finding.gap);
@@ -161,7 +167,8 @@ class FindingCounter {
     for (const auto& [widest, cells] : totals_) {
       count({.cause = widest.cause,
              .amount = widest.amount,
-             .gap = widest.gap > 0 ? std::optional(Decimal(widest.gap, -scale)) : std::nullopt},
+             .gap = widest.gap > 0 ? std::optional(Decimal(widest.gap, -scale)) : std::nullopt,
+             .is_reversed = widest.is_reversed},
             cells);
     }
   }

@@ -21,6 +21,7 @@ DiffResult RunAndExplain(const DiffSpec& spec, Context& context, const std::vect
   explanation->rules = search.rules();
   std::ranges::stable_sort(explanation->rules, std::greater(), &Rule::cells);
   explanation->settings = search.rule_set().settings();
+  explanation->near_misses = search.near_misses();
   explanation->remainder = last.result();
   explanation->remainder.notes.clear();
   RemoveHiddenCopies(explanation->remainder.samples);

@@ -61,7 +61,16 @@ Json LikelyPairJson(const Sample& pair) {
 Json ExplanationJson(const DiffResult& result) {
   const Explanation& explanation = *result.explanation;
   Json whole = DiffJson(explanation.remainder);
+  const auto near_miss_json = [&](const NearMiss& miss) {
+    return Json{{"cause", miss.rule.cause},
+                {"column", Text(miss.rule.column)},
+                {"flags", Array(ArgumentsOf(miss.rule.settings), Text)},
+                {"cells", miss.rule.cells},
+                {"broken_cells", miss.broken_cells},
+                {"message", Text(NearMissPhrase(miss, explanation))}};
+  };
   Json json = {{"rules", Array(explanation.rules, RuleJson)},
+               {"near_misses", Array(explanation.near_misses, near_miss_json)},
                {"flags", Array(ArgumentsOf(explanation.settings), Text)},
                {"remaining", CountsJson(explanation.remainder.rows)},
                {"remaining_samples", std::move(whole["samples"])},

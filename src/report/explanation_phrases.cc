@@ -49,10 +49,36 @@ std::string SlicePhrase(const Slice& slice, const DiffResult& remainder) {
       slice.rows == rows && !slice.estimated
           ? "all " + WithCommas(rows)
           : fmt::format("{} of the {}", CellsPhrase(slice.rows, slice.estimated), WithCommas(rows));
+  // A filter would pick other rows on the right if its column has changed.
+  const bool is_left_only = std::ranges::any_of(remainder.columns, [&](const ColumnResult& column) {
+    return slice.status == Status::kChanged && column.changed > 0 && std::ranges::count(slice.columns, column.name) > 0;
+  });
   return fmt::format("{} {} rows {}, which is {} of the table ({})", part, NameOf(slice.status),
-                     slice.file.empty() ? "have " + slice.where : "are in " + MaskUrl(slice.file),
+                     slice.file.empty() ? "have " + slice.where + (is_left_only ? " on the left" : "")
+                                        : "are in " + MaskUrl(slice.file),
                      Share(slice.rows_in_slice, remainder.sides[SideOf(slice.status)].rows),
                      Counted(slice.rows_in_slice, "row"));
+}
+
+std::string NearMissPhrase(const NearMiss& miss, const Explanation& explanation) {
+  const std::vector<Setting>& settings = miss.rule.settings;
+  const std::string added =
+      explanation.is_for_suite ? Join(Split(Trim(SettingsYaml(settings)), '\n'), " ") : ShellTextOf(settings);
+  return fmt::format(
+      "{}: \"{}\" fits {}, but not {} that {} equal now and may have been left unconverted; to see {}, add {}",
+      miss.rule.column, miss.rule.message, Counted(miss.rule.cells, "cell"), WithCommas(miss.broken_cells),
+      miss.broken_cells == 1 ? "is" : "are", miss.broken_cells == 1 ? "it" : "them", added);
+}
+
+std::string RewrittenPhrase(const Explanation& explanation) {
+  std::vector<std::string> columns;
+  for (const Setting& setting : explanation.settings) {
+    if (setting.option.name == "set"_option.name)
+      columns.push_back(fmt::format("the {} {}", NameOf(setting.option.side.value_or(kLeft)), setting.value.column));
+  }
+  if (columns.empty()) return {};
+  return fmt::format("the remaining rows show {} as the rules rewrote {}", SomeOf(columns),
+                     columns.size() == 1 ? "it" : "them");
 }
 
 std::string NaturalKeyPhrase(const DiffResult& result) {

@@ -18,6 +18,9 @@ std::string RulePhrase(const Rule& rule);
 /// Lists the counts that are not 0, as in "3 changed, 120 removed".
 std::string CountsPhrase(const RowCounts& rows);
 std::string SlicePhrase(const Slice& slice, const DiffResult& remainder);
+std::string NearMissPhrase(const NearMiss& miss, const Explanation& explanation);
+/// Says which columns the remaining rows show as the rules rewrote them. It is empty if there are none.
+std::string RewrittenPhrase(const Explanation& explanation);
 std::string NaturalKeyPhrase(const DiffResult& result);
 
 /// Returns the settings as keys of a check, in YAML.

@@ -126,6 +126,7 @@ std::string Causes(const DiffResult& result) {
   if (!result.explanation) return Columns(result);
   const Explanation& explanation = *result.explanation;
   std::vector<std::string> places;
+  for (const NearMiss& miss : explanation.near_misses) places.push_back(NearMissPhrase(miss, explanation));
   if (explanation.natural_key) places.push_back(NaturalKeyPhrase(result));
   for (const Slice& slice : explanation.slices) places.push_back(SlicePhrase(slice, explanation.remainder));
   for (const Sample& pair : explanation.likely_pairs) {
@@ -136,6 +137,9 @@ std::string Causes(const DiffResult& result) {
     }
     places.push_back("a removed and an added row differ only in " + Join(changes));
   }
+  if (std::string rewritten = RewrittenPhrase(explanation);
+      !rewritten.empty() && !explanation.remainder.samples.empty())
+    places.push_back(std::move(rewritten));
   return Rules(result) + Columns(explanation.remainder) + Bullets(places);
 }
 

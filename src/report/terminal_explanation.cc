@@ -62,7 +62,9 @@ void PrintRules(const DiffResult& result, Screen& screen) {
 
 void PrintSlices(const DiffResult& result, Screen& screen) {
   const Explanation& explanation = *result.explanation;
-  if (explanation.natural_key || !explanation.slices.empty()) screen.Gap();
+  if (explanation.natural_key || !explanation.slices.empty() || !explanation.near_misses.empty()) screen.Gap();
+  for (const NearMiss& miss : explanation.near_misses)
+    screen.Prose({{"  "}, {"near", Ink::kCyan}, {"   "}}, {NearMissPhrase(miss, explanation)});
   if (explanation.natural_key) screen.Prose({{"  "}, {"key", Ink::kCyan}, {"    "}}, {NaturalKeyPhrase(result)});
   for (const Slice& slice : explanation.slices)
     screen.Prose({{"  "}, {"where", Ink::kCyan}, {"  "}}, {SlicePhrase(slice, explanation.remainder)});

@@ -7,6 +7,7 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "report/explanation_phrases.h"
 #include "report/phrases.h"
 #include "report/terminal_explanation.h"
 #include "report/terminal_profile.h"
@@ -209,6 +210,8 @@ std::string TerminalReport(const DiffResult& result, TerminalStyle style) {
   if (result.breakdown && !result.breakdown->groups.empty()) PrintBreakdown(*result.breakdown, screen);
   PrintSamples(shown, explanation != nullptr && !explanation->rules.empty(), screen);
   if (explanation != nullptr) {
+    if (const std::string rewritten = RewrittenPhrase(*explanation); !rewritten.empty() && !shown.samples.empty())
+      screen.Prose({{"  "}}, {rewritten, Ink::kDim});
     PrintLikelyPairs(explanation->likely_pairs, screen);
     PrintLinesToPaste(*explanation, screen);
   } else if (result.rows.flagged >= kWorthExplaining) {

@@ -71,11 +71,12 @@ std::string AsExactNumber(const Type& type) {
 
 void CauseTally::Add(const Diagnosis& diagnosis, uint64_t count) {
   cells[diagnosis.amount] += count;
+  if (diagnosis.is_reversed) reversed += count;
   if (diagnosis.gap && (!widest_gap || *diagnosis.gap > *widest_gap)) widest_gap = diagnosis.gap;
 }
 
 CauseResult ExplainCause(Cause cause, const CauseTally& tally, const std::string& column, const ColumnPair& pair) {
-  CauseResult result{.cause = cause, .cells = 0, .words = {}, .remedy = {}, .flag = {}};
+  CauseResult result{.cause = cause, .cells = 0, .words = {}, .remedy = {}, .flag = {}, .reversed = tally.reversed};
   for (const auto& [amount, cells] : tally.cells) result.cells += cells;
   const int32_t commonest =
       std::ranges::max_element(tally.cells, {}, [](const auto& entry) { return entry.second; })->first;

@@ -15,6 +15,7 @@ struct CauseTally {
   /// Maps each `Diagnosis::amount` to its number of cells.
   std::map<int32_t, uint64_t> cells;
   std::optional<Decimal> widest_gap;
+  uint64_t reversed = 0;
 
   void Add(const Diagnosis& diagnosis, uint64_t count = 1);
 };

@@ -98,12 +98,13 @@ void ColumnTally::Merge(ColumnTally other) {
   respelled_ += other.respelled_;
   for (const auto& [cause, tally] : other.causes_) {
     for (const auto& [amount, cells] : tally.cells) causes_[cause].Add({cause, amount, tally.widest_gap}, cells);
+    causes_[cause].reversed += tally.reversed;
   }
   changes_.Merge(std::move(other.changes_));
   paths_.Merge(std::move(other.paths_));
 }
 
-void Transfer(Archive& archive, CauseTally& tally) { archive(tally.cells, tally.widest_gap); }
+void Transfer(Archive& archive, CauseTally& tally) { archive(tally.cells, tally.widest_gap, tally.reversed); }
 
 void ColumnTally::Transfer(Archive& archive) { archive(changed_, tolerated_, respelled_, causes_, changes_, paths_); }
 

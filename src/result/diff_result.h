@@ -84,6 +84,8 @@ struct CauseResult {
   std::string flag;
   /// Whether that flag would alter every cell, although most are already equal.
   bool is_partial = false;
+  /// Counts the cells in which the left value is the right one rounded.
+  uint64_t reversed = 0;
 };
 
 /// Something that many of a column's changed cells have in common.

@@ -28,6 +28,12 @@ struct Rule {
   std::optional<uint64_t> rows_left = {};
 };
 
+/// Describes what would be a rule if it did not make a few equal cells differ. A conversion may have missed those.
+struct NearMiss {
+  Rule rule;
+  uint64_t broken_cells = 0;
+};
+
 /// Describes a part of a table that holds most of a status's remaining rows, and far fewer of all rows.
 struct Slice {
   Status status = Status::kChanged;
@@ -52,6 +58,7 @@ struct Explanation {
   /// The rule that absorbs the most cells comes first.
   std::vector<Rule> rules;
   std::vector<Setting> settings;
+  std::vector<NearMiss> near_misses;
   /// This is the result of the same diff under `settings`, without its notes and previews.
   DiffResult remainder;
   std::vector<Slice> slices;

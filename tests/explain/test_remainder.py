@@ -55,6 +55,15 @@ def test_a_slice_speaks_of_a_column_as_it_was_before_its_rule(tieout: Tieout) ->
     assert [found["where"] for found in explanation["slices"]] == ["size >= 950"]
 
 
+def test_dates_that_are_stored_as_text_give_a_range(tieout: Tieout) -> None:
+    ids = Random(1).sample(range(10**6), 2800)
+    days = [f"2024-02-{row % 28 + 1:02}" for row in range(2800)]
+    write_parquet(tieout, "l.parquet", {"id": ids, "day": days})
+    write_csv(tieout, "r.csv", ["id", "day"], [row for row in zip(ids, days, strict=True) if row[1] < "2024-02-23"])
+    (found,) = explain(tieout, "l.parquet", "r.csv", "-k", "id")["slices"]
+    assert (found["where"], found["rows"]) == ("day >= '2024-02-23'", 600)
+
+
 def test_a_file_that_holds_the_differences_is_named(tieout: Tieout) -> None:
     rows = orders()
     (tieout.folder / "parts").mkdir()

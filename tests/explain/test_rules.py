@@ -147,3 +147,83 @@ def test_the_printed_command_runs_in_a_shell(tieout: Tieout) -> None:
         check=False,
     )
     assert (pasted.returncode, pasted.stdout[:4]) == (0, "SAME"), pasted.stderr
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        (lambda row: ["EUR", "USD"][row % 2], lambda _: None),
+        (lambda row: ["paid", "refunded"][row % 2], lambda row: ["paid", None][row % 2]),
+        (lambda row: f"0.{row % 40 + 1:02}", lambda _: 0),
+        (lambda row: f"A{row}", lambda _: "A"),
+    ],
+    ids=["wiped", "one value lost", "zeroed", "overwritten"],
+)
+def test_lost_data_gets_no_rule(tieout: Tieout, left, right) -> None:
+    assert explain(tieout, *write_pair(tieout, list(map(left, IDS)), list(map(right, IDS))))["rules"] == []
+
+
+@pytest.mark.parametrize("token", ["N/A", "(null)", "-", "-999", "1900-01-01", "9999-12-31 23:59:59"])
+def test_a_placeholder_that_became_null_is_a_rule(tieout: Tieout, token: str) -> None:
+    arguments = write_pair(
+        tieout, [token if row % 3 else "a" for row in IDS], [None if row % 3 else "a" for row in IDS]
+    )
+    explanation = explain(tieout, *arguments)
+    assert (causes_of(explanation), explanation["remaining"]) == ([("v", "null_token")], NOTHING)
+
+
+@pytest.mark.parametrize("rows", [200, 20_000])
+@pytest.mark.parametrize("spelling", ["{:.2f}", "{:.4f}"])
+def test_rounding_does_not_absorb_a_value_that_gained_digits(tieout: Tieout, rows: int, spelling: str) -> None:
+    left = [Decimal(row * 7919 % 100_003 * 10 + 1).scaleb(-4) for row in range(rows)]
+    right = [spelling.format(round(number, 2)) for number in left]
+    left[7], right[7] = "12.34", "12.344"
+    explanation = explain(tieout, *write_pair(tieout, left, right))
+    assert (causes_of(explanation), remaining_keys(explanation)) == ([("v", "rounding")], ["7"])
+
+
+def test_rounding_to_whole_numbers_that_are_written_as_floats(tieout: Tieout) -> None:
+    left = [row * 1.3713 for row in IDS]
+    explanation = explain(tieout, *write_pair(tieout, left, [float(round(number)) for number in left]))
+    assert (causes_of(explanation), explanation["remaining"]) == ([("v", "rounding")], NOTHING)
+
+
+def test_constant_columns_are_not_taken_for_each_other(tieout: Tieout) -> None:
+    write_csv(tieout, "l.csv", ["id", "deleted", "currency"], [(row, 0, "EUR") for row in IDS])
+    write_csv(tieout, "r.csv", ["id", "retries", "unit"], [(row, 0, "EUR") for row in IDS])
+    assert explain(tieout, "l.csv", "r.csv", "-k", "id")["flags"] == ["--rename", "currency=unit"]
+
+
+def test_a_row_that_a_conversion_missed_is_a_near_miss(tieout: Tieout) -> None:
+    arguments = write_pair(tieout, [row + 1 for row in IDS], [row + 1 if row == 6 else 100 * (row + 1) for row in IDS])
+    explanation = explain(tieout, *arguments)
+    (miss,) = explanation["near_misses"]
+    assert (explanation["rules"], miss["cause"], miss["cells"], miss["broken_cells"]) == ([], "scale", 199, 1)
+    assert [sample["key"]["id"] for sample in diff(tieout, *arguments, *miss["flags"])["samples"]] == ["6"]
+    assert "fits 199 cells, but not 1" in tieout.run("diff", *arguments, "--explain").stdout
+
+
+def test_a_shift_spares_the_dates_that_mean_no_end(tieout: Tieout) -> None:
+    left = [datetime(2024, 1, 1) + timedelta(minutes=17 * row) if row % 3 else datetime(9999, 12, 31) for row in IDS]
+    right = [time if time.year == 9999 else time + timedelta(hours=2) for time in left]
+    explanation = explain(tieout, *write_pair(tieout, left, right))
+    assert (causes_of(explanation), explanation["remaining"]) == ([("v", "time_shift")], NOTHING)
+
+
+@pytest.mark.parametrize(("hours", "cause"), [(0, "type"), (2, "time_shift")])
+def test_times_that_are_stored_as_text(tieout: Tieout, hours: int, cause: str) -> None:
+    times = [datetime(2024, 1, 1) + timedelta(minutes=17 * row) for row in IDS]
+    write_parquet(tieout, "l.parquet", {"id": IDS, "v": [str(time) for time in times]})
+    write_parquet(
+        tieout, "r.parquet", {"id": IDS, "v": [(time + timedelta(hours=hours)).isoformat() for time in times]}
+    )
+    explanation = explain(tieout, "l.parquet", "r.parquet", "-k", "id")
+    assert (causes_of(explanation), explanation["remaining"]) == ([("v", cause)], NOTHING)
+
+
+@pytest.mark.parametrize("nulls", range(480, 530, 10))
+def test_two_causes_that_each_have_about_half_of_a_column(tieout: Tieout, nulls: int) -> None:
+    left = [None if row <= nulls else f"{row * 37}.{row % 90 + 10}3" for row in range(1000)]
+    right = [round(Decimal(number), 1) if number else -999 for number in left]
+    explanation = explain(tieout, *write_pair(tieout, left, right))
+    assert (causes_of(explanation), explanation["remaining"]) == ([("v", "null_token"), ("v", "rounding")], NOTHING)

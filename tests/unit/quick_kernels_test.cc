@@ -125,7 +125,7 @@ TEST(QuickKernels, VerdictsAreThoseOfSingleValues) {
 
 TEST(QuickKernels, CausesAreThoseOfSingleValues) {
   const auto describe = [](const std::optional<Diagnosis>& found) {
-    return found ? fmt::format("{} {} {}", NameOf(found->cause), found->amount,
+    return found ? fmt::format("{} {} {} {}", NameOf(found->cause), found->amount, found->is_reversed,
                                found->gap ? found->gap->Normalized().ToString() : "")
                  : "";
   };

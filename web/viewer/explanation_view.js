@@ -22,6 +22,7 @@ export function explanationView(diff, explanation) {
   const { rules, natural_key, likely_pairs } = explanation;
   const remainder = { ...diff, ...explanation.remainder, samples: explanation.remaining_samples };
   const places = [...explanation.slices, ...explanation.file_slices].map((slice) => slice.message);
+  const misses = explanation.near_misses.map((miss) => miss.message);
   const remains = differingRows(explanation.remaining) > 0;
   return h(
     "div",
@@ -29,9 +30,13 @@ export function explanationView(diff, explanation) {
     message(summary(diff, explanation), remains ? "" : "same"),
     natural_key && message(natural_key.message, "changed"),
     rules.length > 0 && [funnel(diff, rules), rulesCard(rules), linesToPaste(explanation)],
+    misses.length > 0 && card({ title: "Nearly a rule" }, sentenceList(misses)),
     places.length > 0 && card({ title: "Where the remaining rows lie" }, sentenceList(places)),
     likely_pairs.length > 0 && likelyPairs(remainder, likely_pairs),
-    remains && [h("h2", "", "The remaining rows"), valuesView(remainder)],
+    remains && [
+      h("h2", "", "The remaining rows", rules.length > 0 && ", with their values under the rules"),
+      valuesView(remainder),
+    ],
   );
 }
 

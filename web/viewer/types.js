@@ -87,6 +87,7 @@
 /**
  * @typedef {object} Explanation
  * @property {Rule[]} rules
+ * @property {{message: string}[]} near_misses
  * @property {Record<Status, number>} remaining
  * @property {Sample[]} remaining_samples
  * @property {Pick<Diff, "rows" | "schema" | "columns" | "change_sets">} remainder

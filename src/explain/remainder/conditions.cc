@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/quoting.h"
+#include "base/text.h"
 #include "values/calendar.h"
 
 namespace tieout {
@@ -112,14 +113,20 @@ void AddValueList(const SampledColumn& column, const ValueBins& bins, const Slic
                          [&](size_t bin) { return bin % 2 == 1 && std::ranges::binary_search(order, bin / 2); }));
 }
 
+/// Dates that are stored as text sort as dates do, if they start with the year.
+bool MayBoundARange(const Value& value) {
+  if (value.kind() != Value::Kind::kText)
+    return value.kind() == Value::Kind::kNumber || value.kind() == Value::Kind::kInstant;
+  const std::string_view text = value.bytes();
+  return text.size() >= 10 && IsDigit(text[0]) && text[4] == '-' && text[7] == '-';
+}
+
 void AddRange(const SampledColumn& column, const ValueBins& bins, const SliceTest& test,
               std::vector<SliceCondition>& found) {
   const std::vector<Value>& values = bins.values();
   std::vector<size_t> ordered;
   for (size_t value = 0; value < values.size(); ++value) {
-    const Value::Kind kind = values[value].kind();
-    if ((kind == Value::Kind::kNumber || kind == Value::Kind::kInstant) && values[value].number().is_finite())
-      ordered.push_back(value);
+    if (MayBoundARange(values[value]) && !bins.Literal(value).empty()) ordered.push_back(value);
   }
   if (ordered.size() < 2) return;
   // The bounds lie close together near the ends, where a few stray rows must be left out.

@@ -45,10 +45,11 @@ std::optional<Type> ForcedTypeOf(const Round& round, const std::string& column) 
 
 }  // namespace
 
-CellPairs::CellPairs(const Round& round, Both<Field> fields, const Both<Column>& cells)
+CellPairs::CellPairs(const Round& round, Both<Field> fields, const Both<Column>& cells,
+                     const std::optional<Type>& forced_type)
     : round_(&round),
       fields_(std::move(fields)),
-      forced_type_(ForcedTypeOf(round, fields_[kLeft].name)),
+      forced_type_(forced_type ? forced_type : ForcedTypeOf(round, fields_[kLeft].name)),
       rules_(fields_, ZonesOf(round.spec().sides), forced_type_),
       tallies_(static_cast<size_t>(Cause::kType) + 1) {
   for (size_t pair = 0; pair < round.pairing().compared_end; ++pair) {

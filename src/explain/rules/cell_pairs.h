@@ -14,12 +14,17 @@ namespace tieout {
 class CellPairs {
  public:
   /// Keeps those of `cells` that differ in `round`. `fields` are those of the round's sources.
-  CellPairs(const Round& round, Both<Field> fields, const Both<Column>& cells);
+  CellPairs(const Round& round, Both<Field> fields, const Both<Column>& cells,
+            const std::optional<Type>& forced_type = std::nullopt);
+  /// Returns the same cells as `--type` would have them read.
+  CellPairs ReadAs(const Type& type) const { return {*round_, fields_, cells_, type}; }
 
   /// Takes those of `cells` that are equal as the sample on which `CountBroken` works.
   void KeepEqualCells(const Both<Column>& cells);
 
   size_t size() const { return values_.size(); }
+  /// Returns whether so many of the sample may stand for most of the column. A large sample is only a part of it.
+  bool MayBeMost(size_t count) const { return 100 * count > (size() < 400 ? 50 : 43) * size(); }
   const ColumnPair& rules() const { return rules_; }
   const Field& field(Side side) const { return fields_[side]; }
   const Both<Column>& cells() const { return cells_; }

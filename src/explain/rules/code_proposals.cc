@@ -1,6 +1,7 @@
 // These proposals are for columns in which one value stands for another: codes, words for NULL, and other spellings.
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <set>
 
@@ -22,6 +23,16 @@ std::string LiteralFor(const Field& field, const std::string& text) {
   return is_bare ? text : StringLiteral(text);
 }
 
+/// Returns whether a value is one that people write when they have none.
+bool IsPlaceholder(const std::string& text) {
+  static const RE2 kPlaceholder(
+      R"((?i)\\N|[^\pL\pN]*(n/?a|n\.a|null|none|nil|nan|nat|unk|unknown|undefined|missing|empty|blank|void|tbd|x+|)"
+      R"(not[ _](available|applicable|known|set|given|specified)|no[ _](value|data))?[^\pL\pN]*|)"
+      R"((0+|-1|-9+|999+|-32768|-?214748364[78]|-?922337203685477580[78])(\.0*|\.9+)?|)"
+      R"((000[01]|1753|1800|1899|1900|2099|2999|3000|4712|5999|9999)-\d\d-\d\d.*|1970-01-01.*)");
+  return RE2::FullMatch(text, kPlaceholder);
+}
+
 void ProposeNullTokens(const CellPairs& sample, Side side, Proposals& proposals) {
   std::map<std::string, size_t> counts;
   for (size_t row = 0; row < sample.size(); ++row) {
@@ -31,6 +42,8 @@ void ProposeNullTokens(const CellPairs& sample, Side side, Proposals& proposals)
   std::vector<std::string> tokens;
   for (const auto& [token, count] : ByCount(counts)) {
     if (count < kLeastAbsorbed || 10 * count < sample.size() || token.size() > kLongestCode) break;
+    // Any value may be the default that filled the NULLs, but an ordinary value that became NULL was lost.
+    if (!IsPlaceholder(token) && (side == kLeft || !tokens.empty())) break;
     const std::string literal = LiteralFor(sample.field(side), token);
     tokens.push_back(literal);
     nullified = nullified.Then(Remedy::OnSide(side, fmt::format("nullif(@, {})", literal)));

@@ -78,15 +78,21 @@ void ProposeRounding(const CellPairs& sample, const NumberPairs& numbers, Propos
   const Side coarse = PlacesOf(numbers, kLeft) < PlacesOf(numbers, kRight) ? kLeft : kRight;
   const Side fine = Other(coarse);
   const int32_t places = PlacesOf(numbers, coarse);
-  if (places >= PlacesOf(numbers, fine) || sample.CountOf(Cause::kRounding) + sample.CountOf(Cause::kTruncation) == 0)
-    return;
+  if (places >= PlacesOf(numbers, fine)) return;
+  // Small numbers that all became 0 were wiped, and not rounded.
+  if (std::ranges::all_of(numbers, [&](const Both<Decimal>& pair) { return pair[coarse].sign() == 0; })) return;
   const auto add = [&](Cause cause, Remedy remedy, int tier) {
     const std::string words = cause == Cause::kRounding
                                   ? TellRounding(places)
                                   : "cut off after " + Counted(static_cast<uint64_t>(places), "place");
     proposals.push_back(Propose(cause, words, std::move(remedy), true));
-    proposals.back().tier = tier;
-    proposals.back().covers = {Cause::kFloatNoise, Cause::kRounding, Cause::kTruncation};
+    Proposal& added = proposals.back();
+    added.tier = tier;
+    // An expression on one side absorbs exactly its cause. These others could absorb more, so they are held to it.
+    if (tier == 0 && added.remedy.tolerance.empty()) return;
+    added.covers = {Cause::kFloatNoise, Cause::kRounding};
+    if (cause == Cause::kTruncation) added.covers.push_back(cause);
+    if (tier == 0) added.rounded_side = coarse;
   };
   const auto call = [&](std::string_view function) { return fmt::format("{}(@, {})", function, places); };
   // A tolerance accepts a tie that was rounded either way. Only decimals show for certain which way they went.
@@ -118,7 +124,7 @@ void ProposeOffset(const CellPairs& sample, const NumberPairs& numbers, Proposal
   for (const Both<Decimal>& pair : numbers)
     ++gaps[(pair[kRight] - pair[kLeft]).Rounded(8, Rounding::kHalfEven).Normalized()];
   const auto [gap, count] = ByCount(gaps)[0];
-  if (gap.sign() == 0 || 2 * count <= sample.size()) return;
+  if (gap.sign() == 0 || !sample.MayBeMost(count)) return;
   const std::string amount = gap.Abs().ToFullString();
   for (const char* tolerance : {"", kDoubleNoise}) {
     for (const Side side : kSides) {
@@ -229,7 +235,7 @@ void ProposeFactors(const CellPairs& sample, const NumberPairs& numbers, Proposa
 
 void ProposeForNumbers(const CellPairs& sample, Proposals& proposals) {
   const NumberPairs numbers = NumbersOf(sample);
-  if (2 * numbers.size() <= sample.size()) return;
+  if (!sample.MayBeMost(numbers.size())) return;
   const bool is_noisy = 2 * sample.CountOf(Cause::kFloatNoise) > sample.size();
   if (!is_noisy) ProposeRounding(sample, numbers, proposals);
   ProposeNoise(sample, numbers, proposals);

@@ -34,6 +34,34 @@ void AddSparingMisfits(const CellPairs& sample, Proposals& proposals) {
   proposals = std::move(both);
 }
 
+/// Proposes to read as times what both sides declare as text, as SQLite and JSON do.
+void ProposeForTimesInText(const CellPairs& sample, Proposals& proposals) {
+  const auto is_time_in_text = [](const Value& value) {
+    return value.kind() == Value::Kind::kText && value.bytes().size() >= 16 && value.bytes()[4] == '-' &&
+           value.bytes()[13] == ':';
+  };
+  const auto found = std::ranges::count_if(
+      sample.values(), [&](const Both<Value>& pair) { return std::ranges::all_of(pair, is_time_in_text); });
+  if (!sample.MayBeMost(static_cast<size_t>(found))) return;
+  Proposals typed = {Propose(Cause::kType, "the same times, written in another way", {}, false)};
+  ProposeForTimes(sample.ReadAs(Type::ForText("timestamp")), typed);
+  for (Proposal& proposal : typed) {
+    proposal.remedy.type = "timestamp";
+    proposals.push_back(std::move(proposal));
+  }
+}
+
+/// Returns whether the sample already shows that a proposal which absorbs most of it is not sound.
+bool IsRefuted(const CellPairs& sample, const Proposal& proposal, bool pairs_rows) {
+  uint64_t covered = 0;
+  for (const Cause cause : proposal.covers)
+    covered += proposal.Covered(cause, sample.CountOf(cause), sample.TallyOf(cause).reversed);
+  if (!proposal.covers.empty() && proposal.absorbed.size() > covered) return true;
+  // Rows that were paired by a guess may have equal cells by chance. Otherwise a rule that breaks only a few is still
+  // worth a round, since it shows the rows that a conversion missed.
+  return sample.CountBroken(proposal.remedy) > proposal.absorbed.size() / (pairs_rows ? 1 : kNearMissRatio);
+}
+
 }  // namespace
 
 Proposal ProposeHint(const CellPairs& sample, Cause cause, bool loses_information) {
@@ -47,6 +75,7 @@ Proposals ProposeRules(const CellPairs& sample, bool pairs_rows) {
   ProposeForNumbers(sample, proposals);
   ProposeForTimes(sample, proposals);
   AddSparingMisfits(sample, proposals);
+  ProposeForTimesInText(sample, proposals);
   ProposeForText(sample, proposals);
   if (pairs_rows) ProposeForPrefixes(sample, proposals);
   ProposeForCodes(sample, proposals);
@@ -56,14 +85,12 @@ Proposals ProposeRules(const CellPairs& sample, bool pairs_rows) {
     // Neither a tolerance nor what a rule leaves in a column can be judged on rows that do not pair.
     if (pairs_rows && (!proposal.remedy.tolerance.empty() || proposal.clears)) continue;
     proposal.absorbed = sample.Absorbed(proposal.remedy);
-    // Rows that were paired by a guess may have a few equal cells by chance.
-    const size_t excused = pairs_rows ? proposal.absorbed.size() : 0;
-    if (2 * proposal.absorbed.size() > sample.size() && sample.CountBroken(proposal.remedy) > excused)
+    if (sample.MayBeMost(proposal.absorbed.size()) && IsRefuted(sample, proposal, pairs_rows))
       proposal.absorbed.clear();
     most_absorbed[proposal.tier] = std::max(most_absorbed[proposal.tier], proposal.absorbed.size());
   }
   std::erase_if(proposals, [&](const Proposal& proposal) {
-    return proposal.absorbed.size() < kLeastAbsorbed || 2 * proposal.absorbed.size() <= sample.size();
+    return proposal.absorbed.size() < kLeastAbsorbed || !sample.MayBeMost(proposal.absorbed.size());
   });
   // A tighter proposal comes first, and keeps its place unless another absorbs clearly more: a few more may be errors.
   std::ranges::stable_sort(proposals, {}, [&](const Proposal& proposal) {

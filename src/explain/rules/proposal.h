@@ -12,6 +12,8 @@ namespace tieout {
 
 /// A rule must absorb at least this many cells.
 inline constexpr size_t kLeastAbsorbed = 3;
+/// A rule that makes equal cells differ is a near miss if it absorbs at least this many times as many.
+inline constexpr size_t kNearMissRatio = 20;
 
 /// Describes a rule that may fit a column.
 struct Proposal {
@@ -25,10 +27,19 @@ struct Proposal {
   int tier = 0;
   /// If there are any, the rule may absorb no more cells than were diagnosed with these causes.
   std::vector<Cause> covers = {};
+  /// Of the cells that were diagnosed as rounded, it covers only those whose rounded value is on this side.
+  std::optional<Side> rounded_side = {};
   /// If this is set, the rule must leave no cell with this cause.
   std::optional<Cause> clears = {};
   /// These are the rows of the sample that it absorbs.
   RowList absorbed = {};
+
+  /// Returns how many of the cells with a cause it covers. `reversed` is as in `CauseTally`.
+  uint64_t Covered(Cause diagnosed, uint64_t cells, uint64_t reversed) const {
+    if (std::ranges::count(covers, diagnosed) == 0) return 0;
+    if (diagnosed != Cause::kRounding || !rounded_side) return cells;
+    return *rounded_side == kLeft ? reversed : cells - reversed;
+  }
 };
 using Proposals = std::vector<Proposal>;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/text.h"
 #include "explain/rules/proposal.h"
 #include "source/scan.h"
 #include "values/column_hash.h"
@@ -49,8 +50,17 @@ Both<Batch> LineUpByRank(const Both<RowSample::Drawn>& samples) {
   return {samples[kLeft].rows.Take(rows[kLeft]), samples[kRight].rows.Take(rows[kRight])};
 }
 
+/// Returns whether two equal constant columns are likely to be one. Many unrelated columns are all 0, false or NULL.
+bool IsTelling(const Both<Field>& fields, const ColumnPair& rules, const Column& left_cells) {
+  const Value value = rules.reader(kLeft).Read(left_cells, 0);
+  const Both<std::string> names = {AsciiLower(fields[kLeft].name), AsciiLower(fields[kRight].name)};
+  return value.is_temporal() || value.bytes().size() > 1 || std::ranges::any_of(kSides, [&](Side side) {
+           return names[side].find(names[Other(side)]) != std::string::npos;
+         });
+}
+
 /// Returns how far two columns agree beyond chance, from 0 to 1 (Cohen's kappa). Chance is their agreement when one is
-/// moved by a row. Constant columns agree just as well then, and get the lowest passing score.
+/// moved by a row. Constant columns agree just as well then, and get the lowest passing score at most.
 double Agreement(const Round& round, const Both<Field>& fields, const Both<Column>& cells, bool tries_rules) {
   const size_t rows = cells[kLeft].rows;
   const CellPairs changed(round, fields, cells);
@@ -63,7 +73,7 @@ double Agreement(const Round& round, const Both<Field>& fields, const Both<Colum
   std::ranges::rotate(moved, moved.begin() + 1);
   const CellPairs by_chance(round, fields, {cells[kLeft], cells[kRight].Take(moved)});
   const size_t chance_misses = by_chance.size() - (has_rule ? by_chance.Absorbed(rules[0].remedy).size() : 0);
-  if (chance_misses == 0) return changed.size() == 0 ? 0.5 : 0;
+  if (chance_misses == 0) return changed.size() == 0 && IsTelling(fields, changed.rules(), cells[kLeft]) ? 0.5 : 0;
   return 1 - static_cast<double>(misses) / static_cast<double>(chance_misses);
 }
 

@@ -19,10 +19,14 @@ uint64_t Fewer(uint64_t before, uint64_t after) { return before - std::min(befor
 
 uint64_t UnpairedRows(const Round& round) { return round.result().rows.removed + round.result().rows.added; }
 
-uint64_t CellsWith(const ColumnResult& column, std::span<const Cause> causes) {
+uint64_t CoveredCells(const ColumnResult& column, const Proposal& proposal) {
   uint64_t cells = 0;
-  for (const CauseResult& cause : column.causes) cells += std::ranges::count(causes, cause.cause) > 0 ? cause.cells : 0;
+  for (const CauseResult& cause : column.causes) cells += proposal.Covered(cause.cause, cause.cells, cause.reversed);
   return cells;
+}
+
+bool HasCause(const ColumnResult& column, Cause cause) {
+  return std::ranges::count(column.causes, cause, &CauseResult::cause) > 0;
 }
 
 std::vector<Both<NamedValue>> ExamplesOf(const Trial& trial, const Pairing& pairing) {
@@ -97,7 +101,10 @@ bool RuleSearch::Prove(std::vector<Trial> trials) {
       return true;
     }
     for (size_t i = 0; i < trials.size(); ++i) {
-      if (cells[i] == 0) planner_.Reject(trials[i], attempt.effects->broken_columns().contains(trials[i].pair));
+      if (cells[i] > 0) continue;
+      const bool has_side_effects = attempt.effects->broken_columns().contains(trials[i].pair);
+      if (has_side_effects && !pairs_rows) KeepIfNearMiss(attempt, trials[i]);
+      planner_.Reject(trials[i], has_side_effects);
     }
   }
   return false;
@@ -125,7 +132,9 @@ RuleSearch::Attempt RuleSearch::Try(std::span<const Trial> trials) {
 }
 
 bool RuleSearch::HasFailed(const Attempt& attempt, std::span<const Trial> trials) const {
-  const auto is_on_trial = [&](size_t pair) { return std::ranges::count(trials, pair, &Trial::pair) > 0; };
+  const auto is_on_trial = [&](const auto& broken) {
+    return std::ranges::count(trials, broken.first, &Trial::pair) > 0;
+  };
   return !attempt.round || !std::ranges::all_of(attempt.effects->broken_columns(), is_on_trial) ||
          attempt.effects->HasPartedRows(*attempt.round);
 }
@@ -153,8 +162,8 @@ std::vector<uint64_t> RuleSearch::CountAbsorbedCells(const Attempt& attempt, con
     const uint64_t cells = Fewer(before.changed, after.changed);
     const bool is_sound = cells >= kLeastAbsorbed && 2 * cells > before.changed &&
                           !attempt.effects->broken_columns().contains(trial.pair) &&
-                          (proposal.covers.empty() || cells <= CellsWith(before, proposal.covers)) &&
-                          (!proposal.clears || CellsWith(after, {&*proposal.clears, 1}) == 0);
+                          (proposal.covers.empty() || cells <= CoveredCells(before, proposal)) &&
+                          (!proposal.clears || !HasCause(after, *proposal.clears));
     counts.push_back(is_sound ? cells : 0);
   }
   return counts;
@@ -183,6 +192,23 @@ std::vector<uint64_t> RuleSearch::CountPairedRows(const Attempt& attempt, const 
   return counts;
 }
 
+void RuleSearch::KeepIfNearMiss(const Attempt& attempt, const Trial& trial) {
+  const size_t column = trial.pair - round_->pairing().keys;
+  const uint64_t broken = attempt.effects->broken_columns().at(trial.pair);
+  const uint64_t cells =
+      Fewer(round_->result().columns[column].changed + broken, attempt.round->result().columns[column].changed);
+  const auto is_of_column = [&](const NearMiss& other) { return other.rule.column == trial.names[kLeft]; };
+  if (cells < kNearMissRatio * broken || std::ranges::any_of(near_misses_, is_of_column)) return;
+  const Proposal& proposal = trial.proposal();
+  near_misses_.push_back(
+      {.rule = {.cause = proposal.cause,
+                .column = trial.names[kLeft],
+                .message = proposal.words,
+                .settings = RuleSet(rule_set_).Add(trial.names, proposal.remedy).SettingsFor(trial.names),
+                .cells = cells},
+       .broken_cells = broken});
+}
+
 void RuleSearch::Accept(Attempt attempt, const std::vector<Trial>& trials, const std::vector<uint64_t>& cells) {
   const Pairing& pairing = round_->pairing();
   for (size_t step = 0; step < trials.size(); ++step) {
@@ -204,6 +230,8 @@ void RuleSearch::Accept(Attempt attempt, const std::vector<Trial>& trials, const
     }
     const std::optional<uint64_t> changed = pairs_rows ? std::nullopt : attempt.effects->ChangedRowsAfter(step);
     if (changed) rule.rows_left = *changed + UnpairedRows(*attempt.round);
+    planner_.Forget(rule.column);
+    std::erase_if(near_misses_, [&](const NearMiss& miss) { return miss.rule.column == rule.column; });
     rules_.push_back(std::move(rule));
   }
   rules_.back().rows_left = DifferingRows(attempt.round->result().rows);

@@ -20,6 +20,7 @@ class RuleSearch {
 
   /// The rules are in the order of their steps.
   const std::vector<Rule>& rules() const { return rules_; }
+  const std::vector<NearMiss>& near_misses() const { return near_misses_; }
   const RuleSet& rule_set() const { return rule_set_; }
   /// Returns the round that has exactly these rules.
   const Round& last_round() const { return *round_; }
@@ -41,6 +42,7 @@ class RuleSearch {
   /// Returns how many cells each trial absorbed, or 0 for one that is not sound.
   std::vector<uint64_t> CountAbsorbedCells(const Attempt& attempt, const std::vector<Trial>& trials) const;
   std::vector<uint64_t> CountPairedRows(const Attempt& attempt, const std::vector<Trial>& trials);
+  void KeepIfNearMiss(const Attempt& attempt, const Trial& trial);
   void Accept(Attempt attempt, const std::vector<Trial>& trials, const std::vector<uint64_t>& cells);
 
   DiffSpec spec_;
@@ -48,6 +50,7 @@ class RuleSearch {
   TrialPlanner planner_;
   RuleSet rule_set_;
   std::vector<Rule> rules_;
+  std::vector<NearMiss> near_misses_;
   size_t rounds_ = 1;
 };
 

@@ -74,7 +74,7 @@ void SideEffects::OnChanged(size_t /*worker*/, const Both<Batch>& rows, const Ch
       if (ChangeMasks::Has(masks_before.Of(row), pair)) {
         latest = std::max(latest, steps_[pair]);
       } else if (ChangeMasks::Has(masks.Of(changed[row]), pair)) {
-        broken_columns_.insert(pair);
+        ++broken_columns_[pair];
       }
     }
     ++rows_by_step_[latest];

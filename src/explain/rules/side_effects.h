@@ -1,7 +1,7 @@
 #pragma once
 
+#include <map>
 #include <mutex>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -27,8 +27,8 @@ class SideEffects final : public RowObserver {
   void OnUnpaired(size_t /*worker*/, Side /*side*/, const Batch& /*rows*/) override {}
   void End() override {}
 
-  /// Returns the column pairs in which a cell was equal before and is changed now.
-  const std::set<size_t>& broken_columns() const { return broken_columns_; }
+  /// Counts, for the column pairs that have any, the cells that were equal before and are changed now.
+  const std::map<size_t, uint64_t>& broken_columns() const { return broken_columns_; }
   /// Returns whether a row had a partner before and has none now.
   bool HasPartedRows(const Round& after) const;
   /// Returns how many paired rows differ under the new rules up to and including one step, if that is known.
@@ -46,7 +46,7 @@ class SideEffects final : public RowObserver {
   /// Holds, for each side, the slot in the new round of each entry of `copied_`.
   Both<std::vector<size_t>> copy_slots_;
   std::mutex mutex_;
-  std::set<size_t> broken_columns_;
+  std::map<size_t, uint64_t> broken_columns_;
   /// Counts the rows that are still changed, by the latest step among the columns in which they were changed before.
   std::vector<uint64_t> rows_by_step_;
 };

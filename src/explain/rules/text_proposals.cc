@@ -39,16 +39,19 @@ void ProposeEncodings(const CellPairs& sample, Proposals& proposals) {
 void ProposeCuts(const CellPairs& sample, Proposals& proposals) {
   for (const Side longer : kSides) {
     std::map<size_t, size_t> lengths;
+    std::set<std::string_view> heads;
     std::set<std::string_view> tails;
     for (const Both<Value>& pair : sample.values()) {
       const std::string_view whole = pair[longer].bytes();
       const std::string_view cut = pair[Other(longer)].bytes();
       if (pair[longer].kind() != Value::Kind::kText || cut.empty() || !whole.starts_with(cut)) continue;
       ++lengths[CodePoints(cut).size()];
+      heads.insert(cut);
       tails.insert(whole.substr(cut.size()));
     }
-    // If every tail is the same, it was added to one side rather than cut from the other.
-    if (tails.size() < 2) continue;
+    // If every tail is the same, it was added to one side rather than cut from the other. If all that is left is
+    // the same, the column was overwritten.
+    if (tails.size() < 2 || heads.size() < 2) continue;
     const size_t length = ByCount(lengths)[0].first;
     const Remedy cut = Remedy::OnSide(longer, fmt::format("left(@, {})", length));
     const std::string words = "cut off after " + Counted(length, "character");

@@ -123,7 +123,7 @@ Proposals ProposeShifts(const CellPairs& sample, const TimePairs& times) {
       ++shifts[static_cast<int64_t>(shift)];
   }
   const auto ranked = ByCount(shifts);
-  if (ranked.empty() || 2 * (ranked[0].second + (ranked.size() > 1 ? ranked[1].second : 0)) <= sample.size()) return {};
+  if (ranked.empty() || !sample.MayBeMost(ranked[0].second + (ranked.size() > 1 ? ranked[1].second : 0))) return {};
   const auto shift = static_cast<int32_t>(ranked[0].first);
   Proposals fixed;
   const std::string words = TellShift(shift);
@@ -150,6 +150,18 @@ Proposals ProposeShifts(const CellPairs& sample, const TimePairs& times) {
               Remedy::OnSide(Other(zone.local), fmt::format(R"(from_utc_timestamp(@, "{}"))", zone.name)), false));
   fixed.insert(zone.fits > ranked[0].second ? fixed.begin() : fixed.end(), seasonal.begin(), seasonal.end());
   return fixed;
+}
+
+/// Adds the shifts again for a column in which dates such as 9999-12-31 stayed as they were.
+void ProposeSparingPlaceholders(const Proposals& shifts, Proposals& proposals) {
+  const auto moves = [](const Proposal& shift) { return shift.remedy.expressions != Both<std::string>(); };
+  const auto first = std::ranges::find_if(shifts, moves);
+  if (first == shifts.end()) return;
+  Proposal& sparing = proposals.emplace_back(*first);
+  sparing.words = "apart from placeholder dates, " + sparing.words;
+  for (std::string& expression : sparing.remedy.expressions) {
+    if (!expression.empty()) expression = fmt::format("if(year(@) BETWEEN 1901 AND 2998, {}, @)", expression);
+  }
 }
 
 void ProposeTimeOffset(const TimePairs& times, Proposals& proposals) {
@@ -188,11 +200,12 @@ void ProposeForTimes(const CellPairs& sample, Proposals& proposals) {
         leaf.right.number().is_finite())
       times.push_back({leaf.left.number(), leaf.right.number()});
   }
-  if (2 * times.size() <= sample.size()) return;
+  if (!sample.MayBeMost(times.size())) return;
   const Proposals cuts = ProposeLostPrecision(times);
   const Proposals shifts = ProposeShifts(sample, times);
   std::ranges::copy(shifts, std::back_inserter(proposals));
   std::ranges::copy(cuts, std::back_inserter(proposals));
+  ProposeSparingPlaceholders(shifts, proposals);
   ProposeTimeOffset(times, proposals);
   ProposeSwap(sample, proposals);
   for (const Proposal& shift : shifts) {

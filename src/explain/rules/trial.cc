@@ -9,8 +9,8 @@ namespace {
 
 constexpr size_t kProbedRows = 256;
 
-std::string IdentityOf(const Trial& trial, const Proposal& proposal) {
-  return ShellTextOf(proposal.remedy.SettingsFor(trial.names)) + trial.names[kLeft];
+std::pair<std::string, std::string> IdentityOf(const Trial& trial, const Proposal& proposal) {
+  return {trial.names[kLeft], ShellTextOf(proposal.remedy.SettingsFor(trial.names))};
 }
 
 bool SetsZone(const Remedy& remedy) { return !remedy.zones[kLeft].empty() || !remedy.zones[kRight].empty(); }
@@ -100,6 +100,10 @@ void TrialPlanner::Reject(Trial& trial, bool has_side_effects) {
     rejected_.insert(IdentityOf(trial, proposal));
     return true;
   });
+}
+
+void TrialPlanner::Forget(const std::string& column) {
+  std::erase_if(rejected_, [&](const auto& entry) { return entry.first == column; });
 }
 
 void TrialPlanner::Prune(const Round& round, std::vector<Trial>& trials) {

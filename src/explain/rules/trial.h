@@ -2,6 +2,7 @@
 
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "explain/rules/proposal.h"
@@ -36,6 +37,8 @@ class TrialPlanner {
   /// Drops a trial's first proposal. If that made equal cells differ, it also drops those that do the same thing by
   /// other options.
   void Reject(Trial& trial, bool has_side_effects);
+  /// Lets the proposals that failed on a column be tried again, since a new rule has changed what is left to absorb.
+  void Forget(const std::string& column);
   /// Drops the trials that have no proposal left, and any time zone that would move a column which does not need it.
   static void Prune(const Round& round, std::vector<Trial>& trials);
 
@@ -48,7 +51,8 @@ class TrialPlanner {
   const DiffSpec* asked_;
   /// Is false if a table used its time zone as it was opened, so that later rounds would not see another.
   bool may_set_zones_;
-  std::set<std::string> rejected_;
+  /// Each holds the left name of a column, and the flags that failed on it.
+  std::set<std::pair<std::string, std::string>> rejected_;
 };
 
 }  // namespace tieout
