@@ -14,6 +14,8 @@ namespace {
 /// Each left column is compared with each right one, which bounds their number. Looking for a rule costs much more.
 constexpr size_t kMostUnpairedColumns = 200;
 constexpr size_t kMostPairsWithRules = 256;
+/// Most pairs of columns are unrelated, which shows in so few rows.
+constexpr size_t kRowsGlanced = 16;
 
 /// Samples some fields by the hash of the columns that pair the rows, so that both sides give the same rows.
 RowSample::Drawn SampleByKey(const Round& round, Side side, const std::vector<int>& fields) {
@@ -63,6 +65,10 @@ bool IsTelling(const Both<Field>& fields, const ColumnPair& rules, const Column&
 /// moved by a row. Constant columns agree just as well then, and get the lowest passing score at most.
 double Agreement(const Round& round, const Both<Field>& fields, const Both<Column>& cells, bool tries_rules) {
   const size_t rows = cells[kLeft].rows;
+  if (!tries_rules && rows > kRowsGlanced) {
+    const RowList first = AllRowsBut({}, kRowsGlanced);
+    if (CellPairs(round, fields, {cells[kLeft].Take(first), cells[kRight].Take(first)}).size() == kRowsGlanced) return 0;
+  }
   const CellPairs changed(round, fields, cells);
   const Proposals rules = tries_rules ? ProposeRules(changed, false) : Proposals();
   // A column from which another can be worked out, as a currency from a country, is not that column.
