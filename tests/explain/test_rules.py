@@ -227,3 +227,12 @@ def test_two_causes_that_each_have_about_half_of_a_column(tieout: Tieout, nulls:
     right = [round(Decimal(number), 1) if number else -999 for number in left]
     explanation = explain(tieout, *write_pair(tieout, left, right))
     assert (causes_of(explanation), explanation["remaining"]) == ([("v", "null_token"), ("v", "rounding")], NOTHING)
+
+
+def test_a_change_that_most_rows_lack_costs_no_second_diff(tieout: Tieout) -> None:
+    write_csv(tieout, "l.csv", ["id", "a", "n"], [(row, f"a{row}", 7 * row) for row in range(2000)])
+    write_csv(tieout, "r.csv", ["id", "a", "n"], [(row, f"a{row}", 7 * row + (row % 50 == 0)) for row in range(2000)])
+    outcome = tieout.run("diff", "l.csv", "r.csv", "--explain", "--stats")
+    assert "No rule explains" in outcome.stdout
+    assert "sample partners" in outcome.stderr
+    assert "round 2" not in outcome.stderr

@@ -50,9 +50,10 @@ std::optional<NaturalKey> FindNaturalKey(const Round& round) {
   const DiffResult& result = round.result();
   const size_t columns = result.columns.size();
   const uint64_t smaller_side = std::min(result.sides[kLeft].rows, result.sides[kRight].rows);
-  // Under a wrong key, rows either find no partner or find one that differs in several columns.
+  // Under a wrong key, rows either find no partner or find one that differs, mostly in the same few columns.
   const auto is_common = [&](uint64_t rows) { return rows >= 3 && 4 * rows >= smaller_side; };
-  const auto unsettled = std::ranges::count_if(result.columns, is_common, &ColumnResult::changed);
+  const auto is_in_most = [&](uint64_t cells) { return is_common(cells) && 3 * cells > 2 * result.rows.changed; };
+  const auto unsettled = std::ranges::count_if(result.columns, is_in_most, &ColumnResult::changed);
   if (result.matching != Matching::kByKey || columns < 2 ||
       (unsettled < 2 && !is_common(std::min(result.rows.removed, result.rows.added))))
     return std::nullopt;

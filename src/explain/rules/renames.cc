@@ -4,9 +4,8 @@
 #include <set>
 
 #include "base/text.h"
+#include "explain/evidence/table_partners.h"
 #include "explain/rules/proposal.h"
-#include "source/scan.h"
-#include "values/column_hash.h"
 
 namespace tieout {
 namespace {
@@ -16,41 +15,6 @@ constexpr size_t kMostUnpairedColumns = 200;
 constexpr size_t kMostPairsWithRules = 256;
 /// Most pairs of columns are unrelated, which shows in so few rows.
 constexpr size_t kRowsGlanced = 16;
-
-/// Samples some fields by the hash of the columns that pair the rows, so that both sides give the same rows.
-RowSample::Drawn SampleByKey(const Round& round, Side side, const std::vector<int>& fields) {
-  const Pairing& pairing = round.pairing();
-  Source& source = *round.run().tables().sources[side];
-  std::vector<int> read = fields;
-  std::ranges::copy(pairing.Fields(side, pairing.identity_end()), std::back_inserter(read));
-  std::vector<uint32_t> widths(fields.size());
-  std::ranges::transform(fields, widths.begin(),
-                         [&](int field) { return source.fields()[static_cast<size_t>(field)].type.width; });
-  RowSample sample(widths, {.rows = 512, .bytes = 4 << 20});
-  ScanTable("look for renamed columns", source, read, round.context(), [&](size_t /*worker*/, const Batch& batch) {
-    std::vector<Hash128> sums(batch.rows);
-    for (size_t key = 0; key < pairing.identity_end(); ++key)
-      AddCellHashes(pairing.pairs[key], Likeness::kRelaxed, side, batch.columns[fields.size() + key],
-                    ColumnSeed(0, key), sums);
-    std::vector<uint64_t> ranks(batch.rows);
-    std::ranges::transform(sums, ranks.begin(), Mix);
-    sample.OfferAll(ranks, batch);
-  });
-  return sample.Draw();
-}
-
-/// Lines up the rows whose rank occurs once on each side.
-Both<Batch> LineUpByRank(const Both<RowSample::Drawn>& samples) {
-  Both<RowList> rows;
-  for (const uint64_t rank : samples[kLeft].ranks) {
-    const Both<std::ranges::subrange<std::vector<uint64_t>::const_iterator>> found = {
-        std::ranges::equal_range(samples[kLeft].ranks, rank), std::ranges::equal_range(samples[kRight].ranks, rank)};
-    if (found[kLeft].size() != 1 || found[kRight].size() != 1) continue;
-    for (const Side side : kSides)
-      rows[side].push_back(static_cast<uint32_t>(found[side].begin() - samples[side].ranks.begin()));
-  }
-  return {samples[kLeft].rows.Take(rows[kLeft]), samples[kRight].rows.Take(rows[kRight])};
-}
 
 /// Returns whether two equal constant columns are likely to be one. Many unrelated columns are all 0, false or NULL.
 bool IsTelling(const Both<Field>& fields, const ColumnPair& rules, const Column& left_cells) {
@@ -67,7 +31,8 @@ double Agreement(const Round& round, const Both<Field>& fields, const Both<Colum
   const size_t rows = cells[kLeft].rows;
   if (!tries_rules && rows > kRowsGlanced) {
     const RowList first = AllRowsBut({}, kRowsGlanced);
-    if (CellPairs(round, fields, {cells[kLeft].Take(first), cells[kRight].Take(first)}).size() == kRowsGlanced) return 0;
+    if (CellPairs(round, fields, {cells[kLeft].Take(first), cells[kRight].Take(first)}).size() == kRowsGlanced)
+      return 0;
   }
   const CellPairs changed(round, fields, cells);
   const Proposals rules = tries_rules ? ProposeRules(changed, false) : Proposals();
@@ -94,8 +59,7 @@ std::vector<Both<std::string>> FindRenamedColumns(const Round& round) {
     }
     if (unpaired[side].empty()) return {};
   }
-  const Both<Batch> rows =
-      LineUpByRank({SampleByKey(round, kLeft, unpaired[kLeft]), SampleByKey(round, kRight, unpaired[kRight])});
+  const Both<Batch> rows = SampleTablePartners(round, unpaired);
   if (rows[kLeft].rows < kLeastAbsorbed) return {};
   const auto field_of = [&](Side side, size_t place) {
     return round.source(side).fields()[static_cast<size_t>(unpaired[side][place])];

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "explain/evidence/nearest_rows.h"
+#include "explain/evidence/table_partners.h"
 
 namespace tieout {
 namespace {
@@ -64,7 +65,28 @@ void TrialPlanner::AddTrial(const Round& round, size_t pair, const Both<Column>&
   if (!trial.proposals.empty()) trials.push_back(std::move(trial));
 }
 
-std::vector<Trial> TrialPlanner::ForUnpairedRows(const Round& round) const {
+void TrialPlanner::RejectThoseThatPartRows(const Round& round, std::vector<Trial>& trials) {
+  Both<std::vector<int>> fields;
+  bool may_part = false;
+  for (const Trial& trial : trials) {
+    for (const Side side : kSides) fields[side].push_back(round.pairing().slots[side][trial.pair].field);
+    may_part |= MovesOneSide(trial.proposal().remedy);
+  }
+  if (!may_part) return;
+  const Both<Batch> partners = SampleTablePartners(round, fields);
+  for (size_t i = 0; i < trials.size(); ++i) {
+    Trial& trial = trials[i];
+    CellPairs sample(round, {round.FieldOf(trial.pair, kLeft), round.FieldOf(trial.pair, kRight)}, trial.cells);
+    sample.KeepEqualCells({partners[kLeft].columns[i], partners[kRight].columns[i]});
+    std::erase_if(trial.proposals, [&](const Proposal& proposal) {
+      if (sample.CountBroken(proposal.remedy) == 0) return false;
+      rejected_.insert(IdentityOf(trial, proposal));
+      return true;
+    });
+  }
+}
+
+std::vector<Trial> TrialPlanner::ForUnpairedRows(const Round& round) {
   const Pairing& pairing = round.pairing();
   const uint64_t unpaired = std::min(round.result().rows.removed, round.result().rows.added);
   std::vector<Trial> trials;
@@ -74,6 +96,7 @@ std::vector<Trial> TrialPlanner::ForUnpairedRows(const Round& round) const {
   const Both<Batch> partners = {near.rows[kLeft].Take(likely), near.rows[kRight].Take(likely)};
   for (size_t pair = 0; pair < pairing.identity_end() && likely.size() >= kLeastAbsorbed; ++pair)
     AddTrial(round, pair, {partners[kLeft].columns[pair], partners[kRight].columns[pair]}, partners, unpaired, trials);
+  if (round.result().rows.equal + round.result().rows.changed > unpaired) RejectThoseThatPartRows(round, trials);
   std::ranges::stable_sort(trials, std::greater(), &Trial::changed);
   return trials;
 }

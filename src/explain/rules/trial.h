@@ -30,7 +30,7 @@ class TrialPlanner {
   TrialPlanner(const DiffSpec& asked, const DiffResult& first);
 
   /// Returns trials for the columns that pair the rows: the key, or else all columns.
-  std::vector<Trial> ForUnpairedRows(const Round& round) const;
+  std::vector<Trial> ForUnpairedRows(const Round& round);
   /// Returns trials for the other columns, with the most changed first.
   std::vector<Trial> ForChangedCells(const Round& round) const;
 
@@ -46,6 +46,8 @@ class TrialPlanner {
   /// `cells` are the column's cells to be explained, and `partners` are rows that may have equal cells in it.
   void AddTrial(const Round& round, size_t pair, const Both<Column>& cells, const Both<Batch>& partners,
                 uint64_t changed, std::vector<Trial>& trials) const;
+  /// Rejects the proposals that would part a sample of the rows that pair now. Unpaired rows alone cannot show that.
+  void RejectThoseThatPartRows(const Round& round, std::vector<Trial>& trials);
   bool IsAllowed(const Round& round, const Trial& trial, const Proposal& proposal) const;
 
   const DiffSpec* asked_;
