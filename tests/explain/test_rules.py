@@ -236,3 +236,12 @@ def test_a_change_that_most_rows_lack_costs_no_second_diff(tieout: Tieout) -> No
     assert "No rule explains" in outcome.stdout
     assert "sample partners" in outcome.stderr
     assert "round 2" not in outcome.stderr
+
+
+@pytest.mark.parametrize("key", [["-k", "id"], []])
+def test_ties_that_were_rounded_in_binary(tieout: Tieout, key: list[str]) -> None:
+    numbers = [row * 7919 % 100_003 / 1000 for row in range(3000)]
+    write_parquet(tieout, "l.parquet", {"id": range(3000), "v": numbers})
+    write_parquet(tieout, "r.parquet", {"id": range(3000), "v": [round(number * 100) / 100 for number in numbers]})
+    explanation = explain(tieout, "l.parquet", "r.parquet", *key)
+    assert (causes_of(explanation), explanation["remaining"]) == ([("v", "rounding")], NOTHING)

@@ -12,8 +12,13 @@ namespace {
 RowSample::Drawn SampleByKey(const Round& round, Side side, const std::vector<int>& fields) {
   const Pairing& pairing = round.pairing();
   Source& source = *round.run().tables().sources[side];
+  // A request may name a column only once.
   std::vector<int> read = fields;
-  std::ranges::copy(pairing.Fields(side, pairing.identity_end()), std::back_inserter(read));
+  std::vector<size_t> key_places;
+  for (const int field : pairing.Fields(side, pairing.identity_end())) {
+    key_places.push_back(static_cast<size_t>(std::ranges::find(read, field) - read.begin()));
+    if (key_places.back() == read.size()) read.push_back(field);
+  }
   std::vector<uint32_t> widths(fields.size());
   std::ranges::transform(fields, widths.begin(),
                          [&](int field) { return source.fields()[static_cast<size_t>(field)].type.width; });
@@ -21,8 +26,8 @@ RowSample::Drawn SampleByKey(const Round& round, Side side, const std::vector<in
   ScanTable("sample partners", source, read, round.context(), [&](size_t /*worker*/, const Batch& batch) {
     std::vector<Hash128> sums(batch.rows);
     for (size_t key = 0; key < pairing.identity_end(); ++key)
-      AddCellHashes(pairing.pairs[key], Likeness::kRelaxed, side, batch.columns[fields.size() + key],
-                    ColumnSeed(0, key), sums);
+      AddCellHashes(pairing.pairs[key], Likeness::kRelaxed, side, batch.columns[key_places[key]], ColumnSeed(0, key),
+                    sums);
     std::vector<uint64_t> ranks(batch.rows);
     std::ranges::transform(sums, ranks.begin(), Mix);
     sample.OfferAll(ranks, batch);

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <array>
 #include <cmath>
 
 #include "base/text.h"
@@ -90,8 +89,8 @@ void ProposeRounding(const CellPairs& sample, const NumberPairs& numbers, Propos
     added.tier = tier;
     // An expression on one side absorbs exactly its cause. These others could absorb more, so they are held to it.
     if (tier == 0 && added.remedy.tolerance.empty()) return;
-    added.covers = {Cause::kFloatNoise, Cause::kRounding};
-    if (cause == Cause::kTruncation) added.covers.push_back(cause);
+    // A tie that binary arithmetic rounded down is diagnosed as a truncation.
+    added.covers = {Cause::kFloatNoise, Cause::kRounding, Cause::kTruncation};
     if (tier == 0) added.rounded_side = coarse;
   };
   const auto call = [&](std::string_view function) { return fmt::format("{}(@, {})", function, places); };
@@ -102,9 +101,15 @@ void ProposeRounding(const CellPairs& sample, const NumberPairs& numbers, Propos
   const bool shows_ties =
       sample.field(fine).declared_type().id == TypeId::kDecimal && std::ranges::count_if(numbers, is_tie) >= 12;
   if (!shows_ties) add(Cause::kRounding, {.tolerance = HalfUnit(places)}, 0);
-  std::array roundings = {Remedy::OnSide(fine, call("round")), Remedy::OnSide(fine, call("bround"))};
-  if (sample.Absorbed(roundings[1]).size() > sample.Absorbed(roundings[0]).size()) std::ranges::reverse(roundings);
-  for (const Remedy& rounding : roundings) add(Cause::kRounding, rounding, 0);
+  std::vector roundings = {call("round"), call("bround")};
+  // DuckDB and NumPy round a float by scaling it in binary, which sends some ties the other way.
+  const std::string scale = Decimal(1, places).ToFullString();
+  for (const char* function : {"round", "bround"})
+    roundings.push_back(fmt::format("{0}(cast(@ AS double) * {1}) / {1}", function, scale));
+  std::multimap<size_t, Remedy, std::greater<>> by_absorbed;
+  for (const std::string& rounding : roundings)
+    by_absorbed.emplace(sample.Absorbed(Remedy::OnSide(fine, rounding)).size(), Remedy::OnSide(fine, rounding));
+  add(Cause::kRounding, by_absorbed.begin()->second, 0);
   if (shows_ties) add(Cause::kRounding, {.tolerance = HalfUnit(places)}, 0);
   const std::string toward_zero = fmt::format("if(@ < 0, {}, {})", call("ceil"), call("floor"));
   add(Cause::kTruncation, Remedy::OnSide(fine, toward_zero), 0);
