@@ -74,7 +74,8 @@ std::string RewrittenPhrase(const Explanation& explanation) {
   std::vector<std::string> columns;
   for (const Setting& setting : explanation.settings) {
     if (setting.option.name == "set"_option.name)
-      columns.push_back(fmt::format("the {} {}", NameOf(setting.option.side.value_or(kLeft)), setting.value.column));
+      columns.push_back(
+          fmt::format("\"{}\" on the {}", setting.value.column, NameOf(setting.option.side.value_or(kLeft))));
   }
   if (columns.empty()) return {};
   return fmt::format("the remaining rows show {} as the rules rewrote {}", SomeOf(columns),

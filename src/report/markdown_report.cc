@@ -126,6 +126,7 @@ std::string Causes(const DiffResult& result) {
   if (!result.explanation) return Columns(result);
   const Explanation& explanation = *result.explanation;
   std::vector<std::string> places;
+  places.reserve(explanation.near_misses.size() + explanation.slices.size() + explanation.likely_pairs.size());
   for (const NearMiss& miss : explanation.near_misses) places.push_back(NearMissPhrase(miss, explanation));
   if (explanation.natural_key) places.push_back(NaturalKeyPhrase(result));
   for (const Slice& slice : explanation.slices) places.push_back(SlicePhrase(slice, explanation.remainder));

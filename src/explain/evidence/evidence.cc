@@ -53,7 +53,8 @@ void Evidence::OnChanged(size_t worker, const Both<Batch>& rows, const ChangeMas
       }
     }
   }
-  if ((changed_rows_ += changed.size()) <= most_changed_rows_) kept.writers[worker].Append(rows[kLeft].Take(changed));
+  changed_rows_ += changed.size();
+  if (changed_rows_ <= most_changed_rows_) kept.writers[worker].Append(rows[kLeft].Take(changed));
 }
 
 void Evidence::OnUnpaired(size_t worker, Side side, const Batch& rows) {
