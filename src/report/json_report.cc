@@ -75,6 +75,17 @@ Json ChangeSetJson(const ChangeSet& set) {
   return json;
 }
 
+Json SampleJson(const Sample& sample) {
+  Json json = {{"status", NameOf(sample.status)}, {"key", RowJson(sample.key)}};
+  if (sample.row) json["row"] = *sample.row;
+  json["changed"] = Array(sample.changed, Text);
+  for (const Side side : kSides) {
+    const std::optional<PrintedRow>& row = sample.sides[side];
+    json[NameOf(side)] = row ? RowJson(*row) : Json();
+  }
+  return json;
+}
+
 /// Returns the names of the passthrough columns, which samples show beside the compared ones.
 std::vector<std::string> PassedThrough(const std::vector<Sample>& samples) {
   std::vector<std::string> names;
@@ -188,17 +199,6 @@ Json RowJson(const PrintedRow& row) {
   Json object = Json::object();
   for (const NamedValue& value : row) AddMember(object, value.name, TextOrNull(value.text));
   return object;
-}
-
-Json SampleJson(const Sample& sample) {
-  Json json = {{"status", NameOf(sample.status)}, {"key", RowJson(sample.key)}};
-  if (sample.row) json["row"] = *sample.row;
-  json["changed"] = Array(sample.changed, Text);
-  for (const Side side : kSides) {
-    const std::optional<PrintedRow>& row = sample.sides[side];
-    json[NameOf(side)] = row ? RowJson(*row) : Json();
-  }
-  return json;
 }
 
 Json NoteJson(const Note& note) { return {{"code", note.code}, {"message", Text(note.message)}}; }

@@ -24,7 +24,6 @@ Json Array(const Items& items, const Convert& convert) {
 }
 
 Json RowJson(const PrintedRow& row);
-Json SampleJson(const Sample& sample);
 /// The result must have an explanation.
 Json ExplanationJson(const DiffResult& result);
 Json NoteJson(const Note& note);

@@ -64,7 +64,7 @@ void AddRelaxations(const DiffResult& result, std::vector<std::string>& remarks)
 
 std::string VerdictWord(const DiffResult& result) {
   if (!result.equal) return "DIFFERENT";
-  return result.rows.changed + result.rows.removed + result.rows.added == 0 ? "SAME" : "PASSED";
+  return DifferingRows(result.rows) == 0 ? "SAME" : "PASSED";
 }
 
 std::string MatchingPhrase(const DiffResult& result) {

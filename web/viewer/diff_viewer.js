@@ -1,5 +1,6 @@
 import { columnsView } from "./columns_view.js";
-import { differingRows, explanationView } from "./explanation_view.js";
+import { explanationView } from "./explanation_view.js";
+import { differingRows } from "./fields.js";
 import { count } from "./format.js";
 import { overview } from "./overview.js";
 import { samplesView } from "./samples_view.js";

@@ -1,17 +1,12 @@
 import { h } from "./dom.js";
-import { STATUSES, comparedNames, own } from "./fields.js";
+import { STATUSES, comparedNames, differingRows, own } from "./fields.js";
 import { count, counted, inWords } from "./format.js";
 import { badge, bar, card, cell, firstOf, message, sentenceList, table } from "./parts.js";
 import { changedTexts, columnName, valueText } from "./value.js";
 import { valuesView } from "./values_view.js";
 
 /** @import { Children } from "./dom.js" */
-/** @import { Diff, Explanation, LikelyPair, Rule, Status, Value } from "./types.js" */
-
-/** @param {Record<Status, number>} rows */
-export function differingRows(rows) {
-  return rows.changed + rows.removed + rows.added;
-}
+/** @import { Diff, Explanation, LikelyPair, Rule, Value } from "./types.js" */
 
 /**
  * Shows the rules that `--explain` found, and the rows that still differ under them.

@@ -21,6 +21,11 @@ export function own(record, name) {
   return record && Object.hasOwn(record, name) ? record[name] : undefined;
 }
 
+/** @param {Record<Status, number>} rows */
+export function differingRows(rows) {
+  return rows.changed + rows.removed + rows.added;
+}
+
 /** @param {Diff} diff */
 export function pairsRows(diff) {
   return diff.matching === "key" || diff.matching === "position";

@@ -1,6 +1,6 @@
 import { downloadCsv, samplesAsCsv } from "./csv.js";
 import { fill, h } from "./dom.js";
-import { STATUSES, fieldsOf, own } from "./fields.js";
+import { STATUSES, differingRows, fieldsOf, own } from "./fields.js";
 import { count, counted } from "./format.js";
 import { Grid } from "./grid.js";
 import { fieldGroups, leadingGroups } from "./grid_columns.js";
@@ -21,8 +21,7 @@ const WIDEST_PAGE = 1560;
  */
 export function valuesView(diff, filter = {}) {
   if (diff.samples.length === 0) {
-    const differing = diff.rows.changed + diff.rows.removed + diff.rows.added;
-    return nothing(differing === 0 ? "No row differs." : coverage(diff));
+    return nothing(differingRows(diff.rows) === 0 ? "No row differs." : coverage(diff));
   }
   const fields = fieldsOf(diff);
   const groups = fieldGroups(diff, fields);
