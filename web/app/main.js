@@ -1,12 +1,13 @@
 // The entry point of the server's pages. It draws the frame, and routes each address to its page.
 import { visible } from "../viewer/characters.js";
 import { fill, h } from "../viewer/dom.js";
+import { messageOf } from "../viewer/format.js";
 import { heading } from "../viewer/heading.js";
 import { masthead } from "../viewer/masthead.js";
 import { button, message, nothing } from "../viewer/parts.js";
 import { anomaliesPage } from "./anomalies_page.js";
 import { anomalyPage } from "./anomaly_page.js";
-import { ApiError, messageOf } from "./api.js";
+import { ApiError } from "./api.js";
 import { checkFormPage } from "./check_form.js";
 import { checkPage } from "./check_page.js";
 import { checksPage } from "./checks_page.js";

@@ -1,6 +1,7 @@
 import { fill, h } from "../viewer/dom.js";
+import { messageOf } from "../viewer/format.js";
 import { lines } from "../viewer/parts.js";
-import { api, getAll, messageOf } from "./api.js";
+import { api, getAll } from "./api.js";
 import { field } from "./form_parts.js";
 
 /** @import { Container, Datastore } from "./types.js" */

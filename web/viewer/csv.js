@@ -1,3 +1,4 @@
+import { download } from "./download.js";
 import { fieldsOf, identifiersOf, pairsRows, valueIn } from "./fields.js";
 
 /** @import { Diff, Sample, Value } from "./types.js" */
@@ -47,10 +48,6 @@ export function samplesAsCsv(diff, samples) {
  * @param {string} csv
  */
 export function downloadCsv(name, csv) {
-  const link = document.createElement("a");
   // Without the byte order mark, Excel reads UTF-8 as a code page.
-  link.href = URL.createObjectURL(new Blob(["\ufeff", csv], { type: "text/csv" }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  download(name, new Blob(["\ufeff", csv], { type: "text/csv" }));
 }

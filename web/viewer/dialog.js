@@ -18,6 +18,7 @@ export function openDialog(title, ...content) {
   );
   /** @type {HTMLDialogElement} */
   const dialog = h("dialog", { "aria-labelledby": id }, header, ...content);
+  dialog.addEventListener("click", ignoreSecondClick, { capture: true });
   dialog.addEventListener("click", (event) => {
     if (event.target === dialog) dialog.close();
   });
@@ -26,4 +27,14 @@ export function openDialog(title, ...content) {
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+/**
+ * The first click of a double click may open the dialog or resize it, so the second could hit anything.
+ * @param {MouseEvent} event
+ */
+function ignoreSecondClick(event) {
+  if (event.detail <= 1 || !(event.target instanceof Element) || !event.target.matches("dialog, button")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
 }

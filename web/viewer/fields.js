@@ -26,6 +26,22 @@ export function differingRows(rows) {
   return rows.changed + rows.removed + rows.added;
 }
 
+/**
+ * @param {Diff} diff
+ * @param {Status} status
+ */
+export function acceptedRows(diff, status) {
+  return diff.rows.accepted ? (diff.accepted?.rows[status] ?? 0) : 0;
+}
+
+/**
+ * @param {Diff} diff
+ * @param {Status} status
+ */
+export function unacceptedRows(diff, status) {
+  return diff.rows[status] - acceptedRows(diff, status);
+}
+
 /** @param {Diff} diff */
 export function pairsRows(diff) {
   return diff.matching === "key" || diff.matching === "position";

@@ -44,6 +44,16 @@ export function moment(iso) {
   return Number.isNaN(date.getTime()) ? iso : MOMENT.format(date);
 }
 
+/** Returns the date in UTC, as YYYY-MM-DD. */
+export function today() {
+  return new Date().toISOString().slice(0, 10);
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
 /**
  * Turns an identifier into words: "data_diff" and "dataDiff" both become "Data diff".
  * @param {string} name

@@ -4,6 +4,7 @@ import { GridLine } from "./grid_line.js";
 
 /** @import { Group } from "./grid_columns.js" */
 /** @import { Slot } from "./grid_layout.js" */
+/** @import { SignOff } from "./sign_off.js" */
 /** @import { Sample } from "./types.js" */
 
 // This much is drawn beyond each edge, because the browser scrolls before it sends the scroll event.
@@ -13,7 +14,10 @@ const SPARE_PIXELS = 80;
 const ROWS_AT_ONCE = 6;
 const PIXELS_AT_ONCE = 240;
 
-/** A grid of sample rows that draws only the rows and the fields in view. The arrow keys move a cursor over its cells. */
+/**
+ * A grid of sample rows that draws only the rows and the fields in view. The arrow keys move a cursor over its cells.
+ * Space or a click on its status ticks a row, and with Shift all rows since the one that was ticked last.
+ */
 export class Grid {
   #head = h("div", { class: "grid-head", role: "rowgroup" });
   #body = h("div", { class: "grid-body", role: "rowgroup" });
@@ -37,15 +41,20 @@ export class Grid {
   #inView = null;
   #cursor = { row: 0, column: 0 };
   #cursorId = uniqueId();
+  #lastTicked = 0;
   #open;
+  #signOff;
 
   /**
    * @param {Group[]} leading
    * @param {(sample: Sample) => void} open
+   * @param {SignOff} [signOff] Without it, rows cannot be ticked.
    */
-  constructor(leading, open) {
+  constructor(leading, open, signOff) {
     this.#leading = leading;
     this.#open = open;
+    this.#signOff = signOff;
+    if (signOff) this.element.ariaMultiSelectable = "true";
     this.element.addEventListener("scroll", () => this.#draw(), { passive: true });
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
     this.#body.addEventListener("click", (event) => this.#onClick(event));
@@ -59,9 +68,37 @@ export class Grid {
   show(samples, fields) {
     if (fields[0] !== this.#fields[0]) this.element.scrollLeft = 0;
     [this.#samples, this.#fields, this.#cursor] = [samples, fields, { row: 0, column: 0 }];
+    this.#lastTicked = 0;
     this.#body.style.height = `${samples.length * ROW_HEIGHT}px`;
     this.element.scrollTop = 0;
     this.#reset();
+  }
+
+  showTicks() {
+    for (const [row, line] of this.#lines) this.#showTick(line, this.#samples[row]);
+  }
+
+  /**
+   * @param {GridLine} line
+   * @param {Sample} sample
+   */
+  #showTick({ element }, sample) {
+    if (!this.#signOff) return;
+    element.ariaSelected = String(this.#signOff.ticked.has(sample));
+    const note = this.#signOff.noteOn(sample);
+    if (note) element.setAttribute("aria-description", note);
+    else element.removeAttribute("aria-description");
+  }
+
+  /**
+   * @param {number} row
+   * @param {boolean} isRange
+   */
+  #tick(row, isRange) {
+    const from = isRange ? this.#lastTicked : row;
+    const samples = this.#samples.slice(Math.min(from, row), Math.max(from, row) + 1);
+    this.#lastTicked = row;
+    this.#signOff?.tick(samples, !this.#signOff.ticked.has(this.#samples[row]));
   }
 
   #reset() {
@@ -124,6 +161,7 @@ export class Grid {
     );
     line.element.style.top = `${row * ROW_HEIGHT}px`;
     line.show(slots);
+    this.#showTick(line, sample);
     this.#lines.set(row, line);
     return line.element;
   }
@@ -157,6 +195,8 @@ export class Grid {
     }[event.key];
     if (target) this.#moveTo(target[0], target[1]);
     else if (event.key === "Enter") this.#open(this.#samples[row]);
+    else if (this.#signOff && event.key === " ") this.#tick(row, event.shiftKey);
+    else if (this.#signOff && event.key === "a" && isFar) this.#signOff.tick(this.#samples, true);
     else return;
     event.preventDefault();
   }
@@ -164,12 +204,16 @@ export class Grid {
   /** @param {MouseEvent} event */
   #onClick(event) {
     const cell = event.target instanceof Element && event.target.closest("[role=gridcell]");
+    // The second click of a double click may be meant for a dialog that the first one closed.
+    if (!cell || event.detail > 1) return;
+    const isTick = cell.classList.contains("tickable");
     // Selecting text to copy it ends in a click too.
-    if (!cell || getSelection()?.isCollapsed === false) return;
+    if (!isTick && getSelection()?.isCollapsed === false) return;
     const row = Number(cell.parentElement?.ariaRowIndex) - this.#headings.length - 1;
     this.#cursor = { row, column: Number(cell.ariaColIndex) - 1 };
     this.#markCursor();
-    this.#open(this.#samples[row]);
+    if (isTick) this.#tick(row, event.shiftKey);
+    else this.#open(this.#samples[row]);
   }
 
   /**

@@ -38,14 +38,15 @@ function widest(samples, read, least) {
 /**
  * Returns the groups that come before the fields: Row Status and, if rows are paired, Row Identifier.
  * @param {Diff} diff
+ * @param {boolean} isTickable Whether a box to tick stands before the status.
  * @returns {Group[]}
  */
-export function leadingGroups(diff) {
+export function leadingGroups(diff, isTickable) {
   const status = {
     heading: () => h("div", "", "Row Status"),
     subheadings: [],
-    widths: [11],
-    cells: (/** @type {Sample} */ sample) => [h("div", "", badge(sample.status))],
+    widths: [isTickable ? 13 : 11],
+    cells: (/** @type {Sample} */ sample) => [h("div", isTickable ? "tickable" : "", badge(sample.status))],
   };
   const identifiers = identifiersOf(diff);
   if (identifiers.length === 0) return [status];

@@ -1,5 +1,5 @@
 import { h } from "./dom.js";
-import { STATUSES, pairsRows } from "./fields.js";
+import { STATUSES, acceptedRows, pairsRows } from "./fields.js";
 import { count, counted, percent } from "./format.js";
 import { bar, button, card } from "./parts.js";
 
@@ -32,14 +32,16 @@ export function overlap(diff, showRows) {
     .filter((part) => part !== "changed" || pairsRows(diff))
     .map((part) => {
       const status = STATUSES.find((other) => other === part);
-      const isListed = status && rows[status] > 0 && diff.flagged_statuses.includes(status);
+      const accepted = status ? acceptedRows(diff, status) : 0;
+      const isListed = status && rows[status] > accepted && diff.flagged_statuses.includes(status);
       const label = `${count(rows[part])} ${part}`;
-      const unflagged = status && rows[status] > 0 && !isListed ? ", not flagged" : "";
+      const unflagged = status && rows[status] > accepted && !isListed ? ", not flagged" : "";
       return h(
         "li",
         part,
         isListed ? button(label, () => showRows({ status }), "link") : h("strong", "", label),
         h("span", "muted", `${total > 0 ? `${percent(rows[part], total)} · ` : ""}${MEANINGS[part]}${unflagged}`),
+        accepted > 0 && h("span", "muted", `${count(accepted)} of them accepted`),
       );
     });
   return card(

@@ -1,9 +1,9 @@
 import { breakdown } from "./breakdown.js";
 import { h } from "./dom.js";
-import { SIDES } from "./fields.js";
+import { SIDES, differingRows } from "./fields.js";
 import { count, counted, percent } from "./format.js";
 import { overlap } from "./overlap.js";
-import { card, cell, message, sentenceList, table } from "./parts.js";
+import { button, card, cell, message, sentenceList, table } from "./parts.js";
 import { columnName } from "./value.js";
 
 /** @import { Children } from "./dom.js" */
@@ -20,15 +20,16 @@ const KEYLESS = {
  * @param {Diff} diff
  * @param {string | null | undefined} anomaly The message of the check that ran the diff.
  * @param {ShowRows} showRows
+ * @param {() => void} showAccepted
  */
-export function overview(diff, anomaly, showRows) {
+export function overview(diff, anomaly, showRows, showAccepted) {
   const text = anomaly || ownMessage(diff);
   const notes = [...diff.findings, ...diff.remarks];
   return h(
     "div",
     "stack",
     text && message(text, diff.verdict.toLowerCase()),
-    tiles(diff),
+    tiles(diff, showAccepted),
     overlap(diff, showRows),
     h(
       "div",
@@ -49,12 +50,16 @@ function ownMessage({ rows, left, right }) {
   const start =
     rows.flagged === 1 ? "There is 1 record that differs" : `There are ${count(rows.flagged)} records that differ`;
   const [reference, target] = [right, left].map((side) => `${side.name} (${counted(side.rows, "record")})`);
-  return `${start} between ${reference} and ${target}`;
+  const besides = rows.accepted ? `, besides ${count(rows.accepted)} accepted` : "";
+  return `${start} between ${reference} and ${target}${besides}`;
 }
 
-/** @param {Diff} diff */
-function tiles(diff) {
-  const { rows, schema, verdict } = diff;
+/**
+ * @param {Diff} diff
+ * @param {() => void} showAccepted
+ */
+function tiles(diff, showAccepted) {
+  const { rows, schema, verdict, accepted } = diff;
   const total = rows.equal + rows.changed + rows.removed + rows.added;
   const changedColumns = Object.values(diff.columns).filter((column) => column.changed > 0).length;
   const oneSided = schema.left_only.length + schema.right_only.length;
@@ -66,7 +71,7 @@ function tiles(diff) {
   const allowed = diff.allowed > 0 ? `, ${count(diff.allowed)} allowed` : "";
   /** @type {(part: number, whole: number) => Children} */
   const share = (part, whole) => [count(part), h("span", "muted", ` of ${count(whole)}`)];
-  /** @type {(title: string, figure: Children, note: string, tone?: string) => HTMLElement} */
+  /** @type {(title: string, figure: Children, note: Children, tone?: string) => HTMLElement} */
   const tile = (title, figure, note, tone = "") =>
     h("div", "", h("dt", "", title), h("dd", `figure ${tone}`, figure), h("dd", "muted", note));
   return h(
@@ -80,6 +85,12 @@ function tiles(diff) {
     ),
     tile("Columns matching", share(schema.matching_columns, schema.columns), columnNotes.filter(Boolean).join("; ")),
     tile("Rows matching", share(rows.equal, total), total > 0 ? percent(rows.equal, total) : "no rows were compared"),
+    accepted &&
+      tile("Rows accepted", share(rows.accepted ?? 0, differingRows(rows)), [
+        accepted.expired > 0 && `${counted(accepted.expired, "line")} expired · `,
+        accepted.unused > 0 && `${counted(accepted.unused, "line")} unused · `,
+        button("Show the reasons", showAccepted, "link"),
+      ]),
   );
 }
 

@@ -4,15 +4,16 @@ import { condition, inWords } from "./format.js";
 import { card, facts, message, sentenceList } from "./parts.js";
 import { rowsTable } from "./samples_view.js";
 
-/** @import { Result } from "./types.js" */
+/** @import { Result, SaveLines } from "./types.js" */
 
 /**
  * Shows a check's result: the viewer for a diff, or else the message, figures and example rows.
  * @param {Result} result
  * @param {{base: string, view?: string}} place
+ * @param {SaveLines} [saveLines]
  */
-export function resultView(result, place) {
-  if (result.diff) return diffViewer(result.diff, place, result.message);
+export function resultView(result, place, saveLines) {
+  if (result.diff) return diffViewer(result.diff, place, { anomaly: result.message, saveLines });
   const { examples, notes } = result;
   /** @type {[string, string | null][]} */
   const figures = [

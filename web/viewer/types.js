@@ -99,6 +99,19 @@
  * @property {string} yaml
  */
 
+/** @typedef {{reason?: string | null, expires?: string | null}} Terms Why a row is accepted, and until which day. */
+/** @typedef {{status: Status, key?: Row, row?: number, left?: Row | null, right?: Row | null} & Terms} AcceptedLine */
+/** @typedef {(lines: AcceptedLine[]) => Promise<unknown>} SaveLines Keeps accepted rows with a check. */
+
+/**
+ * @typedef {object} Accepted
+ * @property {Record<Status, number>} rows
+ * @property {number} expired
+ * @property {number} unused
+ * @property {{reason: string | null, rows: number}[]} reasons
+ * @property {(Sample & Terms)[]} samples
+ */
+
 /**
  * @typedef {object} Diff
  * @property {"SAME" | "DIFFERENT" | "PASSED"} verdict
@@ -110,12 +123,14 @@
  * @property {Side} left
  * @property {Side} right
  * @property {Schema} schema
- * @property {Counts & {ignored: number, flagged: number}} rows
+ * @property {Counts & {ignored: number, flagged: number, accepted?: number}} rows
  * @property {Record<string, ColumnResult>} columns
  * @property {{columns: string[], rows: number, remainder?: boolean, sets?: number}[]} change_sets
  * @property {Sample[]} samples
  * @property {string[]} findings
  * @property {string[]} remarks
+ * @property {string[]} [masked]
+ * @property {Accepted} [accepted]
  * @property {Explanation} [explanation]
  * @property {Breakdown} [by]
  * @property {{inner: {by_column: Record<string, Delta>}}} [profile]

@@ -1,6 +1,6 @@
 import { downloadCsv, samplesAsCsv } from "./csv.js";
 import { fill, h } from "./dom.js";
-import { STATUSES, differingRows, fieldsOf, own } from "./fields.js";
+import { STATUSES, acceptedRows, differingRows, fieldsOf, own, unacceptedRows } from "./fields.js";
 import { count, counted } from "./format.js";
 import { Grid } from "./grid.js";
 import { fieldGroups, leadingGroups } from "./grid_columns.js";
@@ -8,8 +8,10 @@ import { ROW_HEIGHT, roughWidth } from "./grid_layout.js";
 import { button, checkbox, nothing, searchBox } from "./parts.js";
 import { openRow } from "./row_dialog.js";
 import { filterRows } from "./row_filter.js";
+import { maskedHint, signOffBar } from "./sign_off_bar.js";
 
 /** @import { RowFilter } from "./row_filter.js" */
+/** @import { SignOff } from "./sign_off.js" */
 /** @import { Diff, Sample, Status } from "./types.js" */
 
 // This width is in pixels, and must match base.css.
@@ -17,17 +19,20 @@ const WIDEST_PAGE = 1560;
 
 /**
  * @param {Diff} diff
+ * @param {SignOff} [signOff] Without it, no row can be accepted.
  * @param {RowFilter} [filter]
  */
-export function valuesView(diff, filter = {}) {
+export function valuesView(diff, signOff, filter = {}) {
   if (diff.samples.length === 0) {
     return nothing(differingRows(diff.rows) === 0 ? "No row differs." : coverage(diff));
   }
   const fields = fieldsOf(diff);
   const groups = fieldGroups(diff, fields);
   const changedNames = fields.map(({ name }) => name).filter((name) => own(diff.columns, name)?.changed);
-  const leading = leadingGroups(diff);
-  const grid = new Grid(leading, (sample) => openRow(diff, sample));
+  const ticks = diff.masked?.length ? undefined : signOff;
+  const leading = leadingGroups(diff, Boolean(ticks));
+  const grid = new Grid(leading, (sample) => openRow(diff, sample), ticks);
+  const bar = ticks && signOffBar(ticks, () => grid.element.focus());
   const summary = h("span", { role: "status" });
   const noRows = nothing("No sample row fits these filters.");
   // If the fields do not all fit, only the changed ones are shown at first, so that the changes are not out of sight.
@@ -35,6 +40,12 @@ export function valuesView(diff, filter = {}) {
     changedNames.length > 0 && roughWidth([...leading, ...groups.values()]) > Math.min(window.innerWidth, WIDEST_PAGE);
   /** @type {Sample[]} */
   let rows = [];
+  if (ticks) {
+    ticks.onChange = () => {
+      grid.showTicks();
+      bar?.update(rows);
+    };
+  }
 
   /** @param {RowFilter} change */
   function update(change) {
@@ -48,6 +59,7 @@ export function valuesView(diff, filter = {}) {
       rows,
       shown.map(([, group]) => group),
     );
+    bar?.update(rows);
     noRows.hidden = rows.length > 0;
     const ofFields = shown.length < fields.length ? `, ${count(shown.length)} of ${count(fields.length)} fields` : "";
     fill(summary, `${count(rows.length)} of ${counted(diff.samples.length, "sample row")}${ofFields}.`);
@@ -69,12 +81,13 @@ export function valuesView(diff, filter = {}) {
     button("Download CSV", () => downloadCsv("differences.csv", samplesAsCsv(diff, rows)), "button push"),
   );
   update({});
-  const hint = h("span", "push wide-only", "Click a row, or press Enter, to see it whole.");
+  const keys = ticks ? "Enter opens a row, and Space ticks it." : "Click a row, or press Enter, to see it whole.";
+  const hint = h("span", "push wide-only", keys);
   const footer = h("p", "grid-footer", h("span", "", summary, " ", coverage(diff)), hint);
   const frame = h("div", "grid-frame", grid.element, noRows);
   // The frame is no taller than all the rows, the headings and a scroll bar.
   frame.style.maxHeight = `${(diff.samples.length + 3) * ROW_HEIGHT}px`;
-  return h("div", "values-view", toolbar, frame, footer);
+  return h("div", "values-view", toolbar, bar?.element ?? (signOff && maskedHint()), frame, footer);
 }
 
 /**
@@ -82,18 +95,22 @@ export function valuesView(diff, filter = {}) {
  * @param {Diff} diff
  */
 function coverage(diff) {
-  const present = STATUSES.filter((status) => diff.rows[status] > 0);
+  const present = STATUSES.filter((status) => unacceptedRows(diff, status) > 0);
   const flagged = present.filter((status) => diff.flagged_statuses.includes(status));
   const kept = flagged.map(
-    (status) => `${count(filterRows(diff.samples, { status }).length)} of ${count(diff.rows[status])} ${status}`,
+    (status) =>
+      `${count(filterRows(diff.samples, { status }).length)} of ${count(unacceptedRows(diff, status))} ${status}`,
   );
   const unflagged = present
     .filter((status) => !flagged.includes(status))
-    .map((status) => `${count(diff.rows[status])} ${status}`);
+    .map((status) => `${count(unacceptedRows(diff, status))} ${status}`);
+  const accepted = diff.rows.accepted ?? 0;
   return [
-    diff.samples.length < diff.rows.flagged && `The samples hold ${kept.join(", ")} rows.`,
+    diff.samples.length < diff.rows.flagged &&
+      `The samples hold ${kept.join(", ")} rows${accepted > 0 ? " that are not accepted" : ""}.`,
     diff.samples.length >= diff.rows.flagged && flagged.length > 0 && "The samples hold every flagged row.",
     unflagged.length > 0 && `Not flagged, and so not listed: ${unflagged.join(", ")}.`,
+    accepted > 0 && `${counted(accepted, "accepted row is", "accepted rows are")} shown apart.`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -105,9 +122,11 @@ function coverage(diff) {
  * @param {(status: Status | undefined) => void} choose
  */
 function statusChoice(diff, chosen, choose) {
-  const statuses = STATUSES.filter((status) => diff.rows[status] > 0 && diff.flagged_statuses.includes(status));
+  const statuses = STATUSES.filter(
+    (status) => unacceptedRows(diff, status) > 0 && diff.flagged_statuses.includes(status),
+  );
   const buttons = [undefined, ...statuses].map((status) => {
-    const total = h("span", "count", count(status ? diff.rows[status] : diff.rows.flagged));
+    const total = h("span", "count", count(status ? unacceptedRows(diff, status) : diff.rows.flagged));
     const onclick = () => {
       for (const other of buttons) other.ariaPressed = String(other === element);
       choose(status);
@@ -131,11 +150,14 @@ function statusChoice(diff, chosen, choose) {
  * @param {(change: RowFilter) => void} update
  */
 function columnChoice(diff, names, { column, changeSet }, update) {
+  // A column's count includes accepted rows, which the grid does not list.
+  /** @param {string} name */
+  const label = (name) => (acceptedRows(diff, "changed") > 0 ? name : `${name} (${count(diff.columns[name].changed)})`);
   /** @type {({label: string} & RowFilter)[]} */
   const choices = [
     { label: "Any column" },
     ...(changeSet ? [{ label: `Just ${changeSet.join(" + ")}`, changeSet }] : []),
-    ...names.map((name) => ({ label: `${name} (${count(diff.columns[name].changed)})`, column: name })),
+    ...names.map((name) => ({ label: label(name), column: name })),
   ];
   const options = choices.map((choice) =>
     h("option", { selected: choice.column === column && choice.changeSet === changeSet }, choice.label),
