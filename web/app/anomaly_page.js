@@ -8,7 +8,10 @@ import { statusButtons } from "./anomalies_page.js";
 import { api } from "./api.js";
 import { definitionTable } from "./definition.js";
 import { redraw } from "./redraw.js";
+import { openRepairDialog } from "./repair_dialog.js";
+import { saveAccepted } from "./save_accepted.js";
 
+/** @import { SaveLines } from "../viewer/types.js" */
 /** @import { Anomaly, AnomalyStatus, Visit } from "./types.js" */
 
 /** @param {Visit} visit */
@@ -17,6 +20,7 @@ export async function anomalyPage(visit) {
   /** @type {Anomaly} */
   const anomaly = await api("GET", `/anomalies/${id}`);
   const { result, quality_check_id: checkId } = anomaly;
+  const { diff } = result;
   const top = h("div");
 
   // Only the heading is drawn again, so that the viewer keeps its filters and its place.
@@ -25,11 +29,12 @@ export async function anomalyPage(visit) {
     const actions = [
       checkId !== null && h("a", { class: "button", href: `#/checks/${checkId}` }, "Open the check"),
       button("Definition", () => openDialog("The check as it stood", definitionTable(anomaly.definition))),
+      diff && button("Repair script", () => openRepairDialog(anomaly.id, diff)),
       ...statusButtons({ ...anomaly, status }, visit, showStatus),
     ];
     const detail = [
       `${inWords(anomaly.type)} · ${moment(anomaly.created_at)}`,
-      ...(result.diff ? [" · ", ...leftAndRight(result.diff)] : []),
+      ...(diff ? [" · ", ...leftAndRight(diff)] : []),
     ];
     redraw(
       top,
@@ -37,5 +42,7 @@ export async function anomalyPage(visit) {
     );
   }
   showStatus(anomaly.status);
-  return [top, resultView(result, { base: `#/anomalies/${id}`, view })];
+  /** @type {SaveLines | undefined} */
+  const saveLines = checkId === null ? undefined : (lines) => saveAccepted(anomaly, lines);
+  return [top, resultView(result, { base: `#/anomalies/${id}`, view }, saveLines)];
 }

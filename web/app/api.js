@@ -23,16 +23,38 @@ export class ApiError extends Error {
  * @returns {Promise<any>} The caller states the type.
  */
 export async function api(method, path, body) {
+  const response = await send(method, path, { body });
+  return response.status === 204 ? null : response.json();
+}
+
+/**
+ * @param {string} path
+ * @param {AbortSignal} signal
+ */
+export async function getFile(path, signal) {
+  const response = await send("GET", path, { signal });
+  return response.blob().catch(() => {
+    throw new ApiError(0, "The download broke off.");
+  });
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {{body?: unknown, signal?: AbortSignal}} options
+ */
+async function send(method, path, { body, signal }) {
   const bearer = token();
   if (bearer === null) throw new ApiError(401, "No token.");
   const response = await fetch(`/api${path}`, {
     method,
     headers: { Authorization: `Bearer ${bearer}`, ...(body !== undefined && { "Content-Type": "application/json" }) },
     body: JSON.stringify(body),
+    signal,
   }).catch(() => {
     throw new ApiError(0, "The server does not answer. Is tieout serve still running?");
   });
-  if (response.ok) return response.status === 204 ? null : response.json();
+  if (response.ok) return response;
   const answer = await response.json().catch(() => null);
   throw new ApiError(response.status, answer?.detail ?? `The server answered ${response.status}.`);
 }
@@ -62,9 +84,4 @@ export async function getAll(path, query = {}) {
     pages = paged.pages;
   }
   return items;
-}
-
-/** @param {unknown} error */
-export function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
 }

@@ -2,21 +2,23 @@ import { h } from "../viewer/dom.js";
 import { inWords, moment } from "../viewer/format.js";
 import { heading } from "../viewer/heading.js";
 import { badge, button, card, cell, firstOf, nothing, table } from "../viewer/parts.js";
+import { acceptedCard } from "./accepted_card.js";
 import { anomalyTable } from "./anomalies_page.js";
 import { api, getPage } from "./api.js";
 import { confirmDeletion, enabledSwitch, fitsTheForm, lastStatus, runButton, tablesOf } from "./check_actions.js";
 import { definitionTable } from "./definition.js";
 import { trend } from "./trend.js";
 
-/** @import { Anomaly, Check, Paged, Visit } from "./types.js" */
+/** @import { AcceptedRow, Anomaly, Check, Paged, Visit } from "./types.js" */
 
 /** @param {Visit} visit */
 export async function checkPage(visit) {
   const [id] = visit.path;
-  /** @type {[Check, Paged<Anomaly>]} */
-  const [check, anomalies] = await Promise.all([
+  /** @type {[Check, Paged<Anomaly>, Paged<AcceptedRow>]} */
+  const [check, anomalies, accepted] = await Promise.all([
     api("GET", `/quality-checks/${id}`),
     getPage("/anomalies", { quality_check: id, size: "5" }),
+    getPage(`/quality-checks/${id}/accepted-rows`, { page: visit.query.get("page") ?? "1", size: "50" }),
   ]);
   const actions = [
     h("label", "checkbox", enabledSwitch(check, visit), check.status === "Active" ? "Enabled" : "Disabled"),
@@ -38,6 +40,7 @@ export async function checkPage(visit) {
       ),
     ),
     anomalies.total > 0 && card({ title: "Latest anomalies", aside: all }, anomalyTable(anomalies.items, visit)),
+    accepted.total > 0 && acceptedCard(check, accepted, visit),
   ];
 }
 

@@ -1,6 +1,6 @@
 // What the API sends, as /api/openapi.json describes it.
 
-/** @import { Column, Outcome, Result, Status } from "../viewer/types.js" */
+/** @import { AcceptedLine, Column, Outcome, Result, Status } from "../viewer/types.js" */
 
 /**
  * @template Item
@@ -71,6 +71,8 @@
  * @property {Record<string, unknown>} definition
  * @property {Result} result
  */
+
+/** @typedef {{id: number, result: string, row: AcceptedLine, created_at: string}} AcceptedRow */
 
 /**
  * The context that a page gets each time it is drawn.
