@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -32,10 +32,13 @@ export function launchChromium() {
   return chromium.launch({ executablePath, args });
 }
 
+const folders = [];
+process.on("exit", () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+
 /** Creates a folder that holds these files, and returns its path. */
 export function folderWith(files) {
   const folder = mkdtempSync(join(tmpdir(), "tieout-browser-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  folders.push(folder);
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);
@@ -49,6 +52,14 @@ export function report(args, files = {}) {
   const { status, stderr } = spawnSync(BINARY, [...args, "--html", "report.html"], { cwd, encoding: "utf8" });
   assert.ok(existsSync(join(cwd, "report.html")), `tieout exited with ${status}: ${stderr}`);
   return pathToFileURL(join(cwd, "report.html")).href;
+}
+
+/** Runs tieout with --json in a folder of these files, and returns the result. */
+export function jsonResult(args, files) {
+  const options = { cwd: folderWith(files), encoding: "utf8", maxBuffer: Infinity };
+  const { status, stdout, stderr } = spawnSync(BINARY, [...args, "--json", "-"], options);
+  assert.ok(status === 0 || status === 1, `tieout exited with ${status}: ${stderr}`);
+  return JSON.parse(stdout);
 }
 
 /** Starts tieout serve on the suite.yaml among these files, and returns the link that it prints. */
@@ -118,6 +129,14 @@ export function cellTexts(rows) {
   return rows.evaluateAll((elements) => elements.map((row) => [...row.children].map((cell) => cell.textContent)));
 }
 
+/** Presses a button that downloads a file, and returns the file's name and text. */
+export async function downloaded(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
+  return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
+}
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
 export const gridRows = (page) => cellTexts(page.locator(".grid-body [role=row]"));
 export const gridHeadings = (page) => cellTexts(page.locator(".grid-head [role=row]"));
 export const tableRows = (page, name) => cellTexts(page.getByRole("table", { name, exact: true }).locator("tbody tr"));

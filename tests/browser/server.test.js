@@ -4,16 +4,24 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { shiftPoint } from "../../web/app/decimal.js";
-import { ROOT, eventually, gridRows, openTab, overflowsSideways, serve, tableRows, useBrowser } from "./harness.js";
+import {
+  ROOT,
+  eventually,
+  follow,
+  gridRows,
+  openTab,
+  overflowsSideways,
+  press,
+  serve,
+  tableRows,
+  useBrowser,
+} from "./harness.js";
+import { pageStatus, runNow } from "./steps.js";
 import { ORDERS_MATCH, SHOP, endlessDatabase, suiteWith } from "./tables.js";
 
 const open = useBrowser();
 const FILES = { ...SHOP, "suite.yaml": suiteWith([ORDERS_MATCH]) };
 const MARKUP = "<img src=x onerror=alert(1)>";
-
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
-const pageStatus = (page) => page.locator(".heading .badge").textContent();
 
 async function fillNewCheck(page) {
   await follow(page, "New check");
@@ -25,12 +33,6 @@ async function fillNewCheck(page) {
     await page.getByLabel(`${side} table`).selectOption({ label: "orders" });
   }
   await page.getByLabel("Row identifier: id").check();
-}
-
-async function runNow(page) {
-  await press(page, "Run now");
-  await page.getByRole("button", { name: "Run again" }).waitFor();
-  return pageStatus(page);
 }
 
 test("create, run, see the anomaly, edit diff_change_types, pass", async (context) => {
