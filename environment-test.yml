@@ -28,6 +28,9 @@ dependencies:
   - deltalake=1.5
   - openpyxl=3.1
   - xlsxwriter=3.2
+  # Repair scripts are run by real clients, or else parsed.
+  - duckdb-cli=1.5
+  - sqlglot=28.10
   # Spark is the oracle for expressions.
   - pyspark=4.1
   - openjdk=17.0

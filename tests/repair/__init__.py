@@ -1,0 +1,1 @@
+"""Repair scripts and accepted rows."""
