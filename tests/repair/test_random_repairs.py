@@ -149,7 +149,7 @@ def test_a_random_pair_is_repaired(client: Client, seed: int, tieout: Tieout) ->
     check_repair(tieout, client, random_pair(client.dialect, seed, files_only=client.files_only), Random(seed))
 
 
-@pytest.mark.parametrize("name", ["a\nb", "a\r\n.quit", "$(a)", "${spark.app.name}", "rowid", "_rowid_"])
+@pytest.mark.parametrize("name", ["a\nb", "a\n.quit", "$(a)", "${spark.app.name}", "rowid", "_rowid_"])
 @pytest.mark.parametrize(
     "client", ["psql", "mysql", "sqlite3", "duckdb", pytest.param("spark", marks=IN_ONE_SPARK)], indirect=True
 )
