@@ -36,6 +36,7 @@ pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmpxx)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(databases REQUIRED IMPORTED_TARGET libpq libmariadb sqlite3 adbc-driver-manager)
 pkg_check_modules(formats REQUIRED IMPORTED_TARGET expat libzip uchardet roaring libisal)
+pkg_check_modules(crypto REQUIRED IMPORTED_TARGET libcrypto)
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
 # Not find_package, whose target brings in TLS and compression. Neither is used.
 find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
@@ -58,8 +59,8 @@ target_compile_options(tieout_dependencies INTERFACE -fno-semantic-interposition
 target_link_libraries(
   tieout_dependencies
   INTERFACE fmt::fmt Threads::Threads Arrow::arrow_shared Parquet::parquet_shared hwy::hwy nlohmann_json::nlohmann_json
-            PkgConfig::gmp PkgConfig::utf8proc PkgConfig::databases PkgConfig::formats PkgConfig::curl ${ICONV_LIBRARY}
-            simdjson::simdjson yaml-cpp::yaml-cpp ${RE2_LIBRARY})
+            PkgConfig::gmp PkgConfig::utf8proc PkgConfig::databases PkgConfig::formats PkgConfig::curl PkgConfig::crypto
+            ${ICONV_LIBRARY} simdjson::simdjson yaml-cpp::yaml-cpp ${RE2_LIBRARY})
 
 # The library has two parts. Rows pass through the hot one. The cold one runs once a table or a request, so there a
 # faster build is worth more than faster code.

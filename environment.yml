@@ -31,6 +31,7 @@ dependencies:
   - libiconv=1.18
   - yaml-cpp=0.8
   - libcurl=8
+  - openssl=3
   - croaring=4.7
   - isa-l=2.32
   - cpp-httplib=0.43

@@ -42,6 +42,7 @@ requirements:
     - libiconv 1.18.*
     - yaml-cpp 0.8.*
     - libcurl 8.*
+    - openssl 3.*
     - croaring 4.7.*
     - isa-l 2.32.*
     - cpp-httplib 0.43.*

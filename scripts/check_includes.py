@@ -24,6 +24,7 @@ LAYERS = (
     "sieve",
     "plan",
     "advice",
+    "action",
     "engine",
     "explain",
     "measure",
@@ -39,7 +40,7 @@ CLI_MAY_INCLUDE = ("base", "cli")
 RUN_STATE = "base/context.h"
 # Other layers open tables through this header, and so never name a format or a kind of database.
 CONNECTORS_INTERFACE = "connectors/open.h"
-FORMAT_AWARE_LAYERS = ("connectors", "report", "api")
+FORMAT_AWARE_LAYERS = ("connectors", "action", "report", "api")
 # Every layer may use the installed headers in include/tieout/.
 PUBLIC_FOLDER = "tieout"
 

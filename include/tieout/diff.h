@@ -60,6 +60,15 @@ struct DiffOptions {
   bool explain = false;
   /// If a command line asked for this diff, these are its words. The text report repeats them with the rules' flags.
   std::vector<std::string> command = {};
+
+  /// This is the path of the repair script. The next three are empty for their defaults.
+  std::string sql = {};
+  std::string sql_dialect = {};
+  std::string sql_table = {};
+  std::string sql_fixes = {};
+  /// These are the paths of files of accepted rows.
+  std::string accepted = {};
+  std::string write_accepted = {};
 };
 
 /// Compares the old table (left) with the new (right). Throws `Error` for bad options or input.

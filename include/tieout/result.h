@@ -30,6 +30,8 @@ struct RowCounts {
   uint64_t ignored = 0;
   /// These rows have a status that counts as a failure.
   uint64_t flagged = 0;
+  /// These rows would be flagged, had they not been accepted.
+  uint64_t accepted = 0;
 };
 
 /// Counts the cells of one compared column over the paired rows. `equal` includes `tolerated` and `respelled`.

@@ -129,6 +129,7 @@ class DiffOptions(ReadOptions, Reports, total=False):
     ignore_unicode_form: bool | Names | None
     only: Names | None
     allow: Amount | None
+    accepted: FilePath | None
     strict_types: bool
     verify: bool
     explain: bool
@@ -139,5 +140,12 @@ class DiffOptions(ReadOptions, Reports, total=False):
     export: FilePath | None
     export_cells: FilePath | None
     export_raw: bool
+    sql: FilePath | None
+    sql_dialect: (
+        Literal["postgresql", "mysql", "sqlite", "duckdb", "spark", "snowflake", "bigquery", "sqlserver"] | None
+    )
+    sql_table: str | None
+    sql_fixes: Literal["left", "right"] | None
+    write_accepted: FilePath | None
     #: False saves the time and space that `Result.differences` takes.
     keep_rows: bool

@@ -17,6 +17,8 @@ class RowCounts:
     ignored: int
     #: These rows have a status that counts as a failure.
     flagged: int
+    #: These rows would be flagged, had they not been accepted.
+    accepted: int = 0
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,9 @@ struct Result::Findings {
   double seconds = 0;
 };
 
+using Compare = std::function<DiffResult(const DiffSpec&, const std::vector<RowObserver*>&)>;
+
 /// Opens the outputs that the spec names, has `compare` feed them, and writes the reports.
-Result Deliver(const DiffSpec& spec, Job& job,
-               const std::function<DiffResult(const std::vector<RowObserver*>&)>& compare);
+Result Deliver(DiffSpec spec, Job& job, const Compare& compare);
 
 }  // namespace tieout

@@ -10,8 +10,7 @@
 namespace tieout {
 
 Result Diff(const Table& left, const Table& right, const DiffOptions& options, Job& job) {
-  const DiffSpec spec{options, {left, right}};
-  return Deliver(spec, job, [&](const std::vector<RowObserver*>& observers) {
+  return Deliver({options, {left, right}}, job, [&](const DiffSpec& spec, const std::vector<RowObserver*>& observers) {
     return RunAndExplain(spec, job.context(), observers);
   });
 }

@@ -47,8 +47,9 @@ Frame SparkTask::Differences() {
 }
 
 Result SparkTask::Finish(uint64_t left_filtered, uint64_t right_filtered) {
-  return Deliver(state_->spec, *state_->job,
-                 [&](const auto& /*observers*/) { return state_->diff->Finish({left_filtered, right_filtered}); });
+  return Deliver(state_->spec, *state_->job, [&](const auto& /*spec*/, const auto& /*observers*/) {
+    return state_->diff->Finish({left_filtered, right_filtered});
+  });
 }
 
 }  // namespace tieout

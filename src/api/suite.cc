@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "api/outputs.h"
 #include "api/progress_bar.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -11,6 +10,7 @@
 #include "checks/suite.h"
 #include "checks/webhook.h"
 #include "report/html_report.h"
+#include "report/outputs.h"
 #include "report/suite_reports.h"
 #include "server/serve.h"
 #include "values/relaxations.h"

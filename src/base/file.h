@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -38,6 +39,9 @@ std::string SystemReason();
 
 /// Writes all of `bytes`, or returns false and leaves the reason in `errno`.
 bool WriteAll(int descriptor, std::string_view bytes);
+
+/// Takes the bytes of an output, in order.
+using ByteSink = std::function<void(std::string_view)>;
 
 /// Gives access to bytes that any thread may read, at any offset and more than once.
 class File {

@@ -153,10 +153,23 @@ uint64_t ParseNumber(const Message& option, const std::string& text, uint64_t le
   return *number;
 }
 
-std::string ReplaceAll(std::string_view text, char from, std::string_view to) { return Join(Split(text, from), to); }
+std::string ReplaceAll(std::string_view text, char from, std::string_view to) {
+  std::string replaced;
+  for (size_t at = 0; (at = text.find(from)) != std::string_view::npos; text.remove_prefix(at + 1))
+    replaced.append(text.substr(0, at)).append(to);
+  replaced += text;
+  return replaced;
+}
 
 std::string InQuotes(std::string_view text, char quote) {
-  return quote + ReplaceAll(text, quote, std::string(2, quote)) + quote;
+  std::string quoted;
+  quoted.reserve(text.size() + 2);
+  quoted += quote;
+  quoted += text.find(quote) == std::string_view::npos
+                ? text
+                : std::string_view(ReplaceAll(text, quote, std::string(2, quote)));
+  quoted += quote;
+  return quoted;
 }
 
 std::string RandomToken() {

@@ -10,6 +10,7 @@
 #include "checks/datasource.h"
 #include "checks/keys.h"
 #include "history/store.h"
+#include "plan/diff_spec.h"
 #include "result/suite_result.h"
 
 namespace tieout {
@@ -31,6 +32,9 @@ struct CheckTable {
   Table Spec(Context& context) const;
 };
 
+/// Changes the spec of the diff behind the result of that name, just before it runs.
+using DiffAdjuster = std::function<void(const std::string& result, DiffSpec&, Context&)>;
+
 /// Holds what a check needs in order to run on one table, or on one pair of tables.
 struct Task {
   /// This is the check's name, followed by the table's if the check has several tables.
@@ -46,6 +50,7 @@ struct Task {
   /// Returns the last `most` measurements of a result, oldest first. For a type that `runs_last`, they include this
   /// run's.
   std::function<std::vector<StoredResult>(const std::string& name, int64_t most)> history;
+  DiffAdjuster adjust_diff = {};
 };
 
 /// Runs one task of a check and returns its results, or throws on an error. The runner fills in each result's `check`,

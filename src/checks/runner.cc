@@ -52,8 +52,11 @@ class Runner {
     for (const bool last : {false, true}) {
       std::vector<CheckJob> jobs;
       for (Plan& plan : plans_) {
-        for (size_t i = 0; plan.check->type->runs_last == last && i < plan.pairs.size(); ++i)
-          jobs.push_back(JobFor(plan, plan.pairs[i], plan.results.emplace_back()));
+        for (size_t i = 0; plan.check->type->runs_last == last && i < plan.pairs.size(); ++i) {
+          Task task = TaskFor(plan, plan.pairs[i]);
+          if (options_->only_result.empty() || task.name == options_->only_result)
+            jobs.push_back(JobFor(*plan.check, std::move(task), plan.results.emplace_back()));
+        }
       }
       RunStage("run checks", jobs);
       finished_results_ = Gather();
@@ -108,7 +111,7 @@ class Runner {
                         [&](const std::string& reason) { plan.results.push_back({InError(check.name, reason)}); }});
   }
 
-  CheckJob JobFor(const Plan& plan, const DatasetPair& pair, std::vector<CheckResult>& results) {
+  Task TaskFor(const Plan& plan, const DatasetPair& pair) {
     const Check& check = *plan.check;
     Task task{.name = check.name,
               .check_name = check.name,
@@ -116,12 +119,17 @@ class Runner {
               .samples = options_->samples,
               .target = check.tables[kLeft],
               .reference = check.tables[kRight],
-              .history = {}};
+              .history = {},
+              .adjust_diff = options_->adjust_diff};
     task.target.dataset = pair[kLeft];
     task.reference.dataset = pair[kRight];
     task.target.folders = task.reference.folders = &folders_;
     if (task.ignores_absent_columns) task.name += "_" + (pair[kLeft].empty() ? task.reference : task.target).label();
     task.history = [this](const std::string& name, int64_t most) { return History(name, most); };
+    return task;
+  }
+
+  CheckJob JobFor(const Check& check, Task task, std::vector<CheckResult>& results) const {
     const auto work = [&check, &results, task](Context& context) mutable {
       const Clock::time_point began = Clock::now();
       task.context = &context;

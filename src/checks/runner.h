@@ -21,6 +21,9 @@ struct RunOptions {
   size_t samples = 10;
   /// Is called periodically, on the thread that called `RunChecks`, with the progress of a running check.
   std::function<void(const std::string& check, const Progress::Stage&)> watch = {};
+  DiffAdjuster adjust_diff = {};
+  /// If this is not empty, only the task of that name runs.
+  std::string only_result = {};
 };
 
 /// Runs the checks and returns their results in the same order. An error in one check becomes its result, and stops no

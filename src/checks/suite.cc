@@ -97,7 +97,13 @@ class Loader {
               .value_or(Datasource{.name = node["name"].text, .type = {}, .address = {}, .read = {}})));
       RefuseRepeat("datasource", node, datasource_places_);
     }
-    std::ranges::copy(ItemsOf(root["checks"]), std::back_inserter(checks_));
+    for (const Node& check : ItemsOf(root["checks"])) {
+      // Accepted rows are kept with the suite, so their paths are taken from its folder, as a datasource's is.
+      for (Node& member : checks_.emplace_back(check).children) {
+        if (Among(member.key, {"accepted", "write_accepted"}) && !member.text.empty())
+          member.text = folder / member.text;
+      }
+    }
     if (const Node& webhook = root["webhook"]) {
       suite_.webhook = webhook.text;
       if (!webhook.text.empty() && !webhook.text.starts_with("{{") && !Among(SchemeOf(webhook.text), {"http", "https"}))

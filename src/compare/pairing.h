@@ -25,6 +25,8 @@ struct Slot {
   int field = 0;
   CellReader reader;
   bool masked = false;
+  /// Is false for a column that is carried only for a repair, and appears in no report or export.
+  bool is_shown = true;
 
   std::optional<std::string> Print(const Column& column, size_t row) const {
     return masked ? kMaskedValue : reader.Print(column, row);

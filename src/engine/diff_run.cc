@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "action/accepted/acceptance.h"
+#include "action/repair/repair.h"
 #include "advice/advice.h"
 #include "advice/key_finder.h"
 #include "advice/reading_notes.h"
@@ -58,24 +60,36 @@ void CheckNoRowIsLost(const Source& source, const SideResult& side) {
   Ensure(rows == side.rows, "every row of a table is counted once");
 }
 
+CheckedSpec CheckOptions(const DiffSpec& spec) {
+  CheckedSpec checked = CheckedSpec::Of(spec);
+  if (spec.script_sink) RepairTarget::CheckOptions(spec);
+  return checked;
+}
+
 }  // namespace
 
 DiffRun::DiffRun(const DiffSpec& spec, Context& context)
     : context_(&context),
-      checked_(FailingAs<OptionError>([&] { return CheckedSpec::Of(spec); })),
+      checked_(FailingAs<OptionError>([&] { return CheckOptions(spec); })),
       inputs_(Inputs::Open(spec, checked_, context)),
       spec_(WithoutAbsentColumns(spec, inputs_.transformed_sources())),
       mapping_(inputs_.AsOptionError([&] { return ColumnMapping(inputs_.transformed_sources(), spec_.renames); })),
       roles_(inputs_.AsOptionError([&] { return ColumnRoles(mapping_, spec_, checked_, inputs_.masked); })) {}
 
+DiffRun::~DiffRun() = default;
+
 void DiffRun::Start(std::vector<RowObserver*> observers) {
   observers_ = std::move(observers);
+  if (spec_.script_sink) observers_.push_back((repair_ = std::make_unique<Repair>(spec_, inputs_)).get());
+  const std::optional<Side> repaired = repair_ ? std::optional(repair_->fixed_side()) : std::nullopt;
   const std::vector<size_t> key = ChooseKey();
-  plan_ = inputs_.AsOptionError([&] { return Plan::Make(roles_, key, spec_, checked_); });
+  plan_ = inputs_.AsOptionError([&] { return Plan::Make(roles_, key, spec_, checked_, repaired); });
   for (size_t pair = 0; pair < plan_.pairing.compared_end; ++pair) {
     RefuseOpenDates(plan_.pairing.pairs[pair], plan_.pairing.name(pair), inputs_.transformed_sources(),
                     {plan_.pairing.slots[kLeft][pair].field, plan_.pairing.slots[kRight][pair].field});
   }
+  if (Acceptance::IsAskedFor(spec_))
+    acceptance_ = std::make_unique<Acceptance>(spec_, plan_.pairing, inputs_.now, *context_);
   if (!readable_) Fetch(key);
   AdaptSources();
   const size_t viewer_samples =
@@ -87,7 +101,8 @@ void DiffRun::Start(std::vector<RowObserver*> observers) {
                      .limits_samples = spec_.samples > DiffOptions().samples && spec_.samples >= viewer_samples,
                      .by = plan_.by,
                      .profile = spec_.profile,
-                     .observers = observers_},
+                     .observers = observers_,
+                     .screen = acceptance_.get()},
       *context_);
 }
 
@@ -112,8 +127,10 @@ void DiffRun::Count() {
   context_->progress().Begin("summarize", 0);
   std::ranges::move(plan_.notes, std::back_inserter(result_.notes));
   collector_->Finish(result_);
+  if (acceptance_) acceptance_->Report(std::max(spec_.samples, spec_.viewer_samples), result_);
   RefuseRepeatedKeys();
   SetVerdict();
+  if (repair_) repair_->Complete(result_);
 }
 
 DiffResult DiffRun::FinishCounts() {
@@ -147,6 +164,7 @@ void DiffRun::Close() {
     if (has_compared_) CheckNoRowIsLost(*inputs_.compared[side], result_.sides[side]);
   }
   for (RowObserver* observer : observers_) observer->End();
+  if (acceptance_) acceptance_->Write();
 }
 
 std::vector<size_t> DiffRun::ChooseKey() {
@@ -208,7 +226,11 @@ void DiffRun::Fetch(const std::vector<size_t>& also) {
     }
   }
   for (std::vector<int>& fields : columns) std::ranges::sort(fields);
-  FetchBoth(inputs_.transformed_sources(), columns, *context_);
+  // A repair needs the columns that are not compared too, for the rows that it inserts.
+  const Both<Source*> sources = inputs_.transformed_sources();
+  FetchBoth(sources,
+            repair_ ? Both<std::vector<int>>{AllColumns(*sources[kLeft]), AllColumns(*sources[kRight])} : columns,
+            *context_);
   readable_ = std::move(columns);
 }
 
@@ -229,6 +251,9 @@ void DiffRun::SetVerdict() {
   result_.matching = pairing.matching;
   for (size_t key = 0; pairing.matching == Matching::kByKey && key < pairing.keys; ++key)
     result_.key.push_back(pairing.name(key));
+  for (size_t entry = 0; entry < mapping_.entries().size(); ++entry) {
+    if (roles_.IsMasked(entry)) result_.masked.push_back(mapping_.entries()[entry].name);
+  }
   result_.flagged_statuses = checked_.flagged_statuses;
   result_.schema = plan_.schema;
   if (result_.rows.added + result_.rows.removed == 0) {

@@ -10,11 +10,17 @@
 
 namespace tieout {
 
+class Acceptance;
+class Repair;
+
 /// Runs the steps of a diff before and after its rows are matched: it opens the tables, plans, and builds the result.
 class DiffRun {
  public:
   /// Opens both tables and pairs their columns. It fetches no rows from a database.
   DiffRun(const DiffSpec& spec, Context& context);
+  DiffRun(const DiffRun&) = delete;
+  DiffRun& operator=(const DiffRun&) = delete;
+  ~DiffRun();
 
   /// Chooses the key, makes the plan, and fetches the columns that the plan needs. The observers will see every flagged
   /// row. Call it once, before all that follows.
@@ -62,6 +68,8 @@ class DiffRun {
   /// The fields that can be read, once the sources have been fetched.
   std::optional<Both<std::vector<int>>> readable_;
   Plan plan_;
+  std::unique_ptr<Repair> repair_;
+  std::unique_ptr<Acceptance> acceptance_;
   std::optional<Collector> collector_;
 };
 

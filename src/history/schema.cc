@@ -76,6 +76,20 @@ CREATE TABLE operations (
 CREATE INDEX operations_by_status ON operations (suite, status);
 CREATE INDEX operations_by_run ON operations (run_id);
 )sql",
+    // This step adds the rows that were accepted through the server. `identity` is `line` without its annotations.
+    R"sql(
+CREATE TABLE accepted_rows (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  check_id INTEGER NOT NULL REFERENCES quality_checks ON DELETE CASCADE,
+  result TEXT NOT NULL,
+  identity TEXT NOT NULL,
+  copy INTEGER NOT NULL,
+  line TEXT NOT NULL,
+  created_at TEXT NOT NULL,
+  UNIQUE (check_id, result, identity, copy)
+);
+CREATE INDEX accepted_rows_by_result ON accepted_rows (result);
+)sql",
 };
 constexpr auto kVersion = static_cast<int64_t>(kMigrations.size());
 

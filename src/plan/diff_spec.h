@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "base/file.h"
 #include "base/side.h"
 #include "tieout/diff.h"
 
@@ -22,6 +23,13 @@ struct DiffSpec : DiffOptions {
   /// Accepts a tolerance that applies to no column, rather than failing.
   bool allows_unused_tolerances = false;
   bool is_from_suite = false;
+
+  // A front end opens the files that the options name, and gives them here.
+  ByteSink script_sink = {};
+  ByteSink accepted_sink = {};
+  std::vector<std::shared_ptr<File>> accepted_files = {};
+  /// This is the file that `accepted_sink` replaces, unless it is among the accepted files.
+  std::shared_ptr<File> replaced_accepted_file = nullptr;
 };
 
 }  // namespace tieout

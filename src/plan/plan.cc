@@ -17,7 +17,7 @@ class Planner {
  public:
   Planner(const ColumnRoles& roles, const DiffSpec& spec) : roles_(&roles), mapping_(&roles.mapping()), spec_(&spec) {}
 
-  Plan Make(const std::vector<size_t>& key, const CheckedSpec& checked) {
+  Plan Make(const std::vector<size_t>& key, const CheckedSpec& checked, std::optional<Side> repaired) {
     Pairing& pairing = plan_.pairing;
     pairing.matching = checked.matching;
     pairing.duplicates = checked.duplicates;
@@ -37,7 +37,7 @@ class Planner {
       if (mapping_->entries()[entry].is_shared())
         plan_.schema.pairs.push_back({mapping_->FieldOf(entry, kLeft).name, mapping_->FieldOf(entry, kRight).name});
     }
-    AddCarried();
+    AddCarried(repaired);
 
     ApplyTolerances();
     Relax("ignore-whitespace"_option, spec_->ignore_whitespace, &Relaxations::whitespace);
@@ -59,18 +59,19 @@ class Planner {
     }
   }
 
-  void AddSlot(size_t entry, Side side, const CellReader& reader) {
+  void AddSlot(size_t entry, Side side, const CellReader& reader, bool is_shown) {
     const ColumnMapping::Entry& column = mapping_->entries()[entry];
     plan_.pairing.slots[side].push_back({.name = column.name,
                                          .field = column.fields[side].value_or(-1),
                                          .reader = reader,
-                                         .masked = roles_->IsMasked(entry)});
+                                         .masked = roles_->IsMasked(entry),
+                                         .is_shown = is_shown});
   }
 
-  void AddPair(size_t entry) {
+  void AddPair(size_t entry, bool is_shown = true) {
     pair_of_[entry] = plan_.pairing.pairs.size();
     const ColumnPair& pair = plan_.pairing.pairs.emplace_back(roles_->MakePair(entry));
-    for (const Side side : kSides) AddSlot(entry, side, pair.reader(side));
+    for (const Side side : kSides) AddSlot(entry, side, pair.reader(side), is_shown);
   }
 
   void AddCompared(size_t entry) {
@@ -142,19 +143,20 @@ class Planner {
         {"columns_left_out", fmt::format("{} not compared: {}", Counted(names.size(), "column"), SomeOf(names))});
   }
 
-  void AddCarried() {
+  void AddCarried(std::optional<Side> repaired) {
     const std::vector<ColumnMapping::Entry>& entries = mapping_->entries();
     const std::optional<size_t> by =
         spec_->by ? std::optional(mapping_->FindShared("by"_option, *spec_->by)) : std::nullopt;
+    const auto is_shown = [&](size_t entry) { return roles_->is_passthrough(entry) || entry == by; };
     for (size_t entry = 0; entry < entries.size(); ++entry) {
-      if (entries[entry].is_shared() && !pair_of_.contains(entry) && (roles_->is_passthrough(entry) || entry == by))
-        AddPair(entry);
+      if (entries[entry].is_shared() && !pair_of_.contains(entry) && (is_shown(entry) || repaired))
+        AddPair(entry, is_shown(entry));
     }
     if (by) plan_.by = pair_of_[*by];
     for (size_t entry = 0; entry < entries.size(); ++entry) {
       const Side side = entries[entry].fields[kLeft] ? kLeft : kRight;
-      if (!entries[entry].is_shared() && roles_->is_passthrough(entry))
-        AddSlot(entry, side, roles_->ReaderAlone(entry, side));
+      if (!entries[entry].is_shared() && (is_shown(entry) || side == repaired))
+        AddSlot(entry, side, roles_->ReaderAlone(entry, side), is_shown(entry));
     }
   }
 
@@ -242,8 +244,8 @@ class Planner {
 }  // namespace
 
 Plan Plan::Make(const ColumnRoles& roles, const std::vector<size_t>& key, const DiffSpec& spec,
-                const CheckedSpec& checked) {
-  return Planner(roles, spec).Make(key, checked);
+                const CheckedSpec& checked, std::optional<Side> repaired) {
+  return Planner(roles, spec).Make(key, checked, repaired);
 }
 
 }  // namespace tieout

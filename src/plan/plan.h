@@ -18,8 +18,9 @@ struct Plan {
   std::vector<Note> notes;
 
   /// Makes the plan. When rows are matched by position, it expects each side's row number to follow its last field.
+  /// All columns of the `repaired` side are carried.
   static Plan Make(const ColumnRoles& roles, const std::vector<size_t>& key, const DiffSpec& spec,
-                   const CheckedSpec& checked);
+                   const CheckedSpec& checked, std::optional<Side> repaired);
 };
 
 }  // namespace tieout

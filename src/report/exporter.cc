@@ -96,7 +96,7 @@ class Exporter final : public RowObserver {
     const size_t slots = std::max(pairing_->slots[kLeft].size(), pairing_->slots[kRight].size());
     for (size_t slot = by_cell_ ? pairing_->compared_end : pairing_->keys; slot < slots; ++slot) {
       for (const Side side : kSides) {
-        if (slot >= pairing_->slots[side].size()) continue;
+        if (slot >= pairing_->slots[side].size() || !pairing_->slots[side][slot].is_shown) continue;
         AddField(fmt::format("{}_{}", pairing_->slots[side][slot].name, NameOf(side)), type_of(side, slot),
                  {.slot = slot, .side = side});
       }

@@ -86,6 +86,25 @@ Json SampleJson(const Sample& sample) {
   return json;
 }
 
+Json AcceptedJson(const Acceptances& accepted) {
+  const auto unless_empty = [](const std::string& text) { return text.empty() ? Json() : Text(text); };
+  const auto reason_json = [&](const Acceptances::Reason& reason) {
+    return Json{{"reason", unless_empty(reason.reason)}, {"rows", reason.rows}};
+  };
+  const auto row_json = [&](const Acceptances::Row& row) {
+    Json json = SampleJson(row.sample);
+    json.update({{"reason", unless_empty(row.reason)}, {"expires", unless_empty(row.expires)}});
+    return json;
+  };
+  Json rows = Json::object();
+  for (const Status status : kStatuses) rows[NameOf(status)] = accepted.rows[static_cast<size_t>(status)];
+  return {{"rows", std::move(rows)},
+          {"expired", accepted.expired},
+          {"unused", accepted.unused},
+          {"reasons", Array(accepted.reasons, reason_json)},
+          {"samples", Array(accepted.samples, row_json)}};
+}
+
 /// Returns the names of the passthrough columns, which samples show beside the compared ones.
 std::vector<std::string> PassedThrough(const std::vector<Sample>& samples) {
   std::vector<std::string> names;
@@ -222,16 +241,19 @@ Json DiffJson(const DiffResult& result) {
                  {"added", rows.added},
                  {"removed", rows.removed},
                  {"ignored", rows.ignored},
-                 {"flagged", rows.flagged}}},
+                 {"flagged", rows.flagged},
+                 {"accepted", rows.accepted}}},
                {"allowed", result.allowed},
                {"flagged_statuses", Array(result.flagged_statuses, [](Status status) { return NameOf(status); })},
                {"passthrough", Array(PassedThrough(result.samples), Text)},
+               {"masked", Array(result.masked, Text)},
                {"findings", Array(SchemaFindings(result), Text)},
                {"remarks", Array(Remarks(result), Text)},
                {"columns", std::move(columns)},
                {"change_sets", Array(result.change_sets, ChangeSetJson)},
                {"samples", Array(result.samples, SampleJson)},
                {"notes", Array(result.notes, NoteJson)}};
+  if (result.accepted) json["accepted"] = AcceptedJson(*result.accepted);
   if (result.explanation) json["explanation"] = ExplanationJson(result);
   if (result.breakdown) json["by"] = BreakdownJson(*result.breakdown);
   if (result.profile) json["profile"] = ProfileJson(*result.profile, rows);

@@ -67,8 +67,8 @@ std::string JunitReport(const DiffResult& result, double seconds) {
   const bool rows_fail = rows.flagged > result.allowed;
   add("schema", result.schema.differs(), Join(SchemaFindings(result), "; "));
   add("rows", rows_fail,
-      fmt::format("{} changed, {} removed, {} added", WithCommas(rows.changed), WithCommas(rows.removed),
-                  WithCommas(rows.added)),
+      fmt::format("{} changed, {} removed, {} added{}", WithCommas(rows.changed), WithCommas(rows.removed),
+                  WithCommas(rows.added), rows.accepted > 0 ? "; " + AcceptedPhrase(result) : ""),
       report);
   const bool changes_fail = rows_fail && std::ranges::count(result.flagged_statuses, Status::kChanged) > 0;
   for (const ColumnResult& column : result.columns) {
@@ -87,6 +87,11 @@ std::string JunitReport(const SuiteResult& result) {
   for (const CheckResult& check : result.results) {
     cases += fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}")", suite, Escape(check.name),
                          check.seconds);
+    if (check.outcome == Outcome::kPass && check.diff && check.diff->rows.accepted > 0) {
+      cases +=
+          fmt::format(">\n      <system-out>{}</system-out>\n    </testcase>\n", Escape(AcceptedPhrase(*check.diff)));
+      continue;
+    }
     cases += check.outcome == Outcome::kPass
                  ? "/>\n"
                  : fmt::format(">\n      <{0} message=\"{1}\">{2}</{0}>\n    </testcase>\n",

@@ -101,6 +101,13 @@ std::string Samples(const DiffResult& result) {
                      Section("| status | key | values |\n|---|---|---|\n", rows));
 }
 
+std::string AcceptedRows(const DiffResult& result) {
+  std::vector<std::string> rows;
+  for (const Acceptances::Reason& reason : TellingReasons(result))
+    rows.push_back(TableRow({WithCommas(reason.rows), Code(reason.reason, 200)}));
+  return Section(fmt::format("**{}**\n\n| rows | reason |\n|--:|---|\n", AcceptedPhrase(result)), rows);
+}
+
 /// Indents the lines as a code block, which no text can end.
 std::string CodeBlock(std::vector<std::string> lines) {
   for (std::string& line : lines) line = "    " + MakeVisible(line) + "\n";
@@ -156,14 +163,19 @@ std::string MarkdownReport(const DiffResult& result) {
                       WithCommas(rows.added), WithCommas(rows.ignored)});
   report += Bullets(SchemaFindings(result)) + Causes(result);
   if (result.breakdown) report += Groups(*result.breakdown);
-  return report + Samples(result.explanation ? result.explanation->remainder : result) + Bullets(Remarks(result));
+  return report + Samples(result.explanation ? result.explanation->remainder : result) + AcceptedRows(result) +
+         Bullets(Remarks(result));
 }
 
 std::string MarkdownReport(const SuiteResult& result) {
   std::vector<std::string> failures;
   std::vector<std::string> passes;
   std::vector<std::string> details;
+  std::vector<std::string> accepted;
   for (const CheckResult& check : result.results) {
+    for (const Acceptances::Reason& reason :
+         check.diff ? TellingReasons(*check.diff) : std::vector<Acceptances::Reason>())
+      accepted.push_back(TableRow({Code(check.name, 200), WithCommas(reason.rows), Code(reason.reason, 200)}));
     std::vector<std::string> cells = {Code(check.name, 200), Code(check.value.text.value_or(""), kMarkdownValueWidth),
                                       Code(check.expected)};
     if (check.outcome == Outcome::kPass) {
@@ -179,7 +191,7 @@ std::string MarkdownReport(const SuiteResult& result) {
   std::string report = fmt::format("### {} {}: {}\n\n{}\n", result.outcome() == Outcome::kPass ? "✅" : "❌",
                                    VerdictWord(result), Code(result.suite, 200), Tally(result));
   report += Section("| status | result | value | expected | message |\n|---|---|--:|---|---|\n", failures) +
-            Section("", details);
+            Section("", details) + Section("| result | accepted rows | reason |\n|---|--:|---|\n", accepted);
   if (passes.empty()) return report;
   return report + fmt::format("\n<details><summary>{} passed</summary>\n{}\n</details>\n", WithCommas(passes.size()),
                               Section("| result | value | expected |\n|---|--:|---|\n", passes));

@@ -153,6 +153,29 @@ std::vector<const ColumnResult*> ChangedColumns(const DiffResult& result) {
   return changed;
 }
 
+std::string AcceptedPhrase(const DiffResult& result) {
+  std::vector<std::string> parts;
+  for (const Status status : kStatuses) {
+    const uint64_t rows = result.accepted ? result.accepted->rows[static_cast<size_t>(status)] : 0;
+    if (rows > 0) parts.push_back(fmt::format("{} {}", WithCommas(rows), NameOf(status)));
+  }
+  return fmt::format("{} accepted ({})", Counted(result.rows.accepted, "row"), Join(parts));
+}
+
+std::vector<Acceptances::Reason> TellingReasons(const DiffResult& result) {
+  constexpr size_t kListed = 8;
+  if (!result.accepted) return {};
+  std::vector<Acceptances::Reason> reasons = result.accepted->reasons;
+  if (reasons.size() > kListed) reasons.resize(kListed);
+  uint64_t others = result.rows.accepted;
+  for (Acceptances::Reason& reason : reasons) {
+    others -= reason.rows;
+    if (reason.reason.empty()) reason.reason = "(no reason given)";
+  }
+  if (others > 0) reasons.push_back({.reason = "(other reasons)", .rows = others});
+  return reasons;
+}
+
 std::vector<std::string> SchemaFindings(const DiffResult& result) {
   std::vector<std::string> findings;
   for (const Side side : kSides) {

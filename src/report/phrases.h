@@ -41,6 +41,12 @@ std::string CausePhrase(const CauseResult& cause, const ColumnResult& column);
 /// Returns the changed columns, most changed first.
 std::vector<const ColumnResult*> ChangedColumns(const DiffResult& result);
 
+/// Says how many rows were accepted and of which statuses, as in "3 rows accepted (2 changed, 1 added)".
+std::string AcceptedPhrase(const DiffResult& result);
+/// Returns the few commonest reasons for accepting rows, each with words in place of an empty one. The last may stand
+/// for all others.
+std::vector<Acceptances::Reason> TellingReasons(const DiffResult& result);
+
 /// Returns one sentence for each finding about the schemas.
 std::vector<std::string> SchemaFindings(const DiffResult& result);
 /// Returns remarks on repeated keys, filters, allowances and what each relaxation absorbed, along with the notes.

@@ -80,6 +80,10 @@ std::string TerminalReport(const SuiteResult& result, TerminalStyle style) {
       continue;
     }
     // A pass must not hide what was relaxed, guessed or skipped on the way to it.
+    for (const Acceptances::Reason& reason :
+         check.diff ? TellingReasons(*check.diff) : std::vector<Acceptances::Reason>())
+      remarks.push_back(
+          fmt::format("{}: {} accepted: {}", check.name, Counted(reason.rows, "row"), Clip(reason.reason, 400)));
     for (const std::string& remark : check.diff ? Remarks(*check.diff) : std::vector<std::string>())
       remarks.push_back(check.name + ": " + remark);
     for (const Note& note : check.notes) remarks.push_back(check.name + ": " + note.message);

@@ -47,6 +47,7 @@ void PrintVerdict(const DiffResult& result, Screen& screen) {
   add(rows.removed, "removed", InkOf(Status::kRemoved));
   add(rows.added, "added", InkOf(Status::kAdded));
   add(rows.ignored, "ignored", Ink::kDim);
+  if (rows.accepted > 0) counts.push_back({{fmt::format("({} accepted)", WithCommas(rows.accepted)), Ink::kCyan}});
   screen.Flow({{"  "}}, counts, 2, 3);
 }
 
@@ -178,6 +179,15 @@ void PrintSamples(const DiffResult& result, bool is_remainder, Screen& screen) {
   }
 }
 
+void PrintAccepted(const DiffResult& result, Screen& screen) {
+  if (result.rows.accepted == 0) return;
+  screen.Gap();
+  screen.Prose({{"  "}}, {AcceptedPhrase(result), Ink::kCyan});
+  const size_t width = WithCommas(result.rows.accepted).size();
+  for (const Acceptances::Reason& reason : TellingReasons(result))
+    screen.Prose({{"    " + PadLeft(WithCommas(reason.rows), width) + "  ", Ink::kBold}}, {Clip(reason.reason, 400)});
+}
+
 void PrintLikelyPairs(const std::vector<Sample>& pairs, Screen& screen) {
   if (pairs.empty()) return;
   screen.Gap();
@@ -219,6 +229,7 @@ std::string TerminalReport(const DiffResult& result, TerminalStyle style) {
                  {fmt::format("{} finds the rules behind these differences, and shows what remains", "explain"_option),
                   Ink::kDim});
   }
+  PrintAccepted(result, screen);
   if (result.profile) PrintProfile(*result.profile, screen);
   const std::vector<std::string> remarks = Remarks(result);
   if (!remarks.empty()) screen.Gap();

@@ -61,13 +61,15 @@ void Collector::AddPairs(size_t worker, const Both<Batch>& rows, const Compariso
   change_sets_.Add(worker, masks, changed);
   if (breakdown_)
     breakdown_->AddDiffering(worker, Status::kChanged, rows[kLeft].columns[breakdown_->pair()].Take(changed));
-  const bool is_flagged = IsFlagged(Status::kChanged);
+  RowList flagged = IsFlagged(Status::kChanged) ? changed : RowList();
+  if (options_.screen != nullptr)
+    flagged = options_.screen->ScreenChanged(worker, rows, masks, changed, IsFlagged(Status::kChanged));
   for (RowObserver* observer : options_.observers) {
-    if (is_flagged || observer->sees_every_status()) observer->OnChanged(worker, rows, masks, changed);
+    const RowList& seen = observer->sees_every_status() ? changed : flagged;
+    if (!seen.empty()) observer->OnChanged(worker, rows, masks, seen);
   }
-  if (!is_flagged) return;
-  tally.flagged += changed.size();
-  if (whole) tally.samples[static_cast<size_t>(Status::kChanged)].OfferChanged(rows, comparison, changed);
+  tally.flagged += flagged.size();
+  if (whole) tally.samples[static_cast<size_t>(Status::kChanged)].OfferChanged(rows, comparison, flagged);
 }
 
 void Collector::AddUnpaired(size_t worker, Side side, const Batch& rows, bool contested) {
@@ -76,12 +78,14 @@ void Collector::AddUnpaired(size_t worker, Side side, const Batch& rows, bool co
   if (profiler_) profiler_->AddUnpaired(worker, side, rows);
   if (breakdown_) breakdown_->AddDiffering(worker, OnlyOn(side), rows.columns[breakdown_->pair()]);
   const bool is_flagged = IsFlagged(OnlyOn(side)) || (contested && IsFlagged(Status::kChanged));
+  Batch flagged = is_flagged ? rows : Batch();
+  if (options_.screen != nullptr) flagged = rows.Take(options_.screen->ScreenUnpaired(worker, side, rows, is_flagged));
   for (RowObserver* observer : options_.observers) {
-    if (is_flagged || observer->sees_every_status()) observer->OnUnpaired(worker, side, rows);
+    const Batch& seen = observer->sees_every_status() ? rows : flagged;
+    if (seen.rows > 0) observer->OnUnpaired(worker, side, seen);
   }
-  if (!is_flagged) return;
-  tally.flagged += rows.rows;
-  tally.samples[static_cast<size_t>(OnlyOn(side))].OfferUnpaired(side, rows);
+  tally.flagged += flagged.rows;
+  tally.samples[static_cast<size_t>(OnlyOn(side))].OfferUnpaired(side, flagged);
 }
 
 void Collector::AddIgnored(size_t worker, Side side, const Batch& rows) {

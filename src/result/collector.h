@@ -16,7 +16,7 @@
 
 namespace tieout {
 
-/// Receives every differing row of a flagged status, in no particular order. Workers call it concurrently.
+/// Receives every flagged row, in no particular order. Workers call it concurrently.
 class RowObserver {
  public:
   RowObserver() = default;
@@ -34,6 +34,20 @@ class RowObserver {
   virtual void End() = 0;
 };
 
+/// Sees the differing rows before they are counted, and returns those that are flagged after all. `is_flagged` says
+/// whether their status flags them. Workers call it concurrently.
+class RowScreen {
+ public:
+  RowScreen() = default;
+  RowScreen(const RowScreen&) = delete;
+  RowScreen& operator=(const RowScreen&) = delete;
+  virtual ~RowScreen() = default;
+
+  virtual RowList ScreenChanged(size_t worker, const Both<Batch>& rows, const ChangeMasks& masks,
+                                const RowList& changed, bool is_flagged) = 0;
+  virtual RowList ScreenUnpaired(size_t worker, Side side, const Batch& rows, bool is_flagged) = 0;
+};
+
 struct CollectOptions {
   std::vector<Status> flagged_statuses;
   size_t samples = 0;
@@ -43,6 +57,7 @@ struct CollectOptions {
   std::optional<size_t> by;
   bool profile = false;
   std::vector<RowObserver*> observers;
+  RowScreen* screen = nullptr;
 };
 
 class Profiler;
@@ -58,7 +73,8 @@ class Collector {
 
   /// Returns whether equal rows must be passed in too. If so, `AddIdentical` must not be used.
   bool needs_every_row() const { return options_.profile; }
-  bool has_observers() const { return !options_.observers.empty(); }
+  /// Returns whether each differing row must be passed in whole, and only once.
+  bool has_observers() const { return !options_.observers.empty() || options_.screen != nullptr; }
   SampleKeeper NewSampleKeeper() { return {*pairing_, options_.samples, options_.limits_samples ? &budget_ : nullptr}; }
   BreakdownCounter* breakdown() { return breakdown_ ? &*breakdown_ : nullptr; }
 

@@ -155,6 +155,31 @@ struct Breakdown {
   uint64_t unlisted = 0;
 };
 
+/// Describes the rows that passed because they were accepted.
+struct Acceptances {
+  struct Reason {
+    /// This is empty for the rows that were given none.
+    std::string reason = {};
+    uint64_t rows = 0;
+  };
+  struct Row {
+    /// A changed row has only its changed cells here.
+    Sample sample;
+    std::string reason;
+    std::string expires;
+  };
+
+  /// Holds a count for each status.
+  std::array<uint64_t, kStatuses.size()> rows = {};
+  /// These two count the lines that let no row pass.
+  uint64_t expired = 0;
+  uint64_t unused = 0;
+  /// Holds the commonest reasons, most rows first.
+  std::vector<Reason> reasons = {};
+  /// Holds the first rows, in the order of their lines.
+  std::vector<Row> samples = {};
+};
+
 struct Explanation;
 
 /// Holds everything that a comparison of two tables found.
@@ -171,6 +196,9 @@ struct DiffResult {
   std::vector<ColumnResult> columns;
   std::vector<ChangeSet> change_sets;
   std::vector<Sample> samples;
+  std::vector<std::string> masked;
+  /// This is set if accepted rows were given.
+  std::optional<Acceptances> accepted;
   std::optional<Breakdown> breakdown;
   std::optional<Profile> profile;
   std::shared_ptr<const Explanation> explanation;

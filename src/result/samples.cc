@@ -12,7 +12,9 @@ NamedValue PrintCell(const Slot& slot, const Column& column, size_t row) {
 PrintedRow PrintRow(const std::vector<Slot>& slots, const Batch& batch, size_t row, size_t begin, size_t end) {
   PrintedRow printed;
   printed.reserve(end - begin);
-  for (size_t i = begin; i < end; ++i) printed.push_back(PrintCell(slots[i], batch.columns[i], row));
+  for (size_t i = begin; i < end; ++i) {
+    if (slots[i].is_shown) printed.push_back(PrintCell(slots[i], batch.columns[i], row));
+  }
   return printed;
 }
 

@@ -142,8 +142,8 @@ Keys SuiteNamedProperties(const CheckType& type) {
   // Keys that name a path are not offered through the API, and the body has other members for the rest of these.
   Keys keys = type.keys;
   std::erase_if(keys, [](const Key& key) {
-    return key.name.starts_with("export") ||
-           Among(key.name, {"key", "fields", "field", "dimensions", "passthrough", "comparators"});
+    return key.name.starts_with("export") || Among(key.name, {"sql", "accepted", "write_accepted", "key", "fields",
+                                                              "field", "dimensions", "passthrough", "comparators"});
   });
   for (const Key& key : type.AllKeys()) {
     if (Among(key.name, {"timeout", "compare_filter"})) keys.push_back(key);

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/file.h"
 #include "checks/node.h"
 #include "report/json_values.h"
 
@@ -37,6 +38,8 @@ struct Route {
   std::vector<std::string> parameters = {};
   int status = 200;
   bool needs_token = true;
+  /// A route that replies with a file of text has this in place of `handle`.
+  std::function<std::shared_ptr<File>(const Request&)> download = {};
 };
 using Routes = std::vector<Route>;
 

@@ -34,6 +34,15 @@ std::optional<int64_t> Match(std::string_view pattern, std::string_view path) {
   return id && *id <= INT64_MAX ? std::optional(static_cast<int64_t>(*id)) : std::nullopt;
 }
 
+void SendFile(const std::shared_ptr<File>& file, httplib::Response& response) {
+  response.set_header("Content-Disposition", "attachment");
+  response.set_content_provider(file->size(), "text/plain; charset=utf-8",
+                                [file](size_t offset, size_t length, httplib::DataSink& sink) {
+                                  const Buffer part = file->Read(offset, std::min<size_t>(length, 1 << 20));
+                                  return sink.write(part.data(), part.size());
+                                });
+}
+
 void AnswerApi(const Routes& routes, const ServerOptions& options, const httplib::Request& request,
                httplib::Response& response) {
   const std::string_view path = std::string_view(request.path).substr(4);
@@ -45,9 +54,11 @@ void AnswerApi(const Routes& routes, const ServerOptions& options, const httplib
     RefuseWithoutToken(request.get_header_value("Authorization"), options);
   if (route == routes.end())
     throw HttpError(std::ranges::any_of(routes, fits_path) ? 405 : 404, "no such route; /api/openapi.json lists them");
-  const Json reply = route->handle({.id = Match(route->path, path).value_or(0),
-                                    .query = {request.params.begin(), request.params.end()},
-                                    .body = request.body});
+  const Request admitted{.id = Match(route->path, path).value_or(0),
+                         .query = {request.params.begin(), request.params.end()},
+                         .body = request.body};
+  if (route->download) return SendFile(route->download(admitted), response);
+  const Json reply = route->handle(admitted);
   response.status = route->status;
   if (route->status != 204)
     response.set_content(reply.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace),

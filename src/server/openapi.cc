@@ -55,6 +55,9 @@ Json Schemas() {
       {"StatusBody", status},
       {"StatusesBody", "ids:integer[] " + status},
       {"Updated", "updated:integer"},
+      {"AcceptedRowsBody", "result:string? rows:object[]"},
+      {"AcceptedRow", "id:integer result:string row:object created_at:string"},
+      {"Added", "added:integer"},
       {"Refusal", "detail:string"},
       {"Invalid", "detail:Problem[]"},
       {"Problem", "loc:string[] msg:string type:string"},
@@ -87,7 +90,8 @@ Json Describe(const Route& route) {
     operation["parameters"].push_back(
         {{"name", name},
          {"in", "query"},
-         {"schema", TypeOf(name == "status" ? "Active|Acknowledged|Resolved" : "integer")}});
+         {"schema", TypeOf(name == "status" ? "Active|Acknowledged|Resolved"
+                                            : (name.starts_with("sql") ? "string" : "integer"))}});
   if (!route.body.empty()) operation["requestBody"]["content"] = Content(Reference(route.body));
   Json& replies = operation["responses"];
   replies[std::to_string(route.status)]["description"] = "Done";
@@ -96,6 +100,7 @@ Json Describe(const Route& route) {
         Content(is_list ? ObjectOf("items:" + route.reply + " total:integer page:integer size:integer pages:integer")
                         : Reference(route.reply));
   }
+  if (route.download) replies["200"]["content"]["text/plain"]["schema"] = TypeOf("string");
   replies["422"] = {{"description", "Invalid"}, {"content", Content(Reference("Invalid"))}};
   replies["default"] = {{"description", "Refused"}, {"content", Content(Reference("Refusal"))}};
   if (!route.needs_token) operation["security"] = Json::array();

@@ -6,6 +6,7 @@
 #include "checks/webhook.h"
 #include "report/html_report.h"
 #include "report/suite_reports.h"
+#include "server/accepted_rows.h"
 
 namespace tieout {
 namespace {
@@ -196,8 +197,13 @@ void Operations::Run(int64_t id, const Json& check_ids, Context& context) {
                    {"steps_done", stage.steps_done},
                    {"steps", stage.steps}};
     };
-    const SuiteResult result = RunChecks(
-        pointers, {.suite = suite_->name, .store = store_, .samples = kViewerSamples, .watch = watch}, context);
+    const SuiteResult result = RunChecks(pointers,
+                                         {.suite = suite_->name,
+                                          .store = store_,
+                                          .samples = kViewerSamples,
+                                          .watch = watch,
+                                          .adjust_diff = WithAcceptedRows(suite_->name, *store_)},
+                                         context);
     store_->Save(result, [&](Connection& connection, int64_t run) {
       const int64_t ended = connection.Integer(
           "UPDATE operations SET status = 'success', message = ?, ended_at = ?, run_id = ? WHERE id = ? AND status = "

@@ -8,10 +8,12 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "server/accepted_rows.h"
 #include "server/anomalies.h"
 #include "server/http_server.h"
 #include "server/openapi.h"
 #include "server/operations.h"
+#include "server/repairs.h"
 
 namespace tieout {
 namespace {
@@ -46,7 +48,8 @@ void Serve(const Suite& suite, const ServerOptions& options, const std::function
        .reply = "Health",
        .needs_token = false}};
   for (const Routes& more :
-       {datastores.routes(), checks.routes(), operations.routes(), AnomalyRoutes(suite.name, store)})
+       {datastores.routes(), checks.routes(), operations.routes(), AnomalyRoutes(suite.name, store),
+        AcceptedRowRoutes(suite.name, store, checks), RepairRoutes(suite.name, store, checks, context)})
     routes.insert(routes.end(), more.begin(), more.end());
   routes.push_back({.method = "GET",
                     .path = "/openapi.json",

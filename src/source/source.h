@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "source/table_declaration.h"
 #include "tieout/note.h"
 #include "values/column.h"
 #include "values/column_bounds.h"
@@ -67,6 +68,8 @@ class Source {
   virtual const std::vector<Field>& fields() const = 0;
   /// Returns the declared primary key as indices into `fields()`. It may query a server.
   virtual std::vector<int> PrimaryKey() { return {}; }
+  /// Returns how a database declares the table, or nothing for a file. It may query a server, and must precede `Fetch`.
+  virtual std::optional<TableDeclaration> Declaration() { return std::nullopt; }
   /// Returns the quoted names of the file's other sheets, if this sheet was picked automatically.
   virtual std::vector<std::string> SheetsPassedOver() const { return {}; }
   /// If the rows were taken from an array inside one JSON object, returns the names of that object's members.
@@ -120,6 +123,7 @@ class SourceAdapter : public Source {
   const std::string& name() const override { return inner_->name(); }
   const std::vector<Field>& fields() const override { return inner_->fields(); }
   std::vector<int> PrimaryKey() override { return inner_->PrimaryKey(); }
+  std::optional<TableDeclaration> Declaration() override { return inner_->Declaration(); }
   std::vector<std::string> SheetsPassedOver() const override { return inner_->SheetsPassedOver(); }
   std::vector<std::string> WrapperMembers() const override { return inner_->WrapperMembers(); }
   bool NeedsFetch() const override { return inner_->NeedsFetch(); }

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <numeric>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 #include "base/error.h"
@@ -39,7 +40,7 @@ class ExpressionSource final : public TransformedSource {
   void Fetch(const FetchRequest& request) override {
     if (!inner().NeedsFetch()) return;
     std::vector<int> needed = ColumnsBehind(request.columns);
-    for (const Expression& filter : filters_) Include(filter.columns(), needed);
+    Include(FilteredColumns(), needed);
     inner().Fetch({.columns = needed});
     filtered_ = std::vector<std::atomic<uint64_t>>(split_count());
   }
@@ -65,6 +66,24 @@ class ExpressionSource final : public TransformedSource {
   const ExpressionScope& scope() const override { return scope_; }
   uint64_t filtered_rows() const override { return std::accumulate(filtered_.begin(), filtered_.end(), uint64_t{0}); }
 
+  std::vector<int> FilteredColumns() const override {
+    std::vector<int> columns;
+    for (const Expression& filter : filters_) Include(filter.columns(), columns);
+    return columns;
+  }
+
+  std::unique_ptr<BatchReader> ReadExcluded(size_t split, const std::vector<int>& columns) override {
+    std::vector<int> read = ColumnsBehind(columns);
+    Include(FilteredColumns(), read);
+    return EditBatches(ReadInner({.split = split, .columns = read}), [this, read, columns](SourceBatch& batch) {
+      RowList excluded;
+      std::ranges::set_difference(std::views::iota(0U, static_cast<uint32_t>(batch.rows)), PassingRows(read, batch),
+                                  std::back_inserter(excluded));
+      batch = batch.Pick(excluded);
+      Project(read, columns, batch);
+    });
+  }
+
   bool IsMasked(int field) const override {
     const Expression* formula = FormulaOf(field);
     return std::ranges::count(scope_.masked, field) > 0 || (formula != nullptr && formula->reads_masked());
@@ -84,7 +103,7 @@ class ExpressionSource final : public TransformedSource {
         Project(read, wanted, batch);
       });
     }
-    for (const Expression& filter : filters_) Include(filter.columns(), wider.columns);
+    Include(FilteredColumns(), wider.columns);
     const auto excluded = std::make_shared<uint64_t>(0);
     return EditBatches(
         ReadInner(wider),
@@ -177,16 +196,21 @@ class ExpressionSource final : public TransformedSource {
     return input;
   }
 
-  /// Keeps the rows that pass the filters, and only the first `outlasting` columns. Returns how many rows it removed.
-  size_t Filter(const std::vector<int>& read, size_t outlasting, SourceBatch& batch) const {
+  RowList PassingRows(const std::vector<int>& read, const Batch& batch) const {
     const ExpressionInput input = InputOf(read, batch);
     RowList kept(batch.rows);
     std::iota(kept.begin(), kept.end(), 0U);
     for (const Expression& filter : filters_) filter.Narrow(input, kept);
+    return kept;
+  }
+
+  /// Keeps the rows that pass the filters, and only the first `outlasting` columns. Returns how many rows it removed.
+  size_t Filter(const std::vector<int>& read, size_t outlasting, SourceBatch& batch) const {
+    const RowList kept = PassingRows(read, batch);
+    const size_t removed = batch.rows - kept.size();
     batch.columns.resize(outlasting);
-    if (kept.size() == input.rows) return 0;
-    batch = batch.Pick(kept);
-    return input.rows - batch.rows;
+    if (removed > 0) batch = batch.Pick(kept);
+    return removed;
   }
 
   void Project(const std::vector<int>& read, const std::vector<int>& wanted, SourceBatch& batch) const {

@@ -51,6 +51,10 @@ class TransformedSource : public SourceAdapter {
   virtual const ExpressionScope& scope() const = 0;
   /// Returns how many rows the filters excluded, once every split has been read.
   virtual uint64_t filtered_rows() const = 0;
+  /// Returns the columns that the filters read, as indices into `scope().fields`.
+  virtual std::vector<int> FilteredColumns() const = 0;
+  /// Works like `Read`, but gives the rows that the filters exclude.
+  virtual std::unique_ptr<BatchReader> ReadExcluded(size_t split, const std::vector<int>& columns) = 0;
   /// Returns whether a field is a masked column or was computed from one.
   virtual bool IsMasked(int field) const = 0;
 };

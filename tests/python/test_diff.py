@@ -170,3 +170,14 @@ def test_a_notebook_gets_the_viewer_in_a_frame_that_text_cannot_leave() -> None:
 def test_a_result_is_no_verdict_by_itself() -> None:
     with pytest.raises(TypeError, match=r"result\.equal"):
         bool(tieout.diff(LEFT, RIGHT))
+
+
+def test_rows_of_frames_are_accepted_and_the_others_repaired(tmp_path):
+    old, new = pa.table({"id": [1, 2], "v": [1, 2]}), pa.table({"id": [1, 2], "v": [5, 2]})
+    tieout.diff(old, new, key="id", write_accepted=tmp_path / "ok.jsonl")
+    newer = pa.table({"id": [1, 2], "v": [5, 6]})
+    script = {"sql": tmp_path / "fix.sql", "sql_dialect": "duckdb", "sql_table": "t"}
+    result = tieout.diff(old, newer, key="id", accepted=tmp_path / "ok.jsonl", **script)
+    assert (result.rows.changed, result.rows.accepted, result.rows.flagged) == (2, 1, 1)
+    updates = [line for line in (tmp_path / "fix.sql").read_text().splitlines() if line.startswith("UPDATE")]
+    assert updates == ['UPDATE "t" SET "v" = 6 WHERE "id" = 2 AND "v" = 2;']

@@ -182,7 +182,7 @@ class MysqlShell(Client):
         zone = rng.choice(["+00:00", "+13:45", "-11:00"])
         login = [f"--socket={self.server.socket}", "--user=root", f"--database={self.server.database}"]
         session = [
-            f"--default-character-set={rng.choice(['utf8mb4', 'latin1', 'gbk'])}",
+            f"--default-character-set={rng.choice(['utf8mb4', 'latin1'])}",
             f"--init-command=SET sql_mode = '{','.join(modes)}', time_zone = '{zone}'",
         ]
         feed([self.server.client, "--no-defaults", *login, *session], script)

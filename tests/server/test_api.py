@@ -73,6 +73,9 @@ def test_a_check_is_created_run_edited_and_deleted_and_every_reply_fits_the_desc
     anomaly = run()["results"][0]["anomaly_id"]
     assert call("GET", f"/anomalies/{anomaly}")["message"].startswith("There is 1 record that differs between r (3")
     assert [row["status"] for row in call("GET", f"/anomalies/{anomaly}/source-record")["items"]] == ["added"]
+    accepted_rows = f"/quality-checks/{check['id']}/accepted-rows"
+    assert call("POST", accepted_rows, {"rows": [{"status": "removed", "key": {"id": "9"}}]}) == {"added": 1}
+    call("DELETE", f"/accepted-rows/{call('GET', accepted_rows)['items'][0]['id']}")
     check["properties"]["diff_change_types"] = ["removed", "changed"]
     call("PUT", f"/quality-checks/{check['id']}", check)
     assert run()["outcome"] == "pass"
@@ -92,7 +95,48 @@ def test_a_check_is_created_run_edited_and_deleted_and_every_reply_fits_the_desc
     call("DELETE", f"/quality-checks/{check['id']}")
     assert [item["read_only"] for item in call("GET", "/quality-checks")["items"]] == [True, True]
     assert [api.call(method, "/quality-checks/1", {})[0] for method in ("PUT", "DELETE")] == [403, 403]
-    assert unused == {("PUT", "/operations/abort/{id}")}
+    assert unused == {("PUT", "/operations/abort/{id}"), ("GET", "/anomalies/{id}/repair")}
+
+
+def test_accepted_rows_are_kept_with_their_check_and_stay_out_of_its_repair(tieout):
+    row = {"status": "added", "key": {"id": "3"}, "right": {"price": "1", "name": "c"}, "reason": "new"}
+    with started(tieout) as api:
+        check = api.ok("POST", "/quality-checks", body_for(api, sql_table="shop.items"))["id"]
+        path = f"/quality-checks/{check}/accepted-rows"
+        assert api.ok("POST", path, {"rows": [row]}) == {"added": 1}
+        assert api.ok("POST", path, {"rows": [row | {"reason": "wanted"}]}) == {"added": 0}
+        status, refusal = api.call("POST", path, {"rows": [row, row | {"expires": "soon"}]})
+        assert (status, refusal["detail"][0]["loc"]) == (422, ["body", "rows", "1"])
+        assert api.call("POST", "/quality-checks/1/accepted-rows", {"rows": [row]})[0] == 409
+    with started(tieout) as api:
+        anomaly = api.run(check)["results"][0]["anomaly_id"]
+        found = api.ok("GET", f"/anomalies/{anomaly}")["result"]["diff"]
+        assert (found["rows"]["flagged"], found["accepted"]["reasons"]) == (1, [{"reason": "wanted", "rows": 1}])
+
+        status, refusal = api.call("GET", f"/anomalies/{anomaly}/repair")
+        assert status == 422
+        assert "sql_dialect" in refusal["detail"][0]["msg"]
+        script = api.send("GET", f"/api/anomalies/{anomaly}/repair?sql_dialect=mysql")[1].decode()
+        assert "UPDATE `shop`.`items` SET `price` = 110 WHERE" in script
+        assert "INSERT" not in script
+        assert api.call("GET", "/anomalies/99/repair")[0] == 404
+        assert api.call("DELETE", f"/quality-checks/{check}")[0] == 204
+        assert api.call("DELETE", "/accepted-rows/1")[0] == 404
+
+
+@pytest.mark.parametrize("key", ["sql", "accepted", "write_accepted", "export"])
+def test_a_caller_cannot_name_a_path(api, key):
+    assert api.call("POST", "/quality-checks", body_for(api, **{key: "rows.jsonl"}))[0] == 422
+
+
+def test_a_released_history_keeps_its_checks_runs_and_anomalies(tieout):
+    shutil.copy(ROOT / "tests/checks/history-v2.db", tieout.folder / "old.db")
+    with started(tieout, "--store", str(tieout.folder / "old.db")) as api:
+        check = api.ok("GET", "/quality-checks")["items"][-1]
+        assert (check["description"], check["last_status"]) == ("made in a page", "fail")
+        assert api.ok("GET", "/anomalies/1")["status"] == "Acknowledged"
+        assert api.ok("GET", "/operations/1")["outcome"] == "fail"
+        assert api.run(check["id"])["results"][0]["actual_text"] == "2"
 
 
 def test_an_anomaly_keeps_its_explanation(tieout):

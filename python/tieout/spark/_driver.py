@@ -29,6 +29,9 @@ NOT_ON_SPARK = {
     "export": "write result.differences with Spark",
     "export_cells": "write result.differences with Spark",
     "export_raw": "write result.differences with Spark",
+    "sql": "write the repair with tieout.diff",
+    "accepted": "filter result.differences with Spark",
+    "write_accepted": "write result.differences with Spark",
     "keep_rows": "result.differences costs nothing until it is used",
     "progress": "Spark shows its own",
 }

@@ -1,6 +1,6 @@
-#include <deque>
+#include <array>
 
-#include "base/output_file.h"
+#include "action/repair/repair_target.h"
 #include "base/text.h"
 #include "checks/comparators.h"
 #include "checks/condition.h"
@@ -11,14 +11,19 @@
 #include "plan/checked_spec.h"
 #include "report/exporter.h"
 #include "report/phrases.h"
+#include "report/row_outputs.h"
 
 namespace tieout {
 namespace {
 
-struct Export {
-  std::string path;
-  ExportOptions options;
-};
+/// These keys name a file of each table's own.
+constexpr std::array<std::pair<const char*, std::string DiffOptions::*>, 5> kPathKeys = {{
+    {"export", &DiffOptions::export_rows},
+    {"export_cells", &DiffOptions::export_cells},
+    {"sql", &DiffOptions::sql},
+    {"accepted", &DiffOptions::accepted},
+    {"write_accepted", &DiffOptions::write_accepted},
+}};
 
 std::string MessageOf(const Task& task, const DiffResult& diff) {
   const uint64_t flagged = diff.rows.flagged;
@@ -32,21 +37,20 @@ std::string MessageOf(const Task& task, const DiffResult& diff) {
   return fmt::format("There are {} records that differ between {}{}", flagged, tables, filter);
 }
 
-DiffResult DiffAndExport(const Task& task, const DiffSpec& spec, const std::vector<Export>& exports) {
-  std::deque<OutputFile> files;
-  std::vector<std::unique_ptr<RowObserver>> exporters;
-  std::vector<RowObserver*> observers;
-  for (auto [path, options] : exports) {
-    if (const size_t at = path.find("{name}"); at != std::string::npos)
-      path.replace(at, 6, ReplaceAll(task.name, '/', "_"));
-    observers.push_back(exporters.emplace_back(MakeExporter(files.emplace_back(path), options)).get());
+DiffResult DiffAndExport(const Task& task, DiffSpec spec) {
+  for (const auto& [key, member] : kPathKeys) {
+    if (const size_t at = (spec.*member).find("{name}"); at != std::string::npos)
+      (spec.*member).replace(at, 6, ReplaceAll(task.name, '/', "_"));
   }
-  DiffResult diff = RunAndExplain(spec, *task.context, observers);
-  for (OutputFile& file : files) file.Commit();
+  if (task.adjust_diff) task.adjust_diff(task.name, spec, *task.context);
+  Outputs outputs(InputsOf(spec));
+  const RowOutputs row_outputs(spec, outputs, *task.context);
+  DiffResult diff = RunAndExplain(spec, *task.context, row_outputs.observers());
+  outputs.Commit();
   return diff;
 }
 
-CheckResult Run(const Task& task, DiffSpec spec, const std::vector<Export>& exports, bool has_own_samples) {
+CheckResult Run(const Task& task, DiffSpec spec, bool has_own_samples) {
   for (const Side side : kSides) {
     std::vector<ColumnSetting> set = std::move(spec.sides[side].set);
     spec.sides[side] = (side == kLeft ? task.target : task.reference).Spec(*task.context);
@@ -57,7 +61,7 @@ CheckResult Run(const Task& task, DiffSpec spec, const std::vector<Export>& expo
   if (!has_own_samples) spec.samples = task.samples;
   auto diff = std::make_shared<DiffResult>();
   try {
-    *diff = DiffAndExport(task, spec, exports);
+    *diff = DiffAndExport(task, spec);
   } catch (const NoKeyFound&) {
     if (!task.ignores_absent_columns) throw;
     // These options need a key. Dropping them can only make the check stricter.
@@ -65,7 +69,7 @@ CheckResult Run(const Task& task, DiffSpec spec, const std::vector<Export>& expo
     spec.tolerances.clear();
     spec.only.reset();
     spec.duplicates.reset();
-    *diff = DiffAndExport(task, spec, exports);
+    *diff = DiffAndExport(task, spec);
     diff->notes.push_back(
         {"no_key", "key auto found no key, so whole rows were compared, exactly and with their repeats"});
   }
@@ -98,24 +102,21 @@ DiffSpec ParseSpec(const Node& check, Problems& problems) {
   if (comparators.whitespace) CoverAllColumns(spec.ignore_whitespace);
   if (comparators.letter_case) CoverAllColumns(spec.ignore_case);
   CheckedSpec::Of(spec);
+  if (!spec.sql.empty()) RepairTarget::CheckOptions(spec);
   return spec;
 }
 
 Measure PrepareDataDiff(const Node& check, Problems& problems) {
-  std::vector<Export> exports;
-  for (const bool by_cell : {false, true}) {
-    const Node& path = check[by_cell ? "export_cells" : "export"];
-    if (!path) continue;
-    exports.push_back({path.text,
-                       {.format = ExportOptions::FormatOf(path.key, path.text),
-                        .by_cell = by_cell,
-                        .raw = check["export_raw"].is_true()}});
-    const bool has_many = check["dataset"].text == "*" || check["dataset"].children.size() > 1;
-    if (has_many && path.text.find("{name}") == std::string::npos)
-      problems.Add(path, "every table would be written to this one file; put {name} in its name");
+  const bool has_many = check["dataset"].text == "*" || check["dataset"].children.size() > 1;
+  for (const auto& [key, member] : kPathKeys) {
+    const Node& path = check[key];
+    if (path.key.starts_with("export")) ExportOptions::FormatOf(path.key, path.text);
+    if (path && has_many && path.text.find("{name}") == std::string::npos)
+      problems.Add(path, "every table would use this one file; put {name} in its name");
   }
-  return [spec = ParseSpec(check, problems), exports, has_own_samples = static_cast<bool>(check["samples"])](
-             const Task& task) { return std::vector{Run(task, spec, exports, has_own_samples)}; };
+  return [spec = ParseSpec(check, problems), has_own_samples = static_cast<bool>(check["samples"])](const Task& task) {
+    return std::vector{Run(task, spec, has_own_samples)};
+  };
 }
 
 }  // namespace

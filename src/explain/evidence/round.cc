@@ -18,6 +18,7 @@ Round::Round(DiffSpec spec, Context& context, std::vector<RowObserver*> observer
   spec_.opened = run_.inputs().opened;
   spec_.now = run_.inputs().now;
   spec_.profile = false;
+  spec_.script_sink = spec_.accepted_sink = nullptr;
 }
 
 const Field& Round::FieldOf(size_t pair, Side side) const {

@@ -76,7 +76,8 @@ class SliceFinder {
       const auto is_found = [&](Side own) {
         return FindColumn(round.run().inputs().opened[own]->fields(), name) == pairing.slots[own][pair].field;
       };
-      if (pairing.masked(pair) || !std::ranges::all_of(kSides, is_found)) continue;
+      if (pairing.masked(pair) || !pairing.slots[side][pair].is_shown || !std::ranges::all_of(kSides, is_found))
+        continue;
       const std::optional<size_t> slot =
           FindAssignment(round.spec(), side, name) == nullptr
               ? pair

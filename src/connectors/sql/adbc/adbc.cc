@@ -42,6 +42,11 @@ class AdbcSource final : public SpooledSource {
     }
   }
 
+  std::optional<TableDeclaration> Declaration() override {
+    return TableDeclaration{.dialect = std::string(database_->dialect().name),
+                            .relation = IsQuery(table_) ? "" : database_->Relation(table_)};
+  }
+
  private:
   void RefuseGarbledBooleans(const std::vector<int>& columns) const {
     const std::pair<std::string, std::string> lossless("arrow_lossless_conversion", "true");

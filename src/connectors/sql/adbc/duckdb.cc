@@ -29,7 +29,8 @@ class DuckdbSource final : public SpooledSource {
   DuckdbSource(const DriverDatabase& database, const std::string& table, std::unique_ptr<DriverConnection> connection)
       : SpooledSource(connection->name(), database.driver()->context()),
         connection_(std::move(connection)),
-        relation_(database.Relation(IsQuery(table) ? WithoutTerminator(table, database.dialect()) : table)) {
+        relation_(database.Relation(IsQuery(table) ? WithoutTerminator(table, database.dialect()) : table)),
+        is_query_(IsQuery(table)) {
     std::vector<std::string> types;
     std::vector<std::string> announced;
     for (const Value& column : connection_->Rows()) {
@@ -52,7 +53,10 @@ class DuckdbSource final : public SpooledSource {
       DriverCatalog catalog(database.driver());
       const std::optional<DriverCatalog::Entry> entry = catalog.Find(table);
       is_stored = entry && entry->is_stored;
-      if (is_stored) key_ = PlacesOfKey(fields(), catalog.PrimaryKeyOf(*entry));
+      if (is_stored) {
+        key_ = PlacesOfKey(fields(), catalog.PrimaryKeyOf(*entry));
+        stored_name_ = entry->parts;
+      }
     }
     for (size_t column = 0; column < types.size(); ++column) {
       Field& field = mutable_fields()[column];
@@ -63,6 +67,31 @@ class DuckdbSource final : public SpooledSource {
   }
 
   std::vector<int> PrimaryKey() override { return key_; }
+
+  std::optional<TableDeclaration> Declaration() override {
+    const SqlDialect& dialect = SqlDialect::kDuckdb;
+    TableDeclaration table{.dialect = std::string(dialect.name), .relation = is_query_ ? "" : relation_};
+    if (stored_name_.empty()) return table;
+    // The catalog gives a generated column's expression as its default. Only the table's definition tells them apart.
+    connection_->Execute(fmt::format(
+        "SELECT column_name, data_type, CAST(NOT is_nullable AS INTEGER) AS required, "
+        "CAST(starts_with(column_default, 'nextval(') AS INTEGER) AS identity, "
+        "CAST(list_bool_or([contains(t.sql, name || ' ' || data_type || ' GENERATED ALWAYS AS') FOR name IN "
+        "['(' || column_name, ' ' || column_name, '\"' || replace(column_name, '\"', '\"\"') || '\"']]) AS INTEGER) AS "
+        "generated "
+        "FROM duckdb_columns() c JOIN duckdb_tables() t USING (table_oid) WHERE t.schema_name = {} AND t.table_name = "
+        "{}",
+        dialect.QuoteText(stored_name_[1]), dialect.QuoteText(stored_name_[2])));
+    for (const Value& column : connection_->Rows()) {
+      const auto is = [&](std::string_view member) { return MemberOf(column, member).number().sign() != 0; };
+      table.columns[std::string(MemberOf(column, "column_name").bytes())] = {
+          .type = std::string(MemberOf(column, "data_type").bytes()),
+          .is_generated = is("generated"),
+          .is_identity = is("identity"),
+          .refuses_null = is("required")};
+    }
+    return table;
+  }
 
  private:
   /// Reinterprets the bytes that were selected in place of nested booleans as the booleans that the schema announces.
@@ -106,6 +135,9 @@ class DuckdbSource final : public SpooledSource {
 
   std::unique_ptr<DriverConnection> connection_;
   std::string relation_;
+  bool is_query_;
+  /// Holds the catalog, schema and name of a stored table, and nothing for any other.
+  std::vector<std::string> stored_name_;
   std::vector<std::string> expressions_;
   std::shared_ptr<arrow::Schema> schema_;
   std::optional<ArrowTable> columns_;

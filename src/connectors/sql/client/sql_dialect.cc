@@ -55,7 +55,7 @@ std::string QuoteAndEscape(std::string_view text, char quote, Escaping escaping)
 
 constinit const SqlDialect SqlDialect::kStandard = {.name = "standard"};
 
-constinit const SqlDialect SqlDialect::kPostgres = {.name = "postgresql"};
+constinit const SqlDialect SqlDialect::kPostgres = {.name = "postgresql", .script = &ScriptSyntax::kPostgres};
 
 constinit const SqlDialect SqlDialect::kMysql = {
     .name = "mysql",
@@ -63,6 +63,7 @@ constinit const SqlDialect SqlDialect::kMysql = {
     // This assumes that the server's sql_mode lacks NO_BACKSLASH_ESCAPES, as it does by default.
     .text_escaping = Escaping::kDoubledQuoteAndBackslash,
     .truncations = kMysqlTruncations,
+    .script = &ScriptSyntax::kMysql,
 };
 
 constinit const SqlDialect SqlDialect::kSqlite = {
@@ -72,20 +73,23 @@ constinit const SqlDialect SqlDialect::kSqlite = {
     .has_bracket_quotes = true,
     .has_escape_strings = false,
     .truncations = kSqliteTruncations,
+    .script = &ScriptSyntax::kSqlite,
 };
 
-constinit const SqlDialect SqlDialect::kDuckdb = {.name = "duckdb"};
+constinit const SqlDialect SqlDialect::kDuckdb = {.name = "duckdb", .script = &ScriptSyntax::kDuckdb};
 
 constinit const SqlDialect SqlDialect::kSnowflake = {
     .name = "snowflake",
     .text_escaping = Escaping::kDoubledQuoteAndBackslash,
     .folds_table_names = true,
+    .script = &ScriptSyntax::kSnowflake,
 };
 
 constinit const SqlDialect SqlDialect::kDatabricks = {
     .name = "databricks",
     .name_quote = '`',
     .text_escaping = Escaping::kBackslash,
+    .script = &ScriptSyntax::kSpark,
 };
 
 constinit const SqlDialect SqlDialect::kBigQuery = {
@@ -94,17 +98,34 @@ constinit const SqlDialect SqlDialect::kBigQuery = {
     .name_escaping = Escaping::kBackslash,
     .text_escaping = Escaping::kBackslash,
     .truncations = kBigQueryTruncations,
+    .script = &ScriptSyntax::kBigQuery,
 };
+
+constinit const SqlDialect SqlDialect::kSqlServer = {
+    .name = "sqlserver",
+    // Double quotes are text unless QUOTED_IDENTIFIER is on, and sqlcmd turns it off.
+    .name_quote = '[',
+    .has_bracket_quotes = true,
+    .has_escape_strings = false,
+    .script = &ScriptSyntax::kSqlServer,
+};
+
+std::span<const SqlDialect* const> SqlDialect::Known() {
+  static constexpr std::array kKnown = {&kSqlite,   &kMysql,    &kSnowflake, &kDatabricks,
+                                        &kBigQuery, &kPostgres, &kDuckdb,    &kSqlServer};
+  return kKnown;
+}
 
 const SqlDialect& SqlDialect::OfDriver(std::string_view driver) {
   const std::string file = AsciiLower(driver.substr(driver.rfind('/') + 1));
-  for (const SqlDialect* dialect : {&kSqlite, &kMysql, &kSnowflake, &kDatabricks, &kBigQuery, &kPostgres, &kDuckdb}) {
+  for (const SqlDialect* dialect : Known()) {
     if (file.find(dialect->name) != std::string::npos) return *dialect;
   }
   return kStandard;
 }
 
 std::string SqlDialect::QuoteName(std::string_view identifier) const {
+  if (name_quote == '[') return '[' + ReplaceAll(identifier, ']', "]]") + ']';
   return QuoteAndEscape(identifier, name_quote, name_escaping);
 }
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "connectors/sql/client/script_syntax.h"
+
 namespace tieout {
 
 /// Describes how one database's SQL is written and scanned. Each member's default is what most databases do, so a
@@ -36,12 +38,17 @@ struct SqlDialect {
   /// Databricks speaks Spark SQL, as tieout's own expressions do.
   static const SqlDialect kDatabricks;
   static const SqlDialect kBigQuery;
+  static const SqlDialect kSqlServer;
+
+  /// Returns every dialect but `kStandard`.
+  static std::span<const SqlDialect* const> Known();
 
   /// Returns the dialect whose name occurs in an ADBC driver's name or file name, or else `kStandard`.
   static const SqlDialect& OfDriver(std::string_view driver);
 
   /// Identifies the dialect. It is the database's name in lower case, as the names of its drivers spell it.
   std::string_view name;
+  /// A name in `[` ends with `]`.
   char name_quote = '"';
   Escaping name_escaping = Escaping::kDoubledQuote;
   Escaping text_escaping = Escaping::kDoubledQuote;
@@ -53,6 +60,8 @@ struct SqlDialect {
   bool folds_table_names = false;
   /// Lists what to write in place of `date_trunc`. It is empty if the database has that function.
   std::span<const Truncation> truncations = {};
+  /// Says how values and the statements that change them are written. It is null for `kStandard`.
+  const ScriptSyntax* script = nullptr;
 
   bool operator==(const SqlDialect& other) const { return name == other.name; }
 

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
+#include "source/table_declaration.h"
 #include "values/type.h"
 
 struct st_mysql_field;  // NOLINT(readability-identifier-naming): the library's name.
@@ -37,5 +40,7 @@ struct ColumnPlan {
 };
 
 ColumnPlan PlanColumn(const st_mysql_field& column);
+/// Reads a row of SHOW COLUMNS.
+ColumnDeclaration DeclareColumn(const std::vector<std::string>& shown);
 
 }  // namespace tieout::mysql

@@ -87,6 +87,15 @@ class Table final : public SpooledSource {
     return key;
   }
 
+  std::optional<TableDeclaration> Declaration() override {
+    TableDeclaration table{.dialect = std::string(server_->dialect().name),
+                           .relation = query_.empty() ? relation_ : ""};
+    if (!query_.empty()) return table;
+    for (const std::vector<std::string>& row : server_->Query(name(), "SHOW COLUMNS FROM " + relation_))
+      table.columns[row[0]] = DeclareColumn(row);
+    return table;
+  }
+
  private:
   void NoteInvisibleColumns() {
     std::vector<std::string> names;

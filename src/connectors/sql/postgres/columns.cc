@@ -6,8 +6,6 @@
 #include <optional>
 #include <utility>
 
-#include "connectors/sql/client/sql_dialect.h"
-
 namespace tieout::postgres {
 namespace {
 
@@ -117,21 +115,22 @@ Core LookUp(uint32_t type, Connection& connection) {
   return core;
 }
 
-ColumnPlan Plan(const ResultColumn& column, const Core& core, std::string expression) {
+ColumnPlan Plan(const ResultColumn& column, const Core& core) {
+  std::string conversion = "{0}";
   const std::optional<Scalar> built_in = BuiltIn(core.type, column.modifier >= 0 ? column.modifier : core.modifier);
   auto [wire, type] = built_in.value_or(Scalar{Wire::kText, Type::Of(TypeId::kText)});
   const std::string_view brackets = core.is_array ? "[]" : "";
-  if (core.type == kMoney) expression += fmt::format("::numeric{}", brackets);
+  if (core.type == kMoney) conversion += fmt::format("::numeric{}", brackets);
   if (!built_in && !core.is_enum) {
     // concat() gives the text that psql shows, which a cast does not always do. num_nulls() is used because IS NULL is
     // also true for a record of NULLs.
-    expression = fmt::format("CASE num_nulls({0}) WHEN 0 THEN concat({0})::text{1} END", expression, brackets);
+    conversion = fmt::format("CASE num_nulls({0}) WHEN 0 THEN concat({0})::text{1} END", conversion, brackets);
   }
   if (core.is_array) type = Type::Nested(TypeId::kList, {Field{.name = "element", .type = type}});
   const bool comes_as_text = core.is_array ? wire != Wire::kBytes : IsSpelled(wire);
   return {.described = column,
           .field = comes_as_text ? Field::DeclaredText(column.name, type) : Field{.name = column.name, .type = type},
-          .expression = std::move(expression),
+          .conversion = std::move(conversion),
           .wire = wire,
           .is_array = core.is_array};
 }
@@ -144,7 +143,7 @@ std::vector<ColumnPlan> PlanColumns(const std::vector<ResultColumn>& columns, Co
   plans.reserve(columns.size());
   for (const ResultColumn& column : columns) {
     if (!cores.contains(column.type)) cores[column.type] = LookUp(column.type, connection);
-    plans.push_back(Plan(column, cores[column.type], SqlDialect::kPostgres.QuoteName(column.name)));
+    plans.push_back(Plan(column, cores[column.type]));
   }
   return plans;
 }

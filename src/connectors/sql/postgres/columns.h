@@ -13,8 +13,8 @@ namespace tieout::postgres {
 struct ColumnPlan {
   ResultColumn described;
   Field field;
-  /// This is the column's entry in the SELECT list.
-  std::string expression;
+  /// This is the column's entry in the SELECT list, with `{0}` in place of its name.
+  std::string conversion;
   /// For an array, this is the form of its items.
   Wire wire = Wire::kText;
   bool is_array = false;

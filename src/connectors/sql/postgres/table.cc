@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "connectors/sql/postgres/columns.h"
+#include "connectors/sql/postgres/declarations.h"
 #include "connectors/sql/postgres/row_decoder.h"
 #include "source/spooled_source.h"
 
@@ -58,6 +59,17 @@ class Table final : public SpooledSource {
       key.push_back(*column);
     }
     return key;
+  }
+
+  std::optional<TableDeclaration> Declaration() override {
+    TableDeclaration table{.dialect = std::string(server_->dialect().name), .relation = is_query_ ? "" : relation_};
+    if (!is_query_) {
+      std::unique_ptr<Connection> connection = server_->Begin(name());
+      table.columns = DeclareColumns(*connection, relation_);
+      server_->End(std::move(connection));
+    }
+    for (const ColumnPlan& plan : plans_) table.columns[plan.field.name].conversion = plan.conversion;
+    return table;
   }
 
  private:
@@ -151,7 +163,8 @@ class Table final : public SpooledSource {
     std::vector<std::string> expressions;
     expressions.reserve(columns.size());
     for (const int column : columns) {
-      expressions.push_back(plans.emplace_back(plans_[static_cast<size_t>(column)]).expression);
+      const ColumnPlan& plan = plans.emplace_back(plans_[static_cast<size_t>(column)]);
+      expressions.push_back(fmt::format(fmt::runtime(plan.conversion), server_->dialect().QuoteName(plan.field.name)));
     }
     Connections connections = Connect();
     std::atomic<bool> has_failed = false;

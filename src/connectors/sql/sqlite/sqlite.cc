@@ -17,7 +17,10 @@ namespace {
 /// The base class of SQLite sources. A column's type depends on all its cells, so opening a source scans every row.
 class SqliteSource : public SpooledSource {
  public:
-  using SpooledSource::SpooledSource;
+  SqliteSource(std::string name, TableDeclaration declaration, Context& context)
+      : SpooledSource(std::move(name), context), declaration_(std::move(declaration)) {}
+
+  std::optional<TableDeclaration> Declaration() final { return declaration_; }
 
  protected:
   /// Runs the statement to its end, and sets the fields. If `copy` is not null, it receives the packed cells.
@@ -61,6 +64,7 @@ class SqliteSource : public SpooledSource {
     }
   }
 
+  TableDeclaration declaration_;
   std::vector<SqliteCensus> censuses_;
 };
 
@@ -68,8 +72,9 @@ class SqliteSource : public SpooledSource {
 /// and all its cells are kept.
 class QuerySource final : public SqliteSource {
  public:
-  QuerySource(const std::string& name, const SqliteConnection& connection, const std::string& sql, Context& context)
-      : SqliteSource(name, context), packed_(std::in_place, context) {
+  QuerySource(const std::string& name, const SqliteConnection& connection, const std::string& sql,
+              TableDeclaration declaration, Context& context)
+      : SqliteSource(name, std::move(declaration), context), packed_(std::in_place, context) {
     SqliteStatement statement(connection, name, sql);
     SpoolWriter writer(*packed_, 0, std::vector<uint32_t>(static_cast<size_t>(statement.column_count()), 0));
     Survey(statement, &writer);
@@ -101,8 +106,11 @@ class TableSource final : public SqliteSource {
  public:
   /// `from` is the part of the SELECT statement that follows the list of columns.
   TableSource(const std::string& name, std::shared_ptr<const SqliteConnection> connection, std::string from,
-              std::vector<std::string> key, Context& context)
-      : SqliteSource(name, context), connection_(std::move(connection)), from_(std::move(from)), key_(std::move(key)) {
+              std::vector<std::string> key, TableDeclaration declaration, Context& context)
+      : SqliteSource(name, std::move(declaration), context),
+        connection_(std::move(connection)),
+        from_(std::move(from)),
+        key_(std::move(key)) {
     SqliteStatement statement(*connection_, name, "SELECT * " + from_);
     Survey(statement, nullptr);
   }
@@ -143,7 +151,7 @@ class SqliteDatabase final : public Database {
     const std::string name = connection_->path() + '#' + table;
     if (IsQuery(table)) {
       RefuseWriting(name, table, dialect());
-      return std::make_unique<QuerySource>(name, *connection_, table, *context_);
+      return std::make_unique<QuerySource>(name, *connection_, table, Declare(""), *context_);
     }
     const std::vector<std::string> parts = SplitTableName(table);
     SqliteStatement listed(*connection_, name, "SELECT type, wr FROM pragma_table_list(?) WHERE schema = 'main'",
@@ -152,13 +160,13 @@ class SqliteDatabase final : public Database {
     if (!is_in_main || !listed.Step()) FailNoTable(connection_->path(), table, ListTables());
     std::string from = "FROM " + Relation(table);
     if (listed.Cell(0).bytes != "table")
-      return std::make_unique<QuerySource>(name, *connection_, "SELECT * " + from, *context_);
+      return std::make_unique<QuerySource>(name, *connection_, "SELECT * " + from, Declare(table), *context_);
 
     std::vector<std::string> key =
         Texts("SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk", {parts.back()});
     // An index that covers the fetched columns would give the rows in its own order.
     from += listed.Cell(1).integer == 0 ? " NOT INDEXED" : " ORDER BY " + Join(StoredOrderOf(parts.back()));
-    return std::make_unique<TableSource>(name, connection_, std::move(from), std::move(key), *context_);
+    return std::make_unique<TableSource>(name, connection_, std::move(from), std::move(key), Declare(table), *context_);
   }
 
   std::vector<std::string> ListTables() override {
@@ -170,6 +178,28 @@ class SqliteDatabase final : public Database {
   }
 
  private:
+  /// `table` is empty for a query.
+  TableDeclaration Declare(const std::string& table) const {
+    TableDeclaration declared{.dialect = std::string(dialect().name), .relation = table.empty() ? "" : Relation(table)};
+    if (table.empty()) return declared;
+    // No pragma gives a column's collation, so the table's definition is searched for any.
+    SqliteStatement columns(
+        *connection_, connection_->path(),
+        "SELECT c.name, lower(c.type), hidden > 1, pk = 1 AND lower(c.type) = 'integer' AND max(pk) OVER () = 1, "
+        "\"notnull\", t.type = 'table' AND t.sql NOT LIKE '%collate%' FROM pragma_table_xinfo(?1) c, sqlite_schema t "
+        "WHERE t.name = ?1 COLLATE NOCASE AND t.type IN ('table', 'view')",
+        {SplitTableName(table).back()});
+    while (columns.Step()) {
+      const auto is = [&](int column) { return columns.Cell(column).integer != 0; };
+      declared.columns[std::string(columns.Cell(0).bytes)] = {.type = std::string(columns.Cell(1).bytes),
+                                                              .is_generated = is(2),
+                                                              .is_identity = is(3),
+                                                              .refuses_null = is(3) || is(4),
+                                                              .compares_exactly = is(5)};
+    }
+    return declared;
+  }
+
   /// Returns the ORDER BY terms for the stored order of a WITHOUT ROWID table, which SQLite can give without sorting.
   std::vector<std::string> StoredOrderOf(const std::string& table) const {
     SqliteStatement statement(*connection_, connection_->path(),

@@ -1,4 +1,4 @@
-#include "api/outputs.h"
+#include "report/outputs.h"
 
 #include <filesystem>
 
@@ -17,13 +17,17 @@ std::string CanonicalPath(const std::string& path) {
 
 }  // namespace
 
+bool IsSameFile(const std::string& a, const std::string& b) { return CanonicalPath(a) == CanonicalPath(b); }
+
 Outputs::Outputs(const std::vector<std::string>& inputs) {
-  for (const std::string& input : inputs) {
-    if (input == "-") continue;
-    path_owners_[CanonicalPath(input)] = "an input";
-    // In `shop.sqlite#orders`, the file to protect is the part before the #.
-    path_owners_[CanonicalPath(input.substr(0, input.find('#')))] = "an input";
-  }
+  for (const std::string& input : inputs) Protect(input);
+}
+
+void Outputs::Protect(const std::string& input) {
+  if (input == "-") return;
+  path_owners_[CanonicalPath(input)] = "an input";
+  // In `shop.sqlite#orders`, the file to protect is the part before the #.
+  path_owners_[CanonicalPath(input.substr(0, input.find('#')))] = "an input";
 }
 
 OutputFile& Outputs::Open(const Message& option, const std::string& path) {

@@ -20,6 +20,8 @@ class Outputs {
   /// `inputs` are the files that no output may replace.
   explicit Outputs(const std::vector<std::string>& inputs);
 
+  /// Adds a file that no output may replace.
+  void Protect(const std::string& input);
   OutputFile& Open(const Message& option, const std::string& path);
   /// Opens a file for a report that `Commit` will write. Does nothing if the path is empty.
   void Add(const Message& option, const std::string& path, Report report);
@@ -33,5 +35,8 @@ class Outputs {
   std::deque<OutputFile> files_;
   std::vector<std::pair<OutputFile*, Report>> reports_;
 };
+
+/// Returns whether two paths lead to one file, which need not exist.
+bool IsSameFile(const std::string& a, const std::string& b);
 
 }  // namespace tieout
