@@ -7,7 +7,6 @@
 namespace tieout {
 namespace {
 
-constexpr size_t kMostRunsAtOnce = 128;
 constexpr size_t kRunReadBytes = 32 << 10;
 /// Under forced spilling, a run holds only a few records.
 constexpr size_t kForcedRunBytes = 256;
@@ -144,9 +143,11 @@ void ExternalSorter::Drain(const Visitor& visit) {
     runs.push_back({.held = InOrder(shard.records)});
     shard = {};
   }
+  const size_t most_runs =
+      context_->tuning().spill ? 16 : std::max<uint64_t>(context_->memory_limit() / 16 / kRunReadBytes, 16);
   size_t first = 0;
-  for (; runs.size() - first > kMostRunsAtOnce; first += kMostRunsAtOnce)
-    runs.push_back(MergeToFile(std::span(runs).subspan(first, kMostRunsAtOnce)));
+  for (; runs.size() - first > most_runs; first += most_runs)
+    runs.push_back(MergeToFile(std::span(runs).subspan(first, most_runs)));
   Merge(std::span(runs).subspan(first), visit);
 }
 

@@ -157,7 +157,7 @@ void DuplicateKeyMatcher::EmitKey(const Key& key) {
   const bool went_to_cancel = key.repeats() && pairing_->duplicates == DuplicatePolicy::kMatch;
   for (const Side side : kSides) {
     if (key.rows[side] > 1) emitter_->RepeatedKey(rows[side], key.rows[side]);
-    if (key.rows[side] == 1 && !went_to_cancel) emitter_->Unpaired(rows[side], false);
+    if (key.rows[side] == 1 && !went_to_cancel) emitter_->Unpaired(rows[side], KeyCompany::kNone);
   }
 }
 
@@ -168,7 +168,7 @@ void DuplicateKeyMatcher::Finish() {
       const auto leftover = Load<Leftover>(at);
       const RowRecord row(at + sizeof(Leftover));
       const bool contested = !pairing_->keyless() && leftover.key->has_leftovers[Other(row.side())];
-      emitter_->Unpaired(row, contested, leftover.count);
+      emitter_->Unpaired(row, contested ? KeyCompany::kContested : KeyCompany::kRepeated, leftover.count);
       at = row.data() + row.size();
     }
     emitter_->Flush();

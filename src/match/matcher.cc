@@ -89,7 +89,7 @@ class PartitionMatcher {
       if (group.has_duplicates) {
         duplicates.push_back(rows[i]);
       } else if (group.partner == kNone) {
-        emitter_.Unpaired(rows[i], false);
+        emitter_.Unpaired(rows[i], KeyCompany::kNone);
       } else if (group.partner != i) {
         const bool is_left = rows[i].side() == kLeft;
         emitter_.Pair(rows[is_left ? i : group.partner], rows[is_left ? group.partner : i]);

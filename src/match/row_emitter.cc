@@ -22,9 +22,8 @@ void RowEmitter::Pair(RowRecord left, RowRecord right, uint64_t times) {
   }
 }
 
-void RowEmitter::Unpaired(RowRecord row, bool contested, uint64_t times) {
-  Waiting& waiting = waiting_[row.side()];
-  Queue(contested ? waiting.contested : waiting.unpaired, row, times);
+void RowEmitter::Unpaired(RowRecord row, KeyCompany company, uint64_t times) {
+  Queue(waiting_[row.side()].unpaired[static_cast<size_t>(company)], row, times);
 }
 
 void RowEmitter::Ignored(RowRecord row, uint64_t times) { Queue(waiting_[row.side()].ignored, row, times); }
@@ -69,8 +68,10 @@ void RowEmitter::Flush() {
       if (!queue.empty()) collect(codecs_[side].Decode(queue, columns));
       queue.clear();
     };
-    drain(waiting.unpaired, SIZE_MAX, [&](const Batch& rows) { collector_->AddUnpaired(worker_, side, rows, false); });
-    drain(waiting.contested, SIZE_MAX, [&](const Batch& rows) { collector_->AddUnpaired(worker_, side, rows, true); });
+    for (const KeyCompany company : {KeyCompany::kNone, KeyCompany::kRepeated, KeyCompany::kContested}) {
+      drain(waiting.unpaired[static_cast<size_t>(company)], SIZE_MAX,
+            [&](const Batch& rows) { collector_->AddUnpaired(worker_, side, rows, company); });
+    }
     drain(waiting.ignored, SIZE_MAX, [&](const Batch& rows) { collector_->AddIgnored(worker_, side, rows); });
     drain(waiting.repeated_keys, pairing_->keys, [&](const Batch& keys) {
       collector_->AddRepeatedKeys(worker_, side, keys, std::exchange(waiting.repeated_key_rows, 0));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -16,7 +17,7 @@ class RowEmitter {
 
   /// Pairs two rows whose keys have the same hash. If the keys turn out to differ, both go to `collisions()`.
   void Pair(RowRecord left, RowRecord right, uint64_t times = 1);
-  void Unpaired(RowRecord row, bool contested, uint64_t times = 1);
+  void Unpaired(RowRecord row, KeyCompany company, uint64_t times = 1);
   void Ignored(RowRecord row, uint64_t times = 1);
   /// Reports a key that repeats on one side. `example` is one of its `rows` rows.
   void RepeatedKey(RowRecord example, uint64_t rows);
@@ -28,8 +29,8 @@ class RowEmitter {
  private:
   struct Waiting {
     std::vector<RowRecord> paired;
-    std::vector<RowRecord> unpaired;
-    std::vector<RowRecord> contested;
+    /// Holds a queue for each `KeyCompany`.
+    std::array<std::vector<RowRecord>, 3> unpaired;
     std::vector<RowRecord> ignored;
     std::vector<RowRecord> repeated_keys;
     uint64_t repeated_key_rows = 0;

@@ -72,17 +72,19 @@ void Collector::AddPairs(size_t worker, const Both<Batch>& rows, const Compariso
   if (whole) tally.samples[static_cast<size_t>(Status::kChanged)].OfferChanged(rows, comparison, flagged);
 }
 
-void Collector::AddUnpaired(size_t worker, Side side, const Batch& rows, bool contested) {
+void Collector::AddUnpaired(size_t worker, Side side, const Batch& rows, KeyCompany company) {
   Tally& tally = tallies_[worker];
   tally.sides[side].unpaired += rows.rows;
   if (profiler_) profiler_->AddUnpaired(worker, side, rows);
   if (breakdown_) breakdown_->AddDiffering(worker, OnlyOn(side), rows.columns[breakdown_->pair()]);
-  const bool is_flagged = IsFlagged(OnlyOn(side)) || (contested && IsFlagged(Status::kChanged));
+  const bool is_flagged = IsFlagged(OnlyOn(side)) || (company == KeyCompany::kContested && IsFlagged(Status::kChanged));
   Batch flagged = is_flagged ? rows : Batch();
   if (options_.screen != nullptr) flagged = rows.Take(options_.screen->ScreenUnpaired(worker, side, rows, is_flagged));
   for (RowObserver* observer : options_.observers) {
     const Batch& seen = observer->sees_every_status() ? rows : flagged;
-    if (seen.rows > 0) observer->OnUnpaired(worker, side, seen);
+    if (seen.rows == 0) continue;
+    company == KeyCompany::kNone ? observer->OnUnpaired(worker, side, seen)
+                                 : observer->OnUnpairedCopies(worker, side, seen);
   }
   tally.flagged += flagged.rows;
   tally.samples[static_cast<size_t>(OnlyOn(side))].OfferUnpaired(side, flagged);

@@ -16,6 +16,15 @@
 
 namespace tieout {
 
+/// Says what other rows have the key of a row that has no partner. Without a key, it says nothing.
+enum class KeyCompany : uint8_t {
+  kNone,
+  /// The key repeats on a side.
+  kRepeated,
+  /// The key repeats, and also has rows left over on the other side.
+  kContested,
+};
+
 /// Receives every flagged row, in no particular order. Workers call it concurrently.
 class RowObserver {
  public:
@@ -30,6 +39,8 @@ class RowObserver {
   virtual void Begin(const Pairing& pairing, Context& context) = 0;
   virtual void OnChanged(size_t worker, const Both<Batch>& rows, const ChangeMasks& masks, const RowList& changed) = 0;
   virtual void OnUnpaired(size_t worker, Side side, const Batch& rows) = 0;
+  /// Is called in place of `OnUnpaired` for rows whose key repeats on either side.
+  virtual void OnUnpairedCopies(size_t worker, Side side, const Batch& rows) { OnUnpaired(worker, side, rows); }
   /// Is called after the last row, but only if the run succeeded.
   virtual void End() = 0;
 };
@@ -82,9 +93,8 @@ class Collector {
   /// Adds pairs of rows that have equal keys. Pairs that are not `whole` yield no samples. They need only the columns
   /// that changed, and the left side's keys and breakdown column.
   void AddPairs(size_t worker, const Both<Batch>& rows, const Comparison& comparison, bool whole = true);
-  /// Adds rows that have no partner. `contested` means that their key repeats and also has rows left over on the other
-  /// side.
-  void AddUnpaired(size_t worker, Side side, const Batch& rows, bool contested);
+  /// Adds rows that have no partner.
+  void AddUnpaired(size_t worker, Side side, const Batch& rows, KeyCompany company);
   void AddIgnored(size_t worker, Side side, const Batch& rows);
   /// Records keys that repeat on a side. `keys` has one row for each, and `rows` is how many rows have those keys.
   void AddRepeatedKeys(size_t worker, Side side, const Batch& keys, uint64_t rows);

@@ -26,7 +26,7 @@ void Repair::OnChanged(size_t worker, const Both<Batch>& rows, const ChangeMasks
   std::string sql;
   for (const uint32_t row : changed) {
     const RowClauses::Attempt match = clauses_->Match(old_rows, row);
-    if (!match.failure.empty()) Fail("{}: {}; fix that row by hand first", "sql"_option, match.failure);
+    if (!match.failure.empty()) FailAsUnwritable(match.failure);
     key.clear();
     clauses_->AppendSortKey(target_.side, old_rows, row, pairing_->keys, key);
     sql.assign("UPDATE ").append(target_.table).append(" SET ");
@@ -34,6 +34,11 @@ void Repair::OnChanged(size_t worker, const Both<Batch>& rows, const ChangeMasks
     script_->Add(worker, RepairScript::Part::kUpdates, key, sql.append(" WHERE ").append(match.sql).append(";\n"));
   }
   updated_ += changed.size();
+}
+
+void Repair::OnUnpaired(size_t worker, Side side, const Batch& rows) {
+  if (pairing_->keyless()) return unpaired_->AddCopies(worker, side, rows);
+  unpaired_->AddLoneRows(worker, side, rows, MayHidePartners(Other(side)));
 }
 
 bool Repair::MayHidePartners(Side side) const {
@@ -45,8 +50,7 @@ bool Repair::MayHidePartners(Side side) const {
 
 void Repair::Complete(const DiffResult& diff) {
   diff_ = &diff;
-  if (pairing_->keyless() || diff.sides[kLeft].duplicate_keys + diff.sides[kRight].duplicate_keys > 0)
-    unpaired_->CountCopies(*inputs_->compared[target_.side]);
+  unpaired_->CountCopies(*inputs_->compared[target_.side]);
   for (const Side side : kSides) {
     if (MayHidePartners(side)) unpaired_->FindHiddenPartners(side, *inputs_->transformed[side]);
   }

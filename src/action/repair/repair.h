@@ -18,7 +18,10 @@ class Repair final : public RowObserver {
 
   void Begin(const Pairing& pairing, Context& context) override;
   void OnChanged(size_t worker, const Both<Batch>& rows, const ChangeMasks& masks, const RowList& changed) override;
-  void OnUnpaired(size_t worker, Side side, const Batch& rows) override { unpaired_->Add(worker, side, rows); }
+  void OnUnpaired(size_t worker, Side side, const Batch& rows) override;
+  void OnUnpairedCopies(size_t worker, Side side, const Batch& rows) override {
+    unpaired_->AddCopies(worker, side, rows);
+  }
   /// Works out the deletes and inserts, for which it may read the tables again. Call it before they are finished.
   void Complete(const DiffResult& diff);
   void End() override;

@@ -11,6 +11,8 @@
 
 namespace tieout {
 
+void FailAsUnwritable(std::string_view failure) { Fail("{}: {}; fix that row by hand first", "sql"_option, failure); }
+
 RowClauses::RowClauses(const RepairTarget& target, const Pairing& pairing, const Inputs& inputs)
     : target_(&target), pairing_(&pairing) {
   const auto field_of = [&](Side side, size_t slot) -> const Field& {
@@ -41,6 +43,12 @@ void RowClauses::ChooseSlots(const Inputs& inputs) {
     const bool is_compared = slot < pairing_->compared_end;
     const bool is_filtered = std::ranges::count(filtered, pairing_->slots[target_->side][slot].field) > 0;
     (is_compared || is_filtered ? matched_slots_ : other_slots_).push_back(slot);
+    // The diff may find cells equal that the table holds differently, such as two spellings of one JSON value.
+    const Type& type = columns_[slot].converter().type();
+    const CellReader& reader = pairing_->slots[target_->side][slot].reader;
+    const bool is_plain = type.id < TypeId::kJson && reader.value_type().id == type.id && reader.zone.is_utc() &&
+                          is_compared && !pairing_->pairs[slot].relaxations().relaxes_text();
+    if (slot >= pairing_->keys && !(pairing_->keyless() && is_plain)) copy_slots_.push_back(slot);
     if (!declared.is_generated) old_slots_.push_back(slot);
     // If an identity column is not compared, each side numbers its rows in its own way.
     const bool is_given = !declared.is_generated && (is_compared || is_filtered || !declared.is_identity);
@@ -54,10 +62,19 @@ bool RowClauses::AppendSortKey(Side side, const Batch& rows, size_t row, size_t 
     const std::optional<TargetValue> cell =
         side == target_->side ? converter.Old(rows.columns[slot], row) : converter.New(rows.columns[slot], row);
     if (!cell) return false;
-    const bool is_interval = converter.type().id == TypeId::kInterval && cell->value.has_items();
-    tieout::AppendSortKey(is_interval ? MeaningOfInterval(cell->value) : cell->value, to);
+    AppendValueKey(slot, *cell, to);
   }
   return true;
+}
+
+void RowClauses::AppendValueKey(size_t slot, const TargetValue& cell, std::string& to) const {
+  const bool is_interval = columns_[slot].converter().type().id == TypeId::kInterval && cell.value.has_items();
+  tieout::AppendSortKey(is_interval ? MeaningOfInterval(cell.value) : cell.value, to);
+}
+
+void RowClauses::AppendCopyKey(const Batch& rows, size_t row, std::string& to) const {
+  for (const size_t slot : copy_slots_)
+    AppendValueKey(slot, columns_[slot].converter().Old(rows.columns[slot], row), to);
 }
 
 std::string RowClauses::Show(Side side, size_t slot, const Batch& rows, size_t row) const {

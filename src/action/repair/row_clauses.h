@@ -30,6 +30,9 @@ class RowClauses {
   /// Appends bytes that sort rows by the first `end` columns, and are equal if the database finds those equal. Returns
   /// false if a row of the other side has a value there that the table cannot hold.
   bool AppendSortKey(Side side, const Batch& rows, size_t row, size_t end, std::string& to) const;
+  /// Appends bytes that are equal for two rows of the side to be fixed, if the diff gave them one key or found them
+  /// equal, and the database cannot tell them apart either.
+  void AppendCopyKey(const Batch& rows, size_t row, std::string& to) const;
   /// Names a row in a message.
   std::string Describe(Side side, const Batch& rows, size_t row) const;
 
@@ -54,6 +57,7 @@ class RowClauses {
  private:
   void ChooseSlots(const Inputs& inputs);
   Attempt Conditions(const std::vector<size_t>& slots, const Batch& rows, size_t row) const;
+  void AppendValueKey(size_t slot, const TargetValue& cell, std::string& to) const;
   std::string CannotWrite(size_t slot, const Batch& rows, size_t row) const;
   std::string NewLiteral(size_t slot, const Batch& rows, size_t row) const;
   std::string Show(Side side, size_t slot, const Batch& rows, size_t row) const;
@@ -66,6 +70,10 @@ class RowClauses {
   std::vector<size_t> other_slots_;
   std::vector<size_t> new_slots_;
   std::vector<size_t> old_slots_;
+  std::vector<size_t> copy_slots_;
 };
+
+/// Throws the error for an attempt that failed.
+[[noreturn]] void FailAsUnwritable(std::string_view failure);
 
 }  // namespace tieout

@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <future>
+
 #include "base/text.h"
 #include "base/unicode.h"
 
 namespace tieout {
 namespace {
 
-constexpr size_t kScriptWriteBytes = 1 << 20;
+constexpr size_t kScriptWriteBytes = 2 << 20;
 
 /// Some clients replace variables or count quotes even in a comment, and its encoding is not yet set. So a user's text
 /// keeps only harmless ASCII there.
@@ -51,6 +53,9 @@ void RepairScript::Write(const DiffResult& diff, const Counts& counts, bool give
   std::string text = Summary(diff, counts, gives_identities);
   if (counts.deleted + counts.updated + counts.inserted == 0) return sink(text);
   text += target_->syntax().begin;
+  // Writing takes about as long as merging, so one piece is written while the next is merged.
+  std::string written;
+  std::future<void> writing;
   statements_.Drain([&](std::string_view sort_key, std::string_view sql) {
     if (static_cast<Part>(sort_key[0]) != Part::kNewRows) {
       text.append(inserts_.TakeBatch()).append(sql);
@@ -58,9 +63,12 @@ void RepairScript::Write(const DiffResult& diff, const Counts& counts, bool give
       text += inserts_.TakeBatch();
     }
     if (text.size() < kScriptWriteBytes) return;
-    sink(text);
+    if (writing.valid()) writing.get();
+    written.swap(text);
     text.clear();
+    writing = std::async(std::launch::async, [&] { sink(written); });
   });
+  if (writing.valid()) writing.get();
   sink(text.append(inserts_.TakeBatch()).append(target_->syntax().commit));
 }
 

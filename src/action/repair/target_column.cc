@@ -75,6 +75,7 @@ std::string TargetColumn::Equality(const Type& type, const std::string& column, 
   const auto converted = [&](const std::string& name) { return FillPattern(declaration().conversion, name); };
   const std::string left = converted(column);
   const std::string right = is_literal ? other : converted(other);
+  if (type.id == TypeId::kInterval) return FillPattern(syntax.same_interval, left, right);
   if (!type.is_nested()) return fmt::format("{} = {}", left, right);
   const TypeId item = type.children.empty() ? TypeId::kNull : type.children[0].type.id;
   if (syntax.literals.has_array_text && (item == TypeId::kText || item == TypeId::kJson))

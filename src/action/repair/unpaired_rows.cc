@@ -19,7 +19,7 @@ struct UnpairedRows::Record {
   std::string_view rest = {};
   /// These are the values that put an old row back, or those of a new row in a batch.
   std::string_view values = {};
-  /// This says why `rest` or `values` could not be written, which matters only if copies must be told apart.
+  /// This says why a part could not be written. That matters only if the row is to be deleted.
   std::string_view failure = {};
   uint32_t key_size = 0;
 
@@ -57,6 +57,8 @@ class UnpairedRows::KeyGroup {
     switch (record.kind) {
       case Kind::kHiddenOnLeft: hidden_[kLeft] = record.condition; return;
       case Kind::kHiddenOnRight: hidden_[kRight] = record.condition; return;
+      case Kind::kLoneOnLeft: return RefuseHiddenPartner(kRight);
+      case Kind::kLoneOnRight: return RefuseHiddenPartner(kLeft);
       case Kind::kUnwantedValue: is_value_unwanted_ = true; return;
       case Kind::kNewRow: return Insert(record);
       case Kind::kCopy: ++copies_; break;
@@ -83,11 +85,9 @@ class UnpairedRows::KeyGroup {
 
   void Delete(const Record& row, uint64_t kept) {
     RefuseHiddenPartner(Other(target_->side));
-    const bool tells_copies_apart = owner_->has_counted_copies_;
-    if (row.condition.empty() || (tells_copies_apart && !row.failure.empty()))
-      Fail("{}: {}; fix that row by hand first", "sql"_option, row.failure);
+    if (!row.failure.empty()) FailAsUnwritable(row.failure);
     std::string condition(row.condition);
-    if (tells_copies_apart && !row.rest.empty()) condition.append(" AND ").append(row.rest);
+    if (!row.rest.empty()) condition.append(" AND ").append(row.rest);
     std::string sql;
     if (kept > 0 && owner_->can_delete_some_) {
       sql = FillPattern(target_->syntax().delete_copies, target_->table, condition, unwanted_, kept, copies_) + ";\n";
@@ -108,9 +108,8 @@ class UnpairedRows::KeyGroup {
     } else {
       std::string sort_key = key_;
       AppendRaw(sort_key, __builtin_bswap64(remaining_));
-      script.Add(
-          0, RepairScript::Part::kCountedInserts, sort_key,
-          script.inserts().InsertUnlessMoreThan(row.rest.empty() ? row.values : row.rest, row.condition, remaining_));
+      script.Add(0, RepairScript::Part::kCountedInserts, sort_key,
+                 script.inserts().InsertUnlessMoreThan(row.rest, row.condition, remaining_));
     }
     ++remaining_;
   }
@@ -148,13 +147,20 @@ UnpairedRows::UnpairedRows(const RepairTarget& target, const Pairing& pairing, c
     can_delete_some_ &= !EqualsIgnoringAsciiCase(column.name(), row_number);
 }
 
-std::string UnpairedRows::KeyOf(Side side, const Batch& rows, size_t row) const {
-  std::string key;
-  if (!compares_sets() || side != target_->side)
-    return clauses_->AppendSortKey(side, rows, row, pairing_->identity_end(), key) ? key : "";
+std::vector<std::string> UnpairedRows::KeysOf(Side side, const Batch& rows) const {
+  std::vector<std::string> keys(rows.rows);
+  if (!pairing_->keyless()) {
+    for (size_t row = 0; row < rows.rows; ++row) {
+      if (!clauses_->AppendSortKey(side, rows, row, pairing_->keys, keys[row])) keys[row].clear();
+    }
+    return keys;
+  }
+  // Whole rows are grouped by their fingerprints. The seed is fixed, so that every run gives one order.
+  std::vector<Hash128> sums(rows.rows);
   for (size_t slot = 0; slot < pairing_->compared_end; ++slot)
-    pairing_->pairs[slot].AppendLikeness(Likeness::kRelaxed, side, rows.columns[slot], row, key);
-  return key;
+    AddCellHashes(pairing_->pairs[slot], Likeness::kRelaxed, side, rows.columns[slot], ColumnSeed(0, slot), sums);
+  for (size_t row = 0; row < rows.rows; ++row) AppendRaw(keys[row], sums[row]);
+  return keys;
 }
 
 std::atomic<bool>& UnpairedRows::MarkOf(std::string_view key) { return marks_[HashBytes(key, 0) % marks_.size()]; }
@@ -169,7 +175,7 @@ void UnpairedRows::Store(size_t worker, const std::string& key, std::string_view
 
 void UnpairedRows::StoreCopy(size_t worker, const std::string& key, const Batch& rows, size_t row, Kind kind) {
   std::string copy;
-  clauses_->AppendSortKey(target_->side, rows, row, clauses_->columns().size(), copy);
+  clauses_->AppendCopyKey(rows, row, copy);
   if (kind == Kind::kCopy && !compares_sets()) return Store(worker, key, copy, {.kind = kind});
   const std::array parts = {clauses_->Match(rows, row), clauses_->MatchTheRest(rows, row),
                             can_delete_some_ ? RowClauses::Attempt() : clauses_->OldValues(rows, row)};
@@ -178,65 +184,87 @@ void UnpairedRows::StoreCopy(size_t worker, const std::string& key, const Batch&
   Store(worker, key, copy, record);
 }
 
-void UnpairedRows::AddNewRow(size_t worker, const Batch& rows, size_t row) {
+void UnpairedRows::StoreNewRow(size_t worker, const std::string& key, const Batch& rows, size_t row) {
   const std::string values = clauses_->NewValues(rows, row);
-  const std::string key = KeyOf(Other(target_->side), rows, row);
-  if (pairing_->keyless()) return script_->Add(worker, RepairScript::Part::kNewRows, key, values);
-  const auto is_generated = [](const TargetColumn& column) { return column.declaration().is_generated; };
-  const bool is_joinable = clauses_->HasJoinableKey(rows, row);
-  const bool lists_others = std::ranges::any_of(std::span(clauses_->columns()).first(pairing_->keys), is_generated);
-  MarkOf(key) = true;
   Store(worker, key, {},
         {.kind = Kind::kNewRow,
          .condition = clauses_->MatchNewKey(rows, row),
-         .rest = lists_others || !is_joinable ? clauses_->InsertedValues(rows, row) : "",
-         .values = is_joinable ? std::string_view(values) : ""});
+         .rest = clauses_->InsertedValues(rows, row),
+         .values = clauses_->HasJoinableKey(rows, row) ? std::string_view(values) : ""});
 }
 
-void UnpairedRows::Add(size_t worker, Side side, const Batch& rows) {
-  if (side != target_->side) inserted_ += rows.rows;
-  if (side == target_->side || !pairing_->keyless()) stored_rows_ += rows.rows;
+void UnpairedRows::AddLoneRows(size_t worker, Side side, const Batch& rows, bool may_be_hidden) {
+  using enum RepairScript::Part;
+  (side == target_->side ? deleted_ : inserted_) += rows.rows;
+  if (may_be_hidden) has_marks_ = true;
+  const std::vector<std::string> keys = KeysOf(side, rows);
   for (size_t row = 0; row < rows.rows; ++row) {
-    if (side != target_->side) {
-      AddNewRow(worker, rows, row);
-      continue;
+    if (side == target_->side) {
+      const RowClauses::Attempt match = clauses_->Match(rows, row);
+      if (!match.failure.empty()) FailAsUnwritable(match.failure);
+      script_->Add(worker, kDeletes, keys[row], fmt::format("DELETE FROM {} WHERE {};\n", target_->table, match.sql));
+    } else if (clauses_->HasJoinableKey(rows, row)) {
+      script_->Add(worker, kNewRows, keys[row], clauses_->NewValues(rows, row));
+    } else {
+      script_->Add(worker, kCountedInserts, keys[row],
+                   script_->inserts().InsertUnlessMoreThan(clauses_->InsertedValues(rows, row),
+                                                           clauses_->MatchNewKey(rows, row), 0));
     }
-    const std::string key = KeyOf(side, rows, row);
-    MarkOf(key) = true;
-    compares_sets() ? Store(worker, key, {}, {.kind = Kind::kUnwantedValue})
-                    : StoreCopy(worker, key, rows, row, Kind::kUnwantedCopy);
+    if (!may_be_hidden) continue;
+    MarkOf(keys[row]) = true;
+    Store(worker, keys[row], {}, {.kind = side == kLeft ? Kind::kLoneOnLeft : Kind::kLoneOnRight});
+  }
+}
+
+void UnpairedRows::AddCopies(size_t worker, Side side, const Batch& rows) {
+  if (side != target_->side) inserted_ += rows.rows;
+  if (side != target_->side && pairing_->keyless()) {
+    for (size_t row = 0; row < rows.rows; ++row)
+      script_->Add(worker, RepairScript::Part::kNewRows, {}, clauses_->NewValues(rows, row));
+    return;
+  }
+  has_copies_ = has_marks_ = true;
+  const std::vector<std::string> keys = KeysOf(side, rows);
+  for (size_t row = 0; row < rows.rows; ++row) {
+    MarkOf(keys[row]) = true;
+    if (side != target_->side) {
+      StoreNewRow(worker, keys[row], rows, row);
+    } else if (compares_sets()) {
+      Store(worker, keys[row], {}, {.kind = Kind::kUnwantedValue});
+    } else {
+      StoreCopy(worker, keys[row], rows, row, Kind::kUnwantedCopy);
+    }
   }
 }
 
 void UnpairedRows::CountCopies(Source& table) {
-  has_counted_copies_ = true;
-  if (stored_rows_ == 0) return;
+  if (!has_copies_) return;
   ScanTable("count copies", table, pairing_->Fields(target_->side), *context_, [&](size_t worker, const Batch& rows) {
+    const std::vector<std::string> keys = KeysOf(target_->side, rows);
     for (size_t row = 0; row < rows.rows; ++row) {
-      const std::string key = KeyOf(target_->side, rows, row);
-      if (MarkOf(key)) StoreCopy(worker, key, rows, row, Kind::kCopy);
+      if (MarkOf(keys[row])) StoreCopy(worker, keys[row], rows, row, Kind::kCopy);
     }
   });
 }
 
 void UnpairedRows::FindHiddenPartners(Side side, TransformedSource& source) {
-  if (stored_rows_ == 0) return;
+  if (!has_marks_) return;
+  const Kind kind = side == kLeft ? Kind::kHiddenOnLeft : Kind::kHiddenOnRight;
   context_->RunStage("check the filter", source.split_count(), [&](size_t worker, size_t split) {
     const std::unique_ptr<BatchReader> reader = source.ReadExcluded(split, pairing_->Fields(side, pairing_->keys));
     while (const std::optional<SourceBatch> rows = reader->Next()) {
       context_->CheckInterrupt();
+      const std::vector<std::string> keys = KeysOf(side, *rows);
       for (size_t row = 0; row < rows->rows; ++row) {
-        const std::string key = KeyOf(side, *rows, row);
-        if (key.empty() || !MarkOf(key)) continue;
-        Store(worker, key, {},
-              {.kind = side == kLeft ? Kind::kHiddenOnLeft : Kind::kHiddenOnRight,
-               .condition = clauses_->Describe(side, *rows, row)});
+        if (!keys[row].empty() && MarkOf(keys[row]))
+          Store(worker, keys[row], {}, {.kind = kind, .condition = clauses_->Describe(side, *rows, row)});
       }
     }
   });
 }
 
 void UnpairedRows::Finish(RepairScript::Counts& counts) {
+  counts.deleted = deleted_;
   counts.inserted = inserted_;
   std::optional<KeyGroup> group;
   records_.Drain([&](std::string_view sort_key, std::string_view bytes) {

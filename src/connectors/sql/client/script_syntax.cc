@@ -3,6 +3,13 @@
 #include <climits>
 
 namespace tieout {
+namespace {
+
+/// To `=`, a month is the same as 30 days.
+constexpr std::string_view kSameMonthsToo =
+    "{0} = {1} AND date_trunc('month', {0}) = date_trunc('month', CAST({1} AS interval))";
+
+}  // namespace
 
 constinit const ScriptSyntax ScriptSyntax::kPostgres = {
     .name = "postgresql",
@@ -26,6 +33,7 @@ constinit const ScriptSyntax ScriptSyntax::kPostgres = {
                  .has_array_text = true},
     .exact_column = R"({0}::text COLLATE "C")",
     .same_json = "{0}::jsonb = {1}::jsonb",
+    .same_interval = kSameMonthsToo,
     // A ctid is unique only within one partition.
     .delete_copies =
         "DELETE FROM {0} WHERE {1} AND (tableoid, ctid) IN (SELECT tableoid, ctid FROM {0} WHERE {1} LIMIT {2} OFFSET "
@@ -102,6 +110,7 @@ constinit const ScriptSyntax ScriptSyntax::kDuckdb = {
     .exact_column = "encode(CAST({0} AS VARCHAR))",
     .exact_literal = "encode({0})",
     .same_nested = "{0} IS NOT DISTINCT FROM {1}",
+    .same_interval = kSameMonthsToo,
     .delete_copies = "DELETE FROM {0} WHERE rowid IN (SELECT rowid FROM {0} WHERE {1} LIMIT {2} OFFSET {3})",
     .row_number_name = "rowid",
     .borrows_types = true,

@@ -92,6 +92,7 @@ struct ScriptSyntax {
   std::string_view same_nested = "{0} = {1}";
   /// This one is for nested values that hold a map, unless it is empty.
   std::string_view same_with_maps = {};
+  std::string_view same_interval = "{0} = {1}";
   std::string_view is_nan = "{0} = {1}";
 
   /// Deletes `{2}` of the `{4}` rows of table `{0}` that meet condition `{1}`, so that `{3}` remain. A second run must
