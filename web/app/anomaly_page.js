@@ -1,7 +1,7 @@
 import { openDialog } from "../viewer/dialog.js";
 import { h } from "../viewer/dom.js";
 import { inWords, moment } from "../viewer/format.js";
-import { heading, leftAndRight } from "../viewer/heading.js";
+import { heading, tablesDetail } from "../viewer/heading.js";
 import { badge, button } from "../viewer/parts.js";
 import { resultView } from "../viewer/result_view.js";
 import { statusButtons } from "./anomalies_page.js";
@@ -32,10 +32,7 @@ export async function anomalyPage(visit) {
       diff && button("Repair script", () => openRepairDialog(anomaly.id, diff)),
       ...statusButtons({ ...anomaly, status }, visit, showStatus),
     ];
-    const detail = [
-      `${inWords(anomaly.type)} · ${moment(anomaly.created_at)}`,
-      ...(diff ? [" · ", ...leftAndRight(diff)] : []),
-    ];
+    const detail = [`${inWords(anomaly.type)} · ${moment(anomaly.created_at)}`, ...tablesDetail(result)];
     redraw(
       top,
       heading({ back: ["Anomalies", "#/anomalies"], badge: badge(status), title: anomaly.name, detail, actions }),
@@ -44,5 +41,5 @@ export async function anomalyPage(visit) {
   showStatus(anomaly.status);
   /** @type {SaveLines | undefined} */
   const saveLines = checkId === null ? undefined : (lines) => saveAccepted(anomaly, lines);
-  return [top, resultView(result, { base: `#/anomalies/${id}`, view }, saveLines)];
+  return [top, ...resultView(result, { base: `#/anomalies/${id}`, view }, saveLines)];
 }

@@ -44,10 +44,11 @@ export function columnDetails(diff, name, open, showRows) {
 /** @param {ColumnResult} column */
 function findings(column) {
   const unexplained = column.changed - column.causes.reduce((sum, cause) => sum + cause.cells, 0);
-  const causes = column.causes.map(({ cells, message, flag, partial }) =>
+  const causes = column.causes.map(({ cells, message, flag, hint, partial }) =>
     tally(cells, false, [
       message,
-      flag && h("span", "advice", partial ? "only in some rows; on those, try " : "try ", h("code", "", flag)),
+      (hint ?? flag) &&
+        h("span", "advice", partial ? "only in some rows; on those, try " : "try ", h("code", "", hint ?? flag)),
     ]),
   );
   if (unexplained > 0) causes.push(tally(unexplained, false, h("span", "muted", "no known cause")));

@@ -10,15 +10,15 @@ import { tabs } from "./tabs.js";
 import { valuesView } from "./values_view.js";
 
 /** @import { ShowRows } from "./row_filter.js" */
-/** @import { Diff, SaveLines } from "./types.js" */
+/** @import { CheckRule, Diff, SaveLines } from "./types.js" */
 
 /**
  * Builds the views of a diff. The address records the current one, so that it can be reloaded and linked to.
  * @param {Diff} diff
  * @param {{base: string, view?: string}} place The page's address, from its "#", and the view that followed it.
- * @param {{anomaly?: string | null, saveLines?: SaveLines}} [check] What the check that ran the diff adds.
+ * @param {{anomaly?: string | null, rules?: CheckRule[], saveLines?: SaveLines}} [check] What the diff's check adds.
  */
-export function diffViewer(diff, { base, view }, { anomaly, saveLines } = {}) {
+export function diffViewer(diff, { base, view }, { anomaly, rules, saveLines } = {}) {
   const signOff = SignOff.of(diff, saveLines);
   /** @type {ShowRows} */
   const showRows = (filter) => views.select("values", valuesView(diff, signOff, filter));
@@ -48,7 +48,7 @@ export function diffViewer(diff, { base, view }, { anomaly, saveLines } = {}) {
   const views = tabs(
     [
       ...(explained ? [explained] : []),
-      { id: "overview", label: "Overview", draw: () => overview(diff, anomaly, showRows, showAccepted) },
+      { id: "overview", label: "Overview", draw: () => overview(diff, { anomaly, rules }, showRows, showAccepted) },
       {
         id: "columns",
         label: "Column differences",

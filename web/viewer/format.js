@@ -44,6 +44,15 @@ export function moment(iso) {
   return Number.isNaN(date.getTime()) ? iso : MOMENT.format(date);
 }
 
+/**
+ * Formats a timestamp so that it reads the same wherever the report is opened.
+ * @param {string} iso
+ */
+export function momentInUtc(iso) {
+  const date = new Date(iso);
+  return Number.isNaN(date.getTime()) ? iso : `${date.toISOString().slice(0, 19).replace("T", " ")} UTC`;
+}
+
 /** Returns the date in UTC, as YYYY-MM-DD. */
 export function today() {
   return new Date().toISOString().slice(0, 10);

@@ -1,7 +1,7 @@
 import { h } from "./dom.js";
 
 /** @import { Children } from "./dom.js" */
-/** @import { Diff } from "./types.js" */
+/** @import { CheckedTable, Diff, Result } from "./types.js" */
 
 /**
  * Builds the heading at the top of a page.
@@ -29,4 +29,18 @@ export function heading({ title, badge, detail, actions, back }) {
  */
 export function leftAndRight({ left, right }) {
   return [h("bdi", "", left.name), h("span", "muted", " → "), h("bdi", "", right.name)];
+}
+
+/** @param {CheckedTable} table */
+export function tableInSource({ title, datasource }) {
+  return [h("bdi", "", title), " in ", h("bdi", "", datasource)];
+}
+
+/**
+ * Names the tables of a result, to follow other details. A result that an older release stored has only locations.
+ * @param {Result} result
+ */
+export function tablesDetail({ tables = [], diff }) {
+  if (tables.length === 0) return diff ? [" · ", ...leftAndRight(diff)] : [];
+  return tables.flatMap((table, index) => [index === 0 ? " · " : " → ", ...tableInSource(table)]);
 }

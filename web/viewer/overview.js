@@ -4,11 +4,12 @@ import { SIDES, differingRows } from "./fields.js";
 import { count, counted, percent } from "./format.js";
 import { overlap } from "./overlap.js";
 import { button, card, cell, message, sentenceList, table } from "./parts.js";
+import { rulesTable } from "./rules_table.js";
 import { columnName } from "./value.js";
 
 /** @import { Children } from "./dom.js" */
 /** @import { ShowRows } from "./row_filter.js" */
-/** @import { Diff, Side, SideName } from "./types.js" */
+/** @import { CheckRule, Diff, Side, SideName } from "./types.js" */
 
 const KEYLESS = {
   position: "none: rows pair by position",
@@ -18,11 +19,11 @@ const KEYLESS = {
 
 /**
  * @param {Diff} diff
- * @param {string | null | undefined} anomaly The message of the check that ran the diff.
+ * @param {{anomaly?: string | null, rules?: CheckRule[]}} check The message and rules of the check that ran the diff.
  * @param {ShowRows} showRows
  * @param {() => void} showAccepted
  */
-export function overview(diff, anomaly, showRows, showAccepted) {
+export function overview(diff, { anomaly, rules = [] }, showRows, showAccepted) {
   const text = anomaly || ownMessage(diff);
   const notes = [...diff.findings, ...diff.remarks];
   return h(
@@ -35,11 +36,12 @@ export function overview(diff, anomaly, showRows, showAccepted) {
       "div",
       "beside",
       card(
-        { title: "The two sides", aside: notes.length === 0 && "compared exactly, with no notes" },
+        { title: "The two sides", aside: notes.length + rules.length === 0 && "compared exactly, with no notes" },
         sidesTable(diff),
       ),
       notes.length > 0 && card({ title: "Relaxations and notes" }, sentenceList(notes)),
     ),
+    rules.length > 0 && card({ title: "Rules" }, rulesTable(rules)),
     diff.by && breakdown(diff.by),
   );
 }

@@ -116,6 +116,11 @@ export function message(text, tone = "") {
   return h("div", `message ${tone}`, lines(text));
 }
 
+/** @param {Children[]} children */
+export function warning(...children) {
+  return h("p", "warning", h("strong", "", "Warning"), " ", ...children);
+}
+
 /** @param {string[]} sentences */
 export function sentenceList(sentences) {
   return h("ul", "sentences", ...sentences.map((sentence) => h("li", "", sentence)));

@@ -1,20 +1,30 @@
 import { diffViewer } from "./diff_viewer.js";
 import { h } from "./dom.js";
 import { condition, inWords } from "./format.js";
-import { card, facts, message, sentenceList } from "./parts.js";
+import { card, facts, lines, message, sentenceList, warning } from "./parts.js";
+import { rulesTable } from "./rules_table.js";
 import { rowsTable } from "./samples_view.js";
 
 /** @import { Result, SaveLines } from "./types.js" */
 
 /**
- * Shows a check's result: the viewer for a diff, or else the message, figures and example rows.
+ * Shows a check's result: its description and warnings, then the viewer for a diff, or else the figures.
  * @param {Result} result
  * @param {{base: string, view?: string}} place
  * @param {SaveLines} [saveLines]
  */
 export function resultView(result, place, saveLines) {
-  if (result.diff) return diffViewer(result.diff, place, { anomaly: result.message, saveLines });
-  const { examples, notes } = result;
+  const { description, warnings = [], diff, rules } = result;
+  return [
+    description && h("div", "check-description", lines(description.trim())),
+    ...warnings.map((text) => warning(text)),
+    diff ? diffViewer(diff, place, { anomaly: result.message, rules, saveLines }) : figuresView(result),
+  ];
+}
+
+/** @param {Result} result */
+function figuresView(result) {
+  const { examples, notes, rules = [] } = result;
   /** @type {[string, string | null][]} */
   const figures = [
     ["Value", result.actual_text],
@@ -28,6 +38,7 @@ export function resultView(result, place, saveLines) {
     result.message && message(result.message, result.status),
     figures.some(([, text]) => text) && card({ title: "Figures" }, facts(figures, "figures")),
     examples.length > 0 && card({ title: "Example rows" }, rowsTable("Example rows", columns, examples)),
+    rules.length > 0 && card({ title: "Rules" }, rulesTable(rules)),
     notes.length > 0 && card({ title: "Notes" }, sentenceList(notes.map((note) => note.message))),
   );
 }

@@ -1,58 +1,68 @@
+import { byCheck, checkRecord } from "./check_record.js";
+import { allOf, section } from "./document_parts.js";
 import { fill, h } from "./dom.js";
-import { condition, count, counted, duration, inWords, moment } from "./format.js";
-import { heading } from "./heading.js";
-import { badge, card, cell, checkbox, firstOf, nothing, searchBox, table } from "./parts.js";
+import { count, counted } from "./format.js";
+import { checkbox, firstOf, nothing, searchBox } from "./parts.js";
+import { whenPrinted } from "./printing.js";
+import { changesSection } from "./suite_changes.js";
+import { coverageSection } from "./suite_coverage.js";
+import { resultsTable } from "./suite_results.js";
+import { signaturesSection } from "./suite_signatures.js";
+import { sourcesSection, summary, warningsSection } from "./suite_summary.js";
+import { totalsSection } from "./suite_totals.js";
 
-/** @import { Result, Suite } from "./types.js" */
+/** @import { Lister } from "./document_parts.js" */
+/** @import { Suite } from "./types.js" */
 
 /**
- * Shows every result of a run, in the suite's order.
+ * Shows a run as a document to sign. Paper gets a fresh copy, so that no filter or shortened list can reach it.
  * @param {Suite} suite
  */
 export function suiteView(suite) {
-  const { results } = suite;
-  const [passed, failed, errors] = ["pass", "fail", "error"].map(
-    (status) => results.filter((result) => result.status === status).length,
-  );
-  const body = h("div");
+  const element = h("div", "document", sections(suite, firstOf));
+  whenPrinted(element, () => sections(suite, allOf));
+  return element;
+}
+
+/**
+ * @param {Suite} suite
+ * @param {Lister} list
+ */
+function sections(suite, list) {
+  const entries = suite.results.map((result, index) => ({ number: index + 1, result }));
+  const [results, checks, filtered] = [h("div"), h("div"), h("span")];
   const filter = { search: "", hidesPassed: false };
   /** @param {Partial<typeof filter>} change */
   const update = (change) => {
     const { search, hidesPassed } = Object.assign(filter, change);
-    const entries = [...results.entries()].filter(
-      ([, { name, status }]) => name.toLowerCase().includes(search) && !(hidesPassed && status === "pass"),
+    const kept = entries.filter(
+      ({ result: { name, status } }) => name.toLowerCase().includes(search) && !(hidesPassed && status === "pass"),
     );
-    const headings = ["Status", "Result", "Type", "#Value", "Expected", "#Time"];
-    const list = firstOf(entries, 500, (shown) => table("Results", headings, shown.map(resultRow), "list"));
-    fill(body, entries.length > 0 ? list : nothing("No results."));
+    fill(results, kept.length > 0 ? list(kept, 200, resultsTable) : nothing("No results."));
+    fill(
+      checks,
+      list(byCheck(kept), 50, (shown) => shown.map((group) => checkRecord(group, list))),
+    );
+    fill(
+      filtered,
+      kept.length < entries.length && `filtered to ${count(kept.length)} of ${counted(entries.length, "result")}`,
+    );
   };
   update({});
-  const aside = [
+  const controls = [
     searchBox("Find a result", (search) => update({ search })),
     checkbox("Hide passed", false, (hidesPassed) => update({ hidesPassed })),
   ];
-  const tally = `${count(passed)} passed, ${count(failed)} failed, ${counted(errors, "error")}`;
+  const legend = "The target is the table under test, and the reference is the table that it should agree with.";
   return [
-    heading({
-      badge: suite.passed ? badge("PASSED", "pass") : badge("FAILED", "fail"),
-      title: suite.suite,
-      detail: `${tally} · ${moment(suite.started_at)} · ${duration(suite.seconds)}`,
-    }),
-    card({ title: counted(results.length, "result"), aside }, body),
+    summary(suite),
+    warningsSection(suite, list),
+    sourcesSection(suite),
+    changesSection(suite, entries, list),
+    section({ title: "Results", aside: controls }, results),
+    coverageSection(suite.coverage, list),
+    totalsSection(suite.totals, list),
+    section({ title: "Checks", aside: filtered }, h("p", "lead muted", legend), checks),
+    signaturesSection(suite),
   ];
-}
-
-/** @param {[number, Result]} entry */
-function resultRow([index, result]) {
-  const link = h("a", { href: `#/${index + 1}` }, result.name);
-  return h(
-    "tr",
-    "",
-    cell(badge(result.status)),
-    h("th", { scope: "row" }, link, result.status !== "pass" && h("p", "muted", result.message?.split("\n")[0])),
-    cell(inWords(result.type), "muted unbroken"),
-    cell(result.actual_text, { class: "number", "data-label": result.actual_text && "Value" }),
-    cell(condition(result.expected), { class: "muted unbroken", "data-label": result.expected && "Expected" }),
-    cell(duration(result.seconds), "number muted wide-only"),
-  );
 }

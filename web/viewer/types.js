@@ -35,7 +35,7 @@
  * @property {number} tolerated
  * @property {number} respelled
  * @property {string | null} relaxed_by
- * @property {{cells: number, message: string, flag: string | null, partial: boolean}[]} causes
+ * @property {{cells: number, message: string, flag: string | null, hint?: string | null, partial: boolean}[]} causes
  * @property {{left: Value, right: Value, cells: number, estimated: boolean}[]} commonest_changes
  * @property {{path: string, cells: number, estimated: boolean}[]} paths
  */
@@ -129,6 +129,7 @@
  * @property {Sample[]} samples
  * @property {string[]} findings
  * @property {string[]} remarks
+ * @property {{code: string, message: string}[]} notes
  * @property {string[]} [masked]
  * @property {Accepted} [accepted]
  * @property {Explanation} [explanation]
@@ -137,10 +138,14 @@
  */
 
 /** @typedef {"pass" | "fail" | "error"} Outcome */
+/** @typedef {{datasource: string, dataset: string, title: string, version: string | null}} CheckedTable */
+/** @typedef {{rule: string, effect: string, reason: string}} CheckRule */
 
 /**
+ * The optional members are missing from results that an older release stored.
  * @typedef {object} Result
  * @property {string} name
+ * @property {string} check
  * @property {string} type
  * @property {Outcome} status
  * @property {string | null} actual_text
@@ -152,8 +157,45 @@
  * @property {{message: string}[]} notes
  * @property {number} seconds
  * @property {Diff | null} diff
+ * @property {string} [description]
+ * @property {CheckedTable[]} [tables] The target comes first.
+ * @property {"new" | "fixed" | "better" | "worse" | "same" | null} [change]
+ * @property {{status: Outcome, actual_text: string | null} | null} [previous]
+ * @property {CheckRule[]} [rules]
+ * @property {string[]} [warnings]
  */
 
-/** @typedef {{passed: boolean, suite: string, started_at: string, seconds: number, results: Result[]}} Suite */
+/** @typedef {{number: number, result: Result}} Entry A result and its place in the suite, which counts from 1. */
+/** @typedef {{result: string, measure: string, value: Value, compare_value: Value, status: string}} Total */
+
+/**
+ * @typedef {object} SourceCoverage
+ * @property {string} name
+ * @property {string | null} problem
+ * @property {number} tables
+ * @property {number} compared
+ * @property {string[]} uncovered
+ * @property {string[]} not_compared
+ * @property {string[]} excluded
+ * @property {{table: string, uncovered: string[], ignored: string[]}[]} columns
+ */
+
+/** @typedef {{complete: boolean, sources: SourceCoverage[]}} Coverage */
+
+/**
+ * @typedef {object} Suite
+ * @property {"PASSED" | "FAILED" | "ERROR"} verdict
+ * @property {string} suite
+ * @property {string} suite_sha256
+ * @property {string} version
+ * @property {string} started_at
+ * @property {number} seconds
+ * @property {{name: string, type: string, location: string}[]} sources
+ * @property {{id: number, started_at: string} | null} previous_run
+ * @property {string[]} warnings
+ * @property {Total[]} totals
+ * @property {Coverage | null} coverage
+ * @property {Result[]} results
+ */
 
 export {};
