@@ -29,7 +29,7 @@ export function summary(suite) {
   );
   const ruled = sum((result) => Number(Boolean(result.rules?.length)));
   const accepted = sum((result) => result.diff?.rows.accepted ?? 0);
-  const warnings = warningsOf(suite).length;
+  const warnings = suite.warnings.length;
   const caveats = joined([
     warnings > 0 && counted(warnings, "warning"),
     ruled > 0 && `rules in ${counted(ruled, "result")}`,
@@ -57,25 +57,15 @@ export function summary(suite) {
 }
 
 /**
- * Returns the suite's warnings, and those of its results that they do not repeat.
- * @param {Suite} suite
- */
-function warningsOf({ warnings, results }) {
-  const named = results.flatMap(({ name, warnings = [] }) => warnings.map((text) => `${name}: ${text}`));
-  return [...new Set([...warnings, ...named])];
-}
-
-/**
  * @param {Suite} suite
  * @param {Lister} list
  */
-export function warningsSection(suite, list) {
-  const texts = warningsOf(suite);
+export function warningsSection({ warnings }, list) {
   return (
-    texts.length > 0 &&
+    warnings.length > 0 &&
     section(
       { title: "Warnings" },
-      list(texts, 10, (shown) => shown.map((text) => warning(text))),
+      list(warnings, 10, (shown) => shown.map((text) => warning(text))),
     )
   );
 }

@@ -36,6 +36,7 @@ function totalRow({ result, measure, value, compare_value, status }) {
     amount(value),
     amount(compare_value),
     cell(h(gap === "0" ? "span" : "strong", "", gap), "number fitted"),
-    cell(badge(status)),
+    // A total may differ in a check that passes, as with accepted rows, so it is not said to fail.
+    cell(badge(status === "pass" ? "agrees" : "differs", status)),
   );
 }
