@@ -107,7 +107,7 @@ export function useBrowser() {
   return async (url, { width = 1400, colorScheme = "light" } = {}) => {
     home = url.startsWith("file:") ? url.split("#")[0] : `${new URL(url).origin}/`;
     await page.setViewportSize({ width, height: 800 });
-    await page.emulateMedia({ colorScheme });
+    await page.emulateMedia({ colorScheme, media: null });
     await page.goto(url);
     return page;
   };

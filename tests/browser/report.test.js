@@ -7,6 +7,7 @@ import { pathToFileURL } from "node:url";
 import {
   eventually,
   folderWith,
+  follow,
   gridHeadings,
   gridRows,
   openTab,
@@ -149,11 +150,11 @@ test("a suite's report lists every result and opens each", async () => {
   const files = { ...SHOP, "suite.yaml": suiteWith([ORDERS_MATCH, orphans, enough, broken]) };
   const page = await open(report(["run", "suite.yaml", "--no-store"], files));
   assert.deepEqual(
-    (await tableRows(page, "Results")).map((row) => row[0]),
+    (await tableRows(page, "Results")).map((row) => row[1]),
     ["fail", "fail", "pass", "error"],
   );
 
-  await page.getByRole("link", { name: "orders_match" }).click();
+  await follow(page, "orders_match");
   assert.match(
     await page.locator(".message").textContent(),
     /^There is 1 record that differs between orders .* in backup$/,
@@ -161,10 +162,10 @@ test("a suite's report lists every result and opens each", async () => {
   await openTab(page, "Value differences");
   await eventually(() => gridRows(page), [["added", "4", "missing", "Dee", "missing", "40.00"]]);
   await page.goBack();
-  await page.getByRole("link", { name: "orphans" }).click();
+  await follow(page, "orphans");
   await eventually(async () => (await tableRows(page, "Example rows")).map((row) => row[0]), ["4"]);
   await page.getByRole("link", { name: "All results" }).click();
-  await page.getByRole("link", { name: "broken" }).click();
+  await follow(page, "broken");
   assert.match(await page.locator(".message").textContent(), /absent/);
 });
 

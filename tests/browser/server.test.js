@@ -153,3 +153,24 @@ test("a percentage keeps its digits", () => {
   ];
   for (const [text, places, expected] of cases) assert.equal(shiftPoint(text, places), expected);
 });
+
+test("an anomaly names its datasources, and one that an older release stored still opens", async (context) => {
+  const page = await open(await serve(context, FILES));
+  await fillNewCheck(page);
+  await press(page, "Create check");
+  await page.getByRole("link", { name: "Edit" }).waitFor();
+  await runNow(page);
+  await follow(page, "Open the anomaly");
+  await page.getByText("orders in shop → orders in backup").waitFor();
+
+  const asStoredBefore = async (route) => {
+    const json = await (await route.fetch()).json();
+    for (const member of ["description", "tables", "change", "previous", "rules", "warnings"])
+      delete json.result[member];
+    await route.fulfill({ json });
+  };
+  await page.route(/\/api\/anomalies\/\d+$/, asStoredBefore, { times: 1 });
+  await page.reload();
+  await page.getByText(/shop\/orders\.csv → .*backup\/orders\.csv/).waitFor();
+  assert.equal((await tableRows(page, "The two sides"))[0][0], "Location");
+});
