@@ -38,7 +38,9 @@ def annotation(option: Option) -> str:
     if option.type != Type.TEXT or not option.choices:
         return ANNOTATIONS[option.type]
     words = ", ".join(f'"{word}"' for word in option.choices.split(","))
-    return f"Literal[{words}] | None"
+    written = f"Literal[{words}] | None"
+    # The formatter would break a longer line in just this way.
+    return written if len(option.name + written) <= 114 else f"(\n        {written}\n    )"
 
 
 def members(*groups: Group) -> str:

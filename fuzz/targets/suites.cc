@@ -15,7 +15,7 @@ bool IncludesFromOutside(const std::string& path) {
   Problems problems;
   Variables variables;
   variables.ReadFile(".env", problems);
-  const Node root = ReadYaml(path, variables, problems);
+  const Node root = ReadYaml(path, ReadTextFile(path), variables, problems);
   return std::ranges::any_of(root["includes"].texts(),
                              [](const std::string& pattern) { return pattern.find('/') != std::string::npos; });
 }

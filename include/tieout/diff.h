@@ -69,6 +69,8 @@ struct DiffOptions {
   /// These are the paths of files of accepted rows.
   std::string accepted = {};
   std::string write_accepted = {};
+
+  bool match_names = false;
 };
 
 /// Compares the old table (left) with the new (right). Throws `Error` for bad options or input.

@@ -25,6 +25,7 @@ struct SuiteOptions {
   bool no_store = false;
   bool no_webhook = false;
   ReportPaths reports = {};
+  bool require_coverage = false;
 };
 
 struct SuiteRun {
@@ -43,6 +44,9 @@ struct SuiteRun {
 SuiteRun RunSuite(const std::string& path, const SuiteOptions& options, Job& job);
 /// Loads the suite and lists the checks that would run, as `--dry-run` does. It opens no table.
 std::string DescribeSuite(const std::string& path, const std::vector<std::string>& select, TerminalStyle style = {});
+/// Does the same for a suite whose variables need not be set, as `--dry-run --no-secrets` does.
+std::string DescribeSuiteWithoutSecrets(const std::string& path, const std::vector<std::string>& select,
+                                        TerminalStyle style = {});
 
 struct HistoryRequest {
   /// The action is "list", "show", "trend" or "prune".
@@ -80,11 +84,19 @@ struct StarterSuite {
   std::string yaml;
   /// Passwords are not written into the YAML. These variables stand for them, and the user has to set them.
   std::vector<std::string> variables;
+  size_t checks = 0;
+  /// Counts the rules that are commented out until someone approves them.
+  size_t rules = 0;
+  /// These say what could not be paired or read, and what no rule explains.
+  std::vector<std::string> remarks = {};
 };
 
 /// Drafts a first suite that compares two folders, files or databases. Paths in it are relative to `suite_path`.
 StarterSuite DraftSuite(const std::string& target, const std::string& reference, const std::string& suite_path,
                         Job& job);
+/// With `explain`, it compares all rows, and adds the rules that it finds as comments.
+StarterSuite DraftSuite(const std::string& target, const std::string& reference, const std::string& suite_path,
+                        bool explain, Job& job);
 /// Returns the JSON Schema of suites, for editors.
 std::string SuiteJsonSchema();
 

@@ -8,6 +8,7 @@
 #include "advice/reading_notes.h"
 #include "advice/rename_hints.h"
 #include "base/message.h"
+#include "base/text.h"
 
 namespace tieout {
 
@@ -26,18 +27,25 @@ std::vector<Note> Advise(const DiffResult& result, const DiffSpec& spec, const C
                  Message::Format("{} applies to one side, so the partner of a row that it excludes counts as {}",
                                  "where"_option.On(side), NameOf(OnlyOn(Other(side))))));
   }
-  for (const Side side : kSides) {
-    for (const ColumnSetting& set : spec.sides[side].set) {
-      // The note leaves out the expression, which may quote a masked value.
-      notes.push_back(MakeNote("column_set", Message::Format("{}: \"{}\" was worked out by {}", sources[side]->name(),
-                                                             set.column, "set"_option.On(side))));
-    }
+  for (const SetColumn& set : result.set_columns) {
+    const Message count = set.cells ? fmt::format(", which alone made {} equal", Counted(*set.cells, "cell")) : "";
+    notes.push_back(MakeNote(
+        "column_set", Message::Format("\"{}\" was worked out by {}{}", set.column, HintOf(set.settings), count)));
+  }
+  if (result.has_unequal_copies) {
+    notes.push_back(MakeNote(
+        "unequal_copies",
+        Message::Format(
+            "the sides hold different numbers of copies of some rows ({} against {} in all), which a "
+            "comparison of sets passes over; {} makes them count",
+            Counted(result.sides[kLeft].rows, "row"), WithCommas(result.sides[kRight].rows),
+            Message::FlagsOrYaml("leaving out ", "") + "distinct"_option + Message::FlagsOrYaml("", ": false"))));
   }
   if (result.key.empty() && !spec.by_position && rows.added > 0 && rows.removed > 0) {
     const std::vector<size_t> key = GuessKey(roles, sources);
     if (!key.empty())
-      notes.push_back({"key_suggested", fmt::format("to see which columns changed, pair the rows with {}",
-                                                    KeyFlag(roles.mapping(), key))});
+      notes.push_back(MakeNote("key_suggested", Message::Format("to see which columns changed, pair the rows with {}",
+                                                                KeyFlag(roles.mapping(), key))));
   }
   for (const Side side : kSides) {
     if ((side == kLeft ? rows.removed : rows.added) == 0) continue;

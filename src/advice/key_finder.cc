@@ -143,10 +143,10 @@ std::vector<size_t> FirstAccepted(const std::vector<Candidate>& candidates, size
 
 }  // namespace
 
-std::vector<size_t> DeclaredKey(const ColumnRoles& roles, Side side, Source& source) {
+std::vector<size_t> EntriesOfKey(const ColumnRoles& roles, Side side, const std::vector<int>& fields) {
   const std::vector<size_t> candidates = roles.KeyCandidates();
   std::vector<size_t> key;
-  for (const int field : source.PrimaryKey()) {
+  for (const int field : fields) {
     const auto found = std::ranges::find(candidates, field,
                                          [&](size_t entry) { return roles.mapping().entries()[entry].fields[side]; });
     if (found == candidates.end()) return {};
@@ -182,11 +182,13 @@ std::vector<size_t> GuessKey(const ColumnRoles& roles, const Both<Source*>& sour
   });
 }
 
-std::string KeyFlag(const ColumnMapping& mapping, const std::vector<size_t>& key) {
+Message KeyFlag(const ColumnMapping& mapping, const std::vector<size_t>& key) {
   std::vector<std::string> names;
   names.reserve(key.size());
   for (const size_t entry : key) names.push_back(mapping.entries()[entry].name);
-  return fmt::format("{} {}", "key"_option, ListArgument(names));
+  std::vector<std::string> scalars(names.size());
+  std::ranges::transform(names, scalars.begin(), YamlScalar);
+  return Message::FlagsOrYaml(fmt::format("{} {}", "key"_option, ListArgument(names)), "key: [" + Join(scalars) + "]");
 }
 
 }  // namespace tieout

@@ -7,8 +7,9 @@
 #include <unordered_map>
 
 #include "base/message.h"
-#include "base/quoting.h"
+#include "base/names.h"
 #include "base/text.h"
+#include "result/remedy.h"
 #include "values/column_hash.h"
 
 namespace tieout {
@@ -19,7 +20,6 @@ constexpr size_t kMostColumnsToPair = 200;
 
 struct UnpairedColumn {
   std::string name;
-  /// The name in lower case, with only its letters and digits.
   std::string plain_name;
   int field = 0;
   CellReader reader;
@@ -34,10 +34,8 @@ std::vector<UnpairedColumn> UnpairedColumnsOf(const ColumnRoles& roles, Side sid
   for (size_t entry = 0; entry < entries.size() && unpaired.size() < kMostColumnsToPair; ++entry) {
     const std::optional<int> field = entries[entry].fields[side];
     if (!field || entries[entry].is_shared() || !roles.counts(entry)) continue;
-    std::string plain = AsciiLower(entries[entry].name);
-    std::erase_if(plain, [](char c) { return c == '_' || c == ' ' || c == '-' || c == '.'; });
     unpaired.push_back({.name = entries[entry].name,
-                        .plain_name = plain,
+                        .plain_name = LooseName(entries[entry].name),
                         .field = *field,
                         .reader = roles.ReaderAlone(entry, side),
                         .values = {}});
@@ -89,7 +87,7 @@ double Resemblance(const UnpairedColumn& left, const UnpairedColumn& right, size
 
 }  // namespace
 
-std::vector<Note> HintAtRenames(const ColumnRoles& roles, const Both<Source*>& sources) {
+std::vector<RenameGuess> GuessRenames(const ColumnRoles& roles, const Both<Source*>& sources) {
   Both<std::vector<UnpairedColumn>> unpaired = {UnpairedColumnsOf(roles, kLeft), UnpairedColumnsOf(roles, kRight)};
   if (unpaired[kLeft].empty() || unpaired[kRight].empty()) return {};
   for (const Side side : kSides) SampleValues(*sources[side], unpaired[side]);
@@ -99,26 +97,51 @@ std::vector<Note> HintAtRenames(const ColumnRoles& roles, const Both<Source*>& s
     double resemblance;
     const UnpairedColumn* left;
     const UnpairedColumn* right;
+    size_t shared;
   };
   std::vector<Guess> guesses;
   for (const UnpairedColumn& left : unpaired[kLeft]) {
     for (size_t i = 0; i < unpaired[kRight].size(); ++i) {
       const UnpairedColumn& right = unpaired[kRight][i];
       const double resemblance = Resemblance(left, right, left.shared[i]);
-      if (resemblance >= 0.5) guesses.push_back({.resemblance = resemblance, .left = &left, .right = &right});
+      if (resemblance >= 0.5)
+        guesses.push_back({.resemblance = resemblance, .left = &left, .right = &right, .shared = left.shared[i]});
     }
   }
   std::ranges::stable_sort(guesses, std::greater(), &Guess::resemblance);
   std::set<const UnpairedColumn*> taken;
-  std::vector<Note> notes;
+  std::vector<RenameGuess> renames;
   for (const Guess& guess : guesses) {
     if (taken.contains(guess.left) || taken.contains(guess.right)) continue;
     taken.insert({guess.left, guess.right});
-    notes.push_back(MakeNote(
-        "possible_rename",
-        Message::Format("\"{}\" may have been renamed \"{}\"; to compare them, add {} {}", guess.left->name,
-                        guess.right->name, "rename"_option, SettingArgument(guess.left->name, guess.right->name))));
+    // Unrelated flags and codes share their few values too.
+    const size_t values = std::max<size_t>({guess.left->values.size(), guess.right->values.size(), 5});
+    renames.push_back({.names = {guess.left->name, guess.right->name}, .shares_values = 2 * guess.shared > values});
   }
+  return renames;
+}
+
+std::vector<Note> HintAtRenames(const ColumnRoles& roles, const Both<Source*>& sources) {
+  std::vector<Note> notes;
+  std::vector<std::string> respelled;
+  const auto is_respelled = [](const RenameGuess& guess) {
+    return LooseName(guess.names[kLeft]) == LooseName(guess.names[kRight]);
+  };
+  const std::vector<RenameGuess> guesses = GuessRenames(roles, sources);
+  const bool has_several = std::ranges::count_if(guesses, is_respelled) > 1;
+  for (const RenameGuess& guess : guesses) {
+    const auto& [left, right] = guess.names;
+    if (is_respelled(guess)) respelled.push_back(fmt::format("\"{}\" with \"{}\"", left, right));
+    if (is_respelled(guess) && has_several) continue;
+    notes.push_back(
+        MakeNote("possible_rename", Message::Format("\"{}\" may have been renamed \"{}\"; to compare them, add {}",
+                                                    left, right, HintOf({{"rename"_option, {left, right}}}))));
+  }
+  if (respelled.empty()) return notes;
+  notes.insert(notes.begin(),
+               MakeNote("names_respelled",
+                        Message::Format("{} would pair {}", "match-names"_option + Message::FlagsOrYaml("", ": true"),
+                                        SomeOf(respelled, 3))));
   return notes;
 }
 

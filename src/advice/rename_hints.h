@@ -12,4 +12,13 @@ inline constexpr size_t kRenameHintRows = 1000;
 /// the values in their first rows.
 std::vector<Note> HintAtRenames(const ColumnRoles& roles, const Both<Source*>& sources);
 
+struct RenameGuess {
+  Both<std::string> names;
+  /// Is true if the two columns have most of their values in common, and false if only their names are alike.
+  bool shares_values = false;
+};
+
+/// Pairs the columns that are on one side only, by their names and by the values in the first rows.
+std::vector<RenameGuess> GuessRenames(const ColumnRoles& roles, const Both<Source*>& sources);
+
 }  // namespace tieout

@@ -62,19 +62,13 @@ std::optional<Message> DescribeSpelling(const OddCell& cell) {
     if (!cell.is_read_from_text || !Among(odd, {"\\N", "NULL", "null", "NA", "N/A", "#N/A", "None"}))
       return std::nullopt;
     return tell(fmt::format("holds {} where the other side is NULL", odd),
-                Message::Format("{} {}", "null"_option.On(cell.side), ShellQuoted(odd)));
+                HintOf({{"null"_option.On(cell.side), {.text = odd}}}));
   }
   const std::string& usual = *cell.usual;
   if (HasLookAlikes(odd, usual))
     return "has typographic quotes or dashes, or full-width characters, where the other side has plain ones";
-  if (const std::optional<Respelling> found = FindRespelling(cell.side, odd, usual)) {
-    Message advice;
-    for (const Setting& setting : found->remedy.SettingsFor({cell.column, cell.column})) {
-      advice += Message::Format("{}{} {}", advice.empty() ? "" : " ", setting.option,
-                                ShellQuoted(setting.Arguments().back()));
-    }
-    return tell(found->words, advice);
-  }
+  if (const std::optional<Respelling> found = FindRespelling(cell.side, odd, usual))
+    return tell(found->words, HintOf(found->remedy.SettingsFor({cell.column, cell.column})));
   if (!cell.is_read_from_text || !HasEscapes(odd, usual)) return std::nullopt;
   return tell(
       "holds backslashes that escape",
@@ -94,11 +88,12 @@ std::optional<Note> HintAtKeySpelling(const DiffResult& result) {
       const Both<std::string> texts = {first.key[i].text.value_or(""), sample.key[i].text.value_or("")};
       if (texts[kLeft] == texts[kRight] || !first.key[i].text || !sample.key[i].text) continue;
       const bool in_case = SqueezeWhitespace(texts[kLeft]) != SqueezeWhitespace(texts[kRight]);
-      return MakeNote("key_spelling",
-                      Message::Format("some rows do not pair because their \"{}\" differs in {}; try {}={}",
-                                      sample.key[i].name, in_case ? "letter case" : "white space",
-                                      in_case ? "ignore-case"_option : "ignore-whitespace"_option,
-                                      ListArgument({sample.key[i].name})));
+      return MakeNote(
+          "key_spelling",
+          Message::Format(
+              "some rows do not pair because their \"{}\" differs in {}; try {}", sample.key[i].name,
+              in_case ? "letter case" : "white space",
+              HintOf({{in_case ? "ignore-case"_option : "ignore-whitespace"_option, {.text = sample.key[i].name}}})));
     }
   }
   return std::nullopt;
@@ -111,8 +106,8 @@ std::optional<Note> HintAtIndexColumn(const DiffResult& result, Side side) {
   const std::string& name = table.columns[0].name;
   if (std::ranges::count(result.schema.one_sided[side], name) == 0) return std::nullopt;
   return MakeNote("index_column",
-                  Message::Format("{}: the first column has no name, and looks like a data frame's index; try {} {}",
-                                  table.name, "ignore"_option, ListArgument({name})));
+                  Message::Format("{}: the first column has no name, and looks like a data frame's index; try {}",
+                                  table.name, HintOf({{"ignore"_option, {.text = name}}})));
 }
 
 /// Returns whether the first row looks like a second header, such as a row of units: it has text, and no numbers, in

@@ -5,10 +5,14 @@
 #include "api/progress_bar.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "base/url.h"
+#include "checks/coverage.h"
+#include "checks/dry_run.h"
 #include "checks/runner.h"
-#include "checks/starter.h"
+#include "checks/starter/starter.h"
 #include "checks/suite.h"
 #include "checks/webhook.h"
+#include "history/changes.h"
 #include "report/html_report.h"
 #include "report/outputs.h"
 #include "report/suite_reports.h"
@@ -33,19 +37,16 @@ void DropViewerSamples(const Suite& suite, SuiteResult& run) {
   }
 }
 
-void ListErrorsAndWarnings(const SuiteResult& result, SuiteRun& run) {
-  for (const CheckResult& check : result.results) {
-    if (check.outcome == Outcome::kError) run.errors.push_back(check.name + ": " + check.message);
-    for (const Note& note : check.diff ? check.diff->notes : check.notes) {
-      if (note.code == "no_rows") run.warnings.push_back(check.name + ": " + note.message);
-    }
-  }
+void AddCoverage(const Suite& suite, const SuiteOptions& options, Context& context, SuiteResult& result) {
+  if (!options.select.empty() && !options.require_coverage) return;
+  result.coverage = FindCoverage(suite, result.results, context);
+  if (options.require_coverage || suite.requires_coverage) result.results.push_back(JudgeCoverage(*result.coverage));
 }
 
-}  // namespace
-
-std::string DescribeSuite(const std::string& path, const std::vector<std::string>& select, TerminalStyle style) {
-  const Suite suite = Load(path);
+std::string DryRun(const std::string& path, bool needs_variables, const std::vector<std::string>& select,
+                   TerminalStyle style) {
+  const Suite suite = FailingAs<SuiteError>([&] { return Suite::Load(path, needs_variables); });
+  FailingAs<SuiteError>([&] { CheckExpressions(suite); });
   const std::vector<const Check*> checks = Select(suite, select);
   Screen screen(style);
   screen.Prose({{"VALID", Ink::kSuccess}, {"  "}},
@@ -61,6 +62,17 @@ std::string DescribeSuite(const std::string& path, const std::vector<std::string
   screen.Gap();
   screen.Table(rows, "llll");
   return screen.text();
+}
+
+}  // namespace
+
+std::string DescribeSuite(const std::string& path, const std::vector<std::string>& select, TerminalStyle style) {
+  return DryRun(path, /*needs_variables=*/true, select, style);
+}
+
+std::string DescribeSuiteWithoutSecrets(const std::string& path, const std::vector<std::string>& select,
+                                        TerminalStyle style) {
+  return DryRun(path, /*needs_variables=*/false, select, style);
 }
 
 SuiteRun RunSuite(const std::string& path, const SuiteOptions& options, Job& job) {
@@ -87,11 +99,17 @@ SuiteRun RunSuite(const std::string& path, const SuiteOptions& options, Job& job
       options.no_store ? nullptr : std::make_unique<HistoryStore>(store_path, HistoryStore::IfMissing::kCreate);
   running.suite = suite.name;
   running.store = store.get();
+  running.is_whole_suite = options.select.empty();
   if (!paths.html.empty()) running.samples = kViewerSamples;
   {
     const ProgressBar bar(job);
     result = RunChecks(checks, running, job.context());
+    AddCoverage(suite, options, job.context(), result);
   }
+  result.suite_sha256 = suite.sha256;
+  for (const std::shared_ptr<const Datasource>& source : suite.datasources)
+    result.sources.push_back({source->name, source->type, MaskUrl(source->address)});
+  if (store) MarkChanges(*store, result);
 
   if (!paths.html.empty()) {
     page = HtmlReport(result);
@@ -112,7 +130,10 @@ SuiteRun RunSuite(const std::string& path, const SuiteOptions& options, Job& job
   attempt([&] { outputs.Commit(); });
   if (result.outcome() != Outcome::kPass && !suite.webhook.empty() && !options.no_webhook)
     attempt([&] { PostToWebhook(suite.webhook, SlackMessage(result)); });
-  ListErrorsAndWarnings(result, run);
+  for (const CheckResult& check : result.results) {
+    if (check.outcome == Outcome::kError) run.errors.push_back(check.name + ": " + check.message);
+  }
+  run.warnings = WarningsOf(result);
   run.passed = run.errors.empty() && result.outcome() == Outcome::kPass;
   return run;
 }
@@ -127,7 +148,13 @@ void ServeSuite(const std::string& path, const ServerOptions& options, const std
 
 StarterSuite DraftSuite(const std::string& target, const std::string& reference, const std::string& suite_path,
                         Job& job) {
-  return StarterFor({target, reference}, suite_path, job.context());
+  return DraftSuite(target, reference, suite_path, /*explain=*/false, job);
+}
+
+StarterSuite DraftSuite(const std::string& target, const std::string& reference, const std::string& suite_path,
+                        bool explain, Job& job) {
+  const ProgressBar bar(job);
+  return StarterFor({target, reference}, suite_path, explain, job.context());
 }
 
 }  // namespace tieout

@@ -11,8 +11,14 @@ std::string OptionName::Flag() const {
   return side ? fmt::format("--{}-{}", NameOf(*side), name) : fmt::format("--{}", name);
 }
 
+Message Message::FlagsOrYaml(std::string flags, std::string yaml) {
+  Message message;
+  message.mentions_.push_back({.offset = 0, .option = {}, .flags = std::move(flags), .yaml = std::move(yaml)});
+  return message;
+}
+
 Message& Message::operator+=(const Message& more) {
-  for (const Mention& mention : more.mentions_) mentions_.push_back({text_.size() + mention.offset, mention.option});
+  for (const Mention& mention : more.mentions_) mentions_.emplace_back(mention).offset += text_.size();
   text_ += more.text_;
   return *this;
 }
@@ -27,11 +33,12 @@ Message Message::WithOptions(const std::function<OptionName(OptionName)>& change
   return changed;
 }
 
-std::string Message::Spelled(const Speller& spell) const {
+std::string Message::Spelled(const Speller& spell, bool in_suite) const {
   std::string spelled;
   size_t copied = 0;
   for (const Mention& mention : mentions_) {
-    spelled.append(text_, copied, mention.offset - copied).append(spell(mention.option));
+    spelled.append(text_, copied, mention.offset - copied);
+    spelled += mention.option.name.empty() ? (in_suite ? mention.yaml : mention.flags) : spell(mention.option);
     copied = mention.offset;
   }
   return spelled.append(text_, copied);

@@ -39,6 +39,9 @@ class Message {
   Message(const char* text) : text_(text) {}
   Message(OptionName option) : mentions_{{0, option}} {}
 
+  /// Makes a message that reads one way on a command line, and another in a suite.
+  static Message FlagsOrYaml(std::string flags, std::string yaml);
+
   /// Works as `fmt::format` does, but keeps the options among the arguments, and those within `Message` arguments.
   template <typename... Args>
   static Message Format(fmt::format_string<const Args&...> format, const Args&... args) {
@@ -57,7 +60,7 @@ class Message {
   /// Returns a copy in which `change` has replaced each option.
   Message WithOptions(const std::function<OptionName(OptionName)>& change) const;
 
-  std::string Spelled(const Speller& spell) const;
+  std::string Spelled(const Speller& spell, bool in_suite = false) const;
   std::string WithFlags() const { return Spelled(&OptionName::Flag); }
 
  private:
@@ -65,6 +68,9 @@ class Message {
     /// The option stands before the character of `text_` at this offset.
     size_t offset;
     OptionName option;
+    /// If the option has no name, one of these stands in its place.
+    std::string flags = {};
+    std::string yaml = {};
   };
 
   template <typename T>

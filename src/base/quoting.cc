@@ -40,6 +40,14 @@ std::string StringLiteral(const std::string& text, char quote) {
   return literal + quote;
 }
 
+std::string YamlScalar(const std::string& text) {
+  const auto is_plain = [](char c) { return IsWordCharacter(c) || c == '.' || c == '/' || c == '-' || c == '%'; };
+  const bool is_word = !text.empty() && IsWordCharacter(text[0]) && std::ranges::all_of(text, is_plain);
+  if (is_word && !Among(AsciiLower(text), {"null", "true", "false", "yes", "no", "on", "off"})) return text;
+  if (MakeVisible(text) == text && text.find("{{") == std::string::npos) return InQuotes(text, '\'');
+  return ReplaceAll(StringLiteral(text), '{', "\\x7b");
+}
+
 std::string ListArgument(const std::vector<std::string>& columns) {
   std::vector<std::string> escaped(columns.size());
   std::ranges::transform(columns, escaped.begin(),

@@ -26,9 +26,12 @@ struct CheckTable {
   bool allows_native_sql = true;
   /// Points to the run's cache of folder listings. It is null outside a run.
   FolderListings* folders = nullptr;
+  std::string check_name = {};
 
   /// Returns what the names of results call this table: the dataset, or "query" if that is a query.
   std::string label() const;
+  /// Returns what reports call it: the dataset, or for a query the name of its check.
+  std::string title() const;
   Table Spec(Context& context) const;
 };
 
@@ -40,7 +43,7 @@ struct Task {
   /// This is the check's name, followed by the table's if the check has several tables.
   std::string name;
   std::string check_name;
-  bool ignores_absent_columns = false;
+  bool is_one_of_many = false;
   /// This many sample rows are kept unless the check gives its own number.
   size_t samples = 10;
   CheckTable target;
@@ -77,6 +80,22 @@ struct CheckType {
   Keys AllKeys() const;
 };
 
+/// Returns the keys that `defaults` may have, which are those of all types.
+const Keys& DefaultsKeys();
+
+/// Returns whether a table fits one of the patterns, even if it spells the words of its name in another way.
+bool IsAmongTables(const std::vector<std::string>& patterns, const std::string& table);
+
+struct SharedRule {
+  /// This is its `RuleName`.
+  std::string name;
+  std::string place;
+  bool is_default = false;
+};
+
+/// Lists the rules in a diff's definition that name a column, and came from `defaults` unless `all` is true.
+std::vector<SharedRule> SharedRulesIn(const Node& definition, bool all);
+
 /// Holds one entry of a suite's `checks`.
 struct Check {
   std::string name;
@@ -86,9 +105,13 @@ struct Check {
   std::optional<double> timeout_seconds;
   /// The `dataset` of these tables is empty. Each task fills it in from `datasets`.
   Both<CheckTable> tables;
-  /// The datasets of the two sides pair by position. A list of just "*" stands for all tables.
+  /// The datasets of the two sides pair by position, unless they are patterns.
   Both<std::vector<std::string>> datasets;
+  /// Whether the datasets are patterns for the tables of the datasources, which then pair by name.
+  bool lists_tables = false;
   Measure measure;
+
+  bool has_many_tables() const { return lists_tables || datasets[kLeft].size() > 1; }
 
   using Datasources = std::vector<std::shared_ptr<const Datasource>>;
   static std::optional<Check> Parse(const Node& node, const Datasources& datasources, Problems& problems);

@@ -1,5 +1,7 @@
 #include "checks/json_schema.h"
 
+#include "base/text.h"
+#include "checks/option_keys.h"
 #include "checks/suite.h"
 #include "report/json_values.h"
 #include "tieout/suite.h"
@@ -28,6 +30,7 @@ Json SchemaOf(const Key& key) {
     case kSwitch: return OrVariable({{"type", "boolean"}});
     case kCount: return OrVariable({{"type", "integer"}, {"minimum", 0}});
     case kAmount: return OrVariable({{"type", "number"}, {"minimum", 0}});
+    case kAnyTexts: return AnyOf({text, {{"type", "array"}, {"items", text}}});
     case kTexts:
     case kSwitchOrTexts: return AnyOf({text, texts});
     case kPairs: return pairs;
@@ -36,6 +39,15 @@ Json SchemaOf(const Key& key) {
     case kRecords: break;
   }
   return {{"type", "array"}, {"items", {{"$ref", "#/definitions/" + key.name}}}};
+}
+
+/// Returns the keys that a check may be written with. Defaults may supply any but its name, and aliases are allowed.
+Keys WrittenKeys(Keys keys) {
+  for (Key& key : keys) key.is_required = key.name == "name";
+  for (const KeyAlias& alias : KeyAliases()) {
+    if (std::ranges::count(keys, Split(alias.paths[0], '.')[0], &Key::name) > 0) keys.push_back(alias.key);
+  }
+  return keys;
 }
 
 }  // namespace
@@ -55,14 +67,19 @@ Json JsonSchemaOf(const Keys& keys) {
 }
 
 std::string SuiteJsonSchema() {
-  Json check = {{"type", "object"}, {"required", {"name", "type"}}};
+  Json check = {{"type", "object"}, {"required", {"name"}}};
   for (const CheckType& type : CheckType::All()) {
     check["properties"]["type"]["enum"].push_back(type.name);
     check["allOf"].push_back({{"if", {{"required", {"type"}}, {"properties", {{"type", {{"const", type.name}}}}}}},
-                              {"then", JsonSchemaOf(type.AllKeys())}});
+                              {"then", JsonSchemaOf(WrittenKeys(type.AllKeys()))}});
   }
+  // Without a type of its own, a check takes that of the defaults.
+  check["allOf"].push_back(
+      {{"if", {{"not", {{"required", {"type"}}}}}},
+       {"then", JsonSchemaOf(WrittenKeys(DefaultsKeys()) + Keys{{"name", kText, "a name of its own"}})}});
   Json schema = {{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "A tieout suite"}};
   schema.update(JsonSchemaOf(Suite::keys()));
+  schema["properties"]["defaults"].update(AnyOf({JsonSchemaOf(WrittenKeys(DefaultsKeys())), {{"type", "null"}}}));
   schema["definitions"] = {{"datasources", JsonSchemaOf(Datasource::keys())}, {"checks", check}};
   return Dump(schema);
 }

@@ -28,6 +28,7 @@ bool HasShape(const Node& node, Key::Shape shape) {
     case kSwitch: return node.is_true() || node.is_false();
     case kCount: return ParseCount(node.text).has_value();
     case kAmount: return number && number->is_finite() && number->sign() >= 0;
+    case kAnyTexts: return is_texts || (node.kind == Node::Kind::kList && node.children.empty());
     case kTexts:
     case kSwitchOrTexts: return is_texts;
     case kPairs: return is_pairs;
@@ -44,6 +45,7 @@ void ValidateMember(const Node& member, const Key& key, Problems& problems) {
                                          "a whole number",
                                          "a number that is not below 0",
                                          "one value or a list of at least one",
+                                         "one value or a list",
                                          "true, false or a list of at least one column",
                                          "a map from names to single values",
                                          "one value, a list, or a map from columns to values",
@@ -54,7 +56,7 @@ void ValidateMember(const Node& member, const Key& key, Problems& problems) {
     return problems.Add(member,
                         fmt::format("{} takes {}{}", key.name, kWanted[static_cast<size_t>(key.shape)], choices));
   }
-  if (key.shape == kSection) Validate(member, key.members, key.name, problems);
+  if (key.shape == kSection && !key.members.empty()) Validate(member, key.members, key.name, problems);
   for (const std::string& text : key.choices.empty() ? key.choices : member.texts()) {
     if (std::ranges::count(key.choices, text) == 0)
       problems.Add(member, fmt::format("{} cannot be \"{}\"; {}", key.name, text, Suggest(text, key.choices)));

@@ -18,6 +18,8 @@ struct Key {
     kAmount,
     /// The value is one text, or a list of at least one.
     kTexts,
+    /// The value is one text, or a list that may be empty.
+    kAnyTexts,
     kSwitchOrTexts,
     /// The value maps any names to texts.
     kPairs,

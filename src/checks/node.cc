@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/quoting.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "values/json_value.h"
@@ -55,6 +56,20 @@ std::string Node::ToJson() const {
     json += child.ToJson();
   }
   return kind == Kind::kMap ? '{' + json + '}' : '[' + json + ']';
+}
+
+std::string Node::ToYaml() const {
+  if (kind <= Kind::kText) return kind == Kind::kNull ? "null" : (is_unquoted && is_true() ? text : YamlScalar(text));
+  std::vector<std::string> items;
+  items.reserve(children.size());
+  for (const Node& child : children)
+    items.push_back((kind == Kind::kMap ? YamlScalar(child.key) + ": " : "") + child.ToYaml());
+  return kind == Kind::kMap ? "{" + Join(items) + "}" : "[" + Join(items) + "]";
+}
+
+bool Problems::IsExcused(const Problem& problem) const {
+  const auto says = [&](std::string_view words) { return problem.message.find(words) != std::string::npos; };
+  return (!excused_.empty() && says("{{ ")) || (excused_.contains(problem.place) && says(" takes "));
 }
 
 void Problems::ThrowIfAny() const {

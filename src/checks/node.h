@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,8 @@ struct Node {
   std::vector<Node> children = {};
   /// The place is a file and line, such as "suite.yaml:4", or the path to the node within a request.
   std::string place = {};
+  /// Whether it came into a check from `defaults`.
+  bool is_default = false;
 
   /// Returns the member of that name, or a null node if there is none.
   const Node& operator[](std::string_view name) const;
@@ -37,6 +40,8 @@ struct Node {
   std::vector<std::string> texts() const;
   std::vector<ColumnSetting> pairs() const;
   std::string ToJson() const;
+  /// Returns the value as YAML on one line.
+  std::string ToYaml() const;
 };
 
 struct Problem {
@@ -47,15 +52,22 @@ struct Problem {
 /// Gathers what is wrong with a suite, so that the user can be told all of it at once.
 class Problems {
  public:
-  void Add(const Node& node, std::string message) { list_.push_back({node.place, std::move(message)}); }
-  void Add(Problem problem) { list_.push_back(std::move(problem)); }
+  void Add(const Node& node, std::string message) { Add({node.place, std::move(message)}); }
+  void Add(Problem problem) {
+    if (!IsExcused(problem)) list_.push_back(std::move(problem));
+  }
+  /// Drops later problems with the value of a node that holds an unset variable.
+  void Excuse(const Node& node) { excused_.insert(node.place); }
   const std::vector<Problem>& list() const { return list_; }
   size_t count() const { return list_.size(); }
   /// Throws an `Error` with a line for each problem, if there are any.
   void ThrowIfAny() const;
 
  private:
+  bool IsExcused(const Problem& problem) const;
+
   std::vector<Problem> list_;
+  std::set<std::string> excused_;
 };
 
 }  // namespace tieout

@@ -23,6 +23,7 @@ Key::Shape ShapeOf(Option::Type type) {
 Key KeyFor(const Option& option, std::string_view side) {
   Key key{Split(option.Spelled(OptionSpelling::kSuiteKeys, side), '.').back(), ShapeOf(option.type),
           std::string(option.help)};
+  if (option.type == Option::Type::kNames && !option.needs_items) key.shape = Key::Shape::kAnyTexts;
   return option.choices.empty() ? key : key.OneOf(Split(option.choices, ','));
 }
 
@@ -55,6 +56,25 @@ Settings ReadDiffOptions(const Node& check) {
     for (const std::string_view side : option.SideNames()) ApplyKey(option, side, check, settings);
   }
   return settings;
+}
+
+const std::vector<KeyAlias>& KeyAliases() {
+  static const std::vector<KeyAlias> kAliases = [] {
+    std::vector<KeyAlias> aliases;
+    for (const Option& option : Options()) {
+      const bool is_reading = option.group == Option::Group::kReading;
+      for (const std::string_view side : option.SideNames()) {
+        KeyAlias alias{.key = KeyFor(option, side), .paths = {option.Spelled(OptionSpelling::kSuiteKeys, side)}};
+        alias.key.name = option.Spelled(OptionSpelling::kPythonKeywords, side);
+        if (is_reading && side.empty()) alias.paths.push_back(option.Spelled(OptionSpelling::kSuiteKeys, "right"));
+        // A check's `type` is its own.
+        if ((is_reading || IsCheckKey(option)) && alias.key.name != alias.paths[0] && alias.key.name != "type")
+          aliases.push_back(std::move(alias));
+      }
+    }
+    return aliases;
+  }();
+  return kAliases;
 }
 
 Key ReadKey(std::string name, std::string help) {

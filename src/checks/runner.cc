@@ -4,12 +4,15 @@
 #include <chrono>
 #include <cmath>
 #include <deque>
+#include <map>
 
 #include "base/error.h"
+#include "base/names.h"
 #include "base/text.h"
-#include "base/unicode.h"
 #include "base/url.h"
+#include "checks/applied_rules.h"
 #include "checks/scheduler.h"
+#include "checks/table_version.h"
 #include "options/option.h"
 
 namespace tieout {
@@ -22,20 +25,58 @@ double SecondsSince(Clock::time_point began) {
   return std::round(std::chrono::duration<double, std::milli>(Clock::now() - began).count()) / 1000;
 }
 
-/// Pairs tables by their exact names, and then the rest ignoring case. A table on one side only is paired with "".
-std::vector<DatasetPair> PairByName(const std::vector<std::string>& targets, std::vector<std::string> references) {
-  std::vector<DatasetPair> pairs;
-  pairs.reserve(targets.size());
-  for (const std::string& target : targets) pairs.push_back({target, std::erase(references, target) > 0 ? target : ""});
-  for (auto& [target, reference] : pairs) {
-    if (!reference.empty()) continue;
-    const auto found = std::ranges::find(references, FoldCase(target), FoldCase);
-    if (found == references.end()) continue;
-    reference = *found;
-    references.erase(found);
+/// Pairs the tables that a check's patterns name. A table on one side only is paired with "".
+std::vector<DatasetPair> PairListedTables(const Check& check, Context& context) {
+  Both<std::vector<std::string>> tables;
+  for (const Side side : kSides) {
+    if (check.tables[side].source) tables[side] = check.tables[side].source->ListTables(context);
   }
-  for (const std::string& reference : references) pairs.push_back({"", reference});
+  std::vector<DatasetPair> pairs = PairNames(tables, check.definition["match_names"].is_true());
+  std::erase_if(pairs, [&](const DatasetPair& pair) {
+    const auto is_wanted = [&](Side side) {
+      return !pair[side].empty() && IsAmongTables(check.datasets[side], pair[side]);
+    };
+    const auto is_excluded = [&](const std::string& table) {
+      return !table.empty() && IsAmongTables(check.definition["exclude"].texts(), table);
+    };
+    return std::ranges::none_of(kSides, is_wanted) || std::ranges::any_of(pair, is_excluded);
+  });
+  if (pairs.empty()) {
+    Fail("dataset \"{}\" finds no table in {}; check the pattern, its path or database, and your rights",
+         Join(check.datasets[kLeft]), check.tables[kLeft].source->name);
+  }
   return pairs;
+}
+
+/// Returns an error for each shared rule that no table took. Defaults are judged only if all their checks ran.
+std::vector<CheckResult> RulesThatFitNothing(const std::vector<const Check*>& checks,
+                                             const std::vector<CheckResult>& results, bool judges_defaults) {
+  std::map<std::pair<std::string, std::string>, std::pair<std::string, bool>> owners_and_fits;
+  for (const Check* check : checks) {
+    if (std::ranges::count(check->type->keys, "fields", &Key::name) == 0) continue;
+    for (const SharedRule& rule : SharedRulesIn(check->definition, check->has_many_tables())) {
+      auto& [owner, fits] = owners_and_fits[{rule.place, rule.name}];
+      owner = rule.is_default ? "defaults" : check->name;
+      fits |= rule.is_default && !judges_defaults;
+      for (const CheckResult& result : results) {
+        // A table that could not be compared might have had the column.
+        if (result.check == check->name)
+          fits |= result.diff ? std::ranges::count(result.diff->skipped_rules, rule.name) == 0
+                              : result.outcome == Outcome::kError;
+      }
+    }
+  }
+  std::vector<CheckResult> errors;
+  for (const auto& [rule, outcome] : owners_and_fits) {
+    if (outcome.second) continue;
+    errors.push_back(
+        {.name = outcome.first,
+         .check = outcome.first,
+         .type = "data_diff",
+         .outcome = Outcome::kError,
+         .message = fmt::format("{}: \"{}\" fits no table; mend the name, or drop the rule", rule.first, rule.second)});
+  }
+  return errors;
 }
 
 class Runner {
@@ -72,8 +113,6 @@ class Runner {
     std::deque<std::vector<CheckResult>> results;
   };
 
-  static bool CoversAll(const Check& check) { return check.datasets[kLeft] == std::vector<std::string>{"*"}; }
-
   std::optional<double> TimeoutOf(const Check& check) const {
     return check.timeout_seconds ? check.timeout_seconds : options_->timeout_seconds;
   }
@@ -90,7 +129,7 @@ class Runner {
 
   void List(Plan& plan, std::vector<CheckJob>& listings) const {
     const Check& check = *plan.check;
-    if (!CoversAll(check)) {
+    if (!check.lists_tables) {
       const auto at = [&](Side side, size_t i) {
         return i < check.datasets[side].size() ? check.datasets[side][i] : "";
       };
@@ -98,15 +137,7 @@ class Runner {
         plan.pairs.push_back({at(kLeft, i), at(kRight, i)});
       return;
     }
-    const auto list = [&](Context& context) {
-      const auto tables = [&](Side side) {
-        return check.tables[side].source ? check.tables[side].source->ListTables(context) : std::vector<std::string>();
-      };
-      plan.pairs = PairByName(tables(kLeft), tables(kRight));
-      if (plan.pairs.empty())
-        Fail("dataset \"*\" finds no table in {}; check its path or database, and your rights",
-             check.tables[kLeft].source->name);
-    };
+    const auto list = [&](Context& context) { plan.pairs = PairListedTables(check, context); };
     listings.push_back({TimeoutOf(check), list,
                         [&](const std::string& reason) { plan.results.push_back({InError(check.name, reason)}); }});
   }
@@ -115,7 +146,7 @@ class Runner {
     const Check& check = *plan.check;
     Task task{.name = check.name,
               .check_name = check.name,
-              .ignores_absent_columns = CoversAll(check) || plan.pairs.size() > 1,
+              .is_one_of_many = check.has_many_tables(),
               .samples = options_->samples,
               .target = check.tables[kLeft],
               .reference = check.tables[kRight],
@@ -124,7 +155,7 @@ class Runner {
     task.target.dataset = pair[kLeft];
     task.reference.dataset = pair[kRight];
     task.target.folders = task.reference.folders = &folders_;
-    if (task.ignores_absent_columns) task.name += "_" + (pair[kLeft].empty() ? task.reference : task.target).label();
+    if (task.is_one_of_many) task.name += "_" + (pair[kLeft].empty() ? task.reference : task.target).label();
     task.history = [this](const std::string& name, int64_t most) { return History(name, most); };
     return task;
   }
@@ -137,14 +168,37 @@ class Runner {
           task.reference.source && (task.target.dataset.empty() || task.reference.dataset.empty());
       results = is_one_sided ? std::vector{OneSided(task)} : check.measure(task);
       for (CheckResult& result : results) result.seconds = SecondsSince(began) / static_cast<double>(results.size());
+      const DiffResult* const diff = results.empty() ? nullptr : results[0].diff.get();
+      std::vector<CheckedTable> tables = TablesOf(task);
+      for (size_t side = 0; !is_one_sided && side < tables.size(); ++side)
+        tables[side].version = VersionOf(side == kLeft ? task.target : task.reference,
+                                         diff != nullptr ? &diff->sides[side] : nullptr, context);
+      const std::vector<AppliedRule> rules = AppliedRulesOf(check, diff);
+      for (CheckResult& result : results) {
+        result.tables = tables;
+        result.rules = rules;
+      }
     };
     return {.timeout_seconds = TimeoutOf(check),
             .work = work,
-            .on_error = [&results, name = task.name](const std::string& reason) { results = {InError(name, reason)}; },
+            .on_error =
+                [&results, name = task.name, tables = TablesOf(task)](const std::string& reason) {
+                  results = {InError(name, reason)};
+                  results[0].tables = tables;
+                },
             .watch =
                 [this, name = task.name](const Progress::Stage& stage) {
                   if (options_->watch) options_->watch(name, stage);
                 }};
+  }
+
+  static std::vector<CheckedTable> TablesOf(const Task& task) {
+    std::vector<CheckedTable> tables;
+    for (const CheckTable* table : {&task.target, &task.reference}) {
+      if (table->source && !table->dataset.empty())
+        tables.push_back({.datasource = table->source->name, .dataset = table->dataset, .title = table->title()});
+    }
+    return tables;
   }
 
   static CheckResult OneSided(const Task& task) {
@@ -179,6 +233,7 @@ class Runner {
         for (const CheckResult& result : results) {
           CheckResult& gathered = all.emplace_back(result);
           gathered.check = plan.check->name;
+          gathered.description = plan.check->definition["description"].text;
           gathered.type = plan.check->type->name;
           if (result.outcome == Outcome::kFail) gathered.definition = definition;
           for (Note& note : gathered.notes) note.message = Spell(MessageOf(note), OptionSpelling::kSuiteKeys);
@@ -202,6 +257,9 @@ SuiteResult RunChecks(const std::vector<const Check*>& checks, const RunOptions&
   const Clock::time_point began = Clock::now();
   SuiteResult run{.suite = options.suite, .started_at = TimeAgo(0), .seconds = 0, .results = {}};
   run.results = Runner(checks, options, context).Run();
+  if (options.only_result.empty())
+    std::ranges::move(RulesThatFitNothing(checks, run.results, options.is_whole_suite),
+                      std::back_inserter(run.results));
   run.seconds = SecondsSince(began);
   return run;
 }

@@ -24,6 +24,8 @@ struct RunOptions {
   DiffAdjuster adjust_diff = {};
   /// If this is not empty, only the task of that name runs.
   std::string only_result = {};
+  /// Whether these are all of the suite's enabled checks.
+  bool is_whole_suite = false;
 };
 
 /// Runs the checks and returns their results in the same order. An error in one check becomes its result, and stops no

@@ -13,8 +13,10 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/sha256.h"
 #include "base/text.h"
 #include "base/url.h"
+#include "checks/defaults.h"
 #include "checks/yaml_file.h"
 
 namespace tieout {
@@ -43,8 +45,9 @@ std::vector<std::string> Glob(const fs::path& folder, const std::string& pattern
 
 class Loader {
  public:
-  explicit Loader(const std::string& path)
+  Loader(const std::string& path, bool needs_variables)
       : suite_{.path = path, .name = fs::path(path).filename(), .datasources = {}, .checks = {}, .webhook = {}} {
+    variables_.are_required = needs_variables;
     variables_.ReadFile(fs::path(path).parent_path() / ".env", problems_);
     variables_.ReadFile(".env", problems_);
   }
@@ -52,6 +55,9 @@ class Loader {
   Suite Load() {
     const Node root = ReadFile(suite_.path);
     if (root["name"]) suite_.name = root["name"].text;
+    suite_.requires_coverage = root["require_coverage"].is_true();
+    suite_.sha256 = Sha256(texts_);
+    ApplyDefaults();
     std::map<std::string, std::string> places;
     for (const Node& node : checks_) {
       if (std::optional<Check> check = Check::Parse(node, suite_.datasources, problems_))
@@ -86,7 +92,10 @@ class Loader {
     std::error_code ignored;
     open_.push_back(fs::weakly_canonical(path, ignored));
     read_.insert(open_.back());
-    Node root = ReadYaml(path, variables_, problems_);
+    const std::string text = ReadTextFile(path);
+    texts_ += text;
+    const size_t first_check = checks_.size();
+    Node root = ReadYaml(path, text, variables_, problems_);
     if (root) Validate(root, Suite::keys(), "a suite", problems_);
     const fs::path folder = fs::path(path).parent_path();
     for (const std::string& pattern : root["includes"].texts()) Include(root["includes"], folder, pattern);
@@ -97,13 +106,8 @@ class Loader {
               .value_or(Datasource{.name = node["name"].text, .type = {}, .address = {}, .read = {}})));
       RefuseRepeat("datasource", node, datasource_places_);
     }
-    for (const Node& check : ItemsOf(root["checks"])) {
-      // Accepted rows are kept with the suite, so their paths are taken from its folder, as a datasource's is.
-      for (Node& member : checks_.emplace_back(check).children) {
-        if (Among(member.key, {"accepted", "write_accepted"}) && !member.text.empty())
-          member.text = folder / member.text;
-      }
-    }
+    for (const Node& check : ItemsOf(root["checks"])) checks_.push_back(Prepared(check, folder));
+    if (root["defaults"]) defaults_.push_back({Prepared(root["defaults"], folder), first_check, checks_.size()});
     if (const Node& webhook = root["webhook"]) {
       suite_.webhook = webhook.text;
       if (!webhook.text.empty() && !webhook.text.starts_with("{{") && !Among(SchemeOf(webhook.text), {"http", "https"}))
@@ -111,6 +115,26 @@ class Loader {
     }
     open_.pop_back();
     return root;
+  }
+
+  Node Prepared(const Node& written, const fs::path& folder) {
+    Node map = WithSuiteKeys(written, problems_);
+    // Accepted rows are kept with the suite, so their paths are taken from its folder, as a datasource's is.
+    for (Node& member : map.children) {
+      if (Among(member.key, {"accepted", "write_accepted"}) && !member.text.empty()) member.text = folder / member.text;
+    }
+    return map;
+  }
+
+  void ApplyDefaults() {
+    for (size_t i = 0; i < checks_.size(); ++i) {
+      std::vector<const Node*> levels;
+      for (const FileDefaults& file : defaults_) {
+        if (file.first_check <= i && i < file.end_check) levels.push_back(&file.keys);
+      }
+      checks_[i] = WithDefaults(std::move(checks_[i]), levels);
+    }
+    for (const FileDefaults& file : defaults_) ValidateDefaults(file.keys, checks_, problems_);
   }
 
   static std::span<const Node> ItemsOf(const Node& list) {
@@ -141,7 +165,16 @@ class Loader {
     }
   }
 
+  /// A file's defaults cover its own checks and those that it includes.
+  struct FileDefaults {
+    Node keys;
+    size_t first_check;
+    size_t end_check;
+  };
+
   Suite suite_;
+  std::string texts_;
+  std::vector<FileDefaults> defaults_;
   Problems problems_;
   Variables variables_;
   std::vector<Node> checks_;
@@ -157,6 +190,8 @@ const Keys& Suite::keys() {
   static const Keys kKeys = {
       {"checks", kRecords, "what to check"},
       {"datasources", kRecords, "the folders and databases that checks name"},
+      {"defaults", kSection, "keys for every check whose type takes them"},
+      {"require_coverage", kSwitch, "fail if a table or column is neither compared nor left out on purpose"},
       Key{"version", kText, "of this format"}.OneOf({"1"}),
       {"name", kText, "what the history knows this suite by; its file's name unless given"},
       {"includes", kTexts, "further files, or globs of them, whose datasources and checks come first"},
@@ -165,7 +200,7 @@ const Keys& Suite::keys() {
   return kKeys;
 }
 
-Suite Suite::Load(const std::string& path) { return Loader(path).Load(); }
+Suite Suite::Load(const std::string& path, bool needs_variables) { return Loader(path, needs_variables).Load(); }
 
 std::string Suite::DefaultStore(const std::string& suite_path) {
   return fs::path(suite_path).parent_path() / ".tieout/history.db";

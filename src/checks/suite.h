@@ -15,10 +15,14 @@ struct Suite {
   std::vector<Check> checks;
   /// The webhook's URL is a secret. It is empty if the suite has none.
   std::string webhook;
+  bool requires_coverage = false;
+  /// This is the hash of its files, in the order in which they were read.
+  std::string sha256 = {};
 
   static const Keys& keys();
   /// Reads the file and all that it includes. Throws one `Error` that lists everything wrong with them.
-  static Suite Load(const std::string& path);
+  /// Unless it `needs_variables`, an unset one is left as it is written, and the suite can be checked but not run.
+  static Suite Load(const std::string& path, bool needs_variables = true);
 
   /// Returns the path of the history for a user who names no other.
   static std::string DefaultStore(const std::string& suite_path);

@@ -55,7 +55,7 @@ Aggregated TableQuery::RunInDatabase(const std::vector<Formula>& measures,
   // Without a limit, a measure that is not an aggregate would fetch the whole table.
   sql += fmt::format(" LIMIT {}", groupings.empty() ? 2 : kMostGroups + 1);
 
-  const std::string name = fmt::format("{} in {}", table_->label(), table_->source->name);
+  const std::string name = fmt::format("{} in {}", table_->title(), table_->source->name);
   std::unique_ptr<Source> source;
   try {
     source = database_->Open(sql);

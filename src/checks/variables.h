@@ -15,6 +15,9 @@ class Variables {
   void ReadFile(const std::string& path, Problems& problems);
   std::optional<std::string> Find(const std::string& name) const;
 
+  /// If this is false, an unset variable stays in the text as it is written.
+  bool are_required = true;
+
  private:
   std::map<std::string, std::string> from_files_;
 };

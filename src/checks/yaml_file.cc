@@ -51,8 +51,7 @@ class Reader {
   Reader(std::string path, const Variables& variables, Problems& problems)
       : path_(std::move(path)), variables_(&variables), problems_(&problems) {}
 
-  Node Read() {
-    const std::string text = ReadTextFile(path_);
+  Node Read(const std::string& text) {
     if (text.find('\0') != std::string::npos) Fail("{} is not UTF-8 text; save it as such", path_);
     while (text.find(marker_) != std::string::npos) marker_ += 'Q';
     try {
@@ -113,7 +112,8 @@ class Reader {
       const size_t close = std::min(text.find(mark, open + mark.size()), text.size());
       const std::string name(text.substr(open + mark.size(), close - open - mark.size()));
       const std::optional<std::string> value = variables_->Find(name);
-      if (!value)
+      if (!value && !variables_->are_required) problems_->Excuse(node);
+      if (!value && variables_->are_required)
         problems_->Add(
             node, fmt::format("the variable {0} is not set; export it, or add {0}=… to .env beside the suite", name));
       (result += text.substr(0, open)) += value.value_or(fmt::format("{{{{ {} }}}}", name));
@@ -180,8 +180,8 @@ class Reader {
 
 }  // namespace
 
-Node ReadYaml(const std::string& path, const Variables& variables, Problems& problems) {
-  return Reader(path, variables, problems).Read();
+Node ReadYaml(const std::string& path, const std::string& text, const Variables& variables, Problems& problems) {
+  return Reader(path, variables, problems).Read(text);
 }
 
 }  // namespace tieout

@@ -12,13 +12,16 @@ namespace {
 
 class InitCommand final : public Command {
  public:
-  InitCommand() : Command({"init", "TARGET REFERENCE", "Write a first suite that compares two datasources"}) {}
+  InitCommand()
+      : Command({"init", "TARGET REFERENCE", "Write a suite with a check for each table of two datasources"}) {}
 
   void Declare(Flags& flags) override {
     flags.Operand("TARGET", addresses_[kLeft], "A folder of tables, a database's URL or file, or one table");
     flags.Operand("REFERENCE", addresses_[kRight], "What it should agree with");
     flags.Heading("Results");
     flags.Text("-o,--output", "PATH", path_, "The suite to write, or - for stdout (tieout.yaml)");
+    flags.Switch("--explain", explains_, "Compare all rows, and add the rules behind the differences as comments");
+    flags.Groups({Option::Group::kResources}, settings());
   }
 
   ExitStatus Run(Job& job) override {
@@ -28,21 +31,25 @@ class InitCommand final : public Command {
     if (path_ != "-" && std::filesystem::exists(path_, ignored))
       Fail("{} exists already, and was left as it is; name another file with --output", path_);
     const StarterSuite starter =
-        DraftSuite(addresses_[kLeft], addresses_[kRight], path_ == "-" ? "tieout.yaml" : path_, job);
+        DraftSuite(addresses_[kLeft], addresses_[kRight], path_ == "-" ? "tieout.yaml" : path_, explains_, job);
     OutputFile file(path_);
     file.Write(starter.yaml);
     file.Commit();
     if (path_ == "-") return kSame;
-    const std::string first = starter.variables.empty() ? ""
-                                                        : fmt::format("set {} in the environment or in .env, and then ",
-                                                                      Join(starter.variables, " and "));
-    OutputFile("-").Write(fmt::format("Wrote {0}; {1}run: tieout run {0}\n", MakeVisible(path_), first));
+    std::string text =
+        fmt::format("Wrote {}: {}{}\n", MakeVisible(path_), Counted(starter.checks, "check"),
+                    starter.rules == 0 ? "" : ", and " + Counted(starter.rules, "rule") + " for you to approve");
+    for (const std::string& remark : starter.remarks) text += "  " + MakeVisible(remark) + "\n";
+    if (!starter.variables.empty())
+      text += fmt::format("Set {} in the environment or in .env.\n", Join(starter.variables, " and "));
+    OutputFile("-").Write(text + fmt::format("Then run: tieout run {}\n", MakeVisible(path_)));
     return kSame;
   }
 
  private:
   Both<std::string> addresses_;
   std::string path_ = "tieout.yaml";
+  bool explains_ = false;
 };
 
 class SchemaCommand final : public Command {

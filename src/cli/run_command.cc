@@ -17,14 +17,16 @@ class RunCommand final : public Command {
   void Declare(Flags& flags) override {
     flags.Operand("SUITE", path_, "A YAML file of datasources and checks; tieout init writes one");
     flags.Groups({Option::Group::kSuite}, settings());
-    flags.Switch("--dry-run", is_dry_, "Check the suite itself and list its checks, opening no table");
+    flags.Switch("--dry-run", is_dry_, "Check the suite and its expressions, and list its checks, opening no table");
+    flags.Switch("--no-secrets", lacks_secrets_, "A dry run for which no variable need be set, as in a pull request");
     flags.Groups({Option::Group::kReports, Option::Group::kResources}, settings());
   }
 
   ExitStatus Run(Job& job) override {
     if (path_.empty()) Fail("tieout run needs a suite, as in: tieout run checks.yaml (tieout init writes one)");
-    if (is_dry_) {
-      OutputFile("-").Write(DescribeSuite(path_, settings().suite.select, TerminalStyle::Of(STDOUT_FILENO)));
+    if (is_dry_ || lacks_secrets_) {
+      const auto describe = lacks_secrets_ ? DescribeSuiteWithoutSecrets : DescribeSuite;
+      OutputFile("-").Write(describe(path_, settings().suite.select, TerminalStyle::Of(STDOUT_FILENO)));
       return kSame;
     }
     const SuiteRun run = RunSuite(path_, settings().suite, job);
@@ -37,6 +39,7 @@ class RunCommand final : public Command {
  private:
   std::string path_;
   bool is_dry_ = false;
+  bool lacks_secrets_ = false;
 };
 
 }  // namespace

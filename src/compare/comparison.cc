@@ -8,9 +8,7 @@
 
 namespace tieout {
 
-namespace {
-
-Comparison::OfColumn CompareColumns(const ColumnPair& pair, const Column& left, const Column& right) {
+Comparison::OfColumn Comparison::OfColumns(const ColumnPair& pair, const Column& left, const Column& right) {
   Comparison::OfColumn outcome;
   outcome.conformed = pair.FindUnlike(left, right, outcome.changed);
   if (outcome.changed.empty()) return outcome;
@@ -37,13 +35,11 @@ Comparison::OfColumn CompareColumns(const ColumnPair& pair, const Column& left, 
   return outcome;
 }
 
-}  // namespace
-
 Comparison Comparison::Of(const Pairing& pairing, const Both<Batch>& rows) {
   Comparison comparison;
   comparison.columns.reserve(pairing.compared_end);
   for (size_t i = 0; i < pairing.compared_end; ++i)
-    comparison.columns.push_back(CompareColumns(pairing.pairs[i], rows[kLeft].columns[i], rows[kRight].columns[i]));
+    comparison.columns.push_back(OfColumns(pairing.pairs[i], rows[kLeft].columns[i], rows[kRight].columns[i]));
   return comparison;
 }
 
@@ -51,7 +47,7 @@ Comparison Comparison::Of(const Pairing& pairing, const Both<Batch>& rows, std::
   Comparison comparison{.columns = std::vector<OfColumn>(pairing.compared_end)};
   for (const size_t i : slots) {
     if (i < pairing.compared_end)
-      comparison.columns[i] = CompareColumns(pairing.pairs[i], rows[kLeft].columns[i], rows[kRight].columns[i]);
+      comparison.columns[i] = OfColumns(pairing.pairs[i], rows[kLeft].columns[i], rows[kRight].columns[i]);
   }
   return comparison;
 }

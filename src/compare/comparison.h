@@ -20,6 +20,7 @@ struct Comparison {
 
   std::vector<OfColumn> columns;
 
+  static OfColumn OfColumns(const ColumnPair& pair, const Column& left, const Column& right);
   static Comparison Of(const Pairing& pairing, const Both<Batch>& rows);
   /// Compares only the columns of these slots. The others count as identical, and are not read.
   static Comparison Of(const Pairing& pairing, const Both<Batch>& rows, std::span<const size_t> slots);

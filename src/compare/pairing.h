@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -25,8 +26,10 @@ struct Slot {
   int field = 0;
   CellReader reader;
   bool masked = false;
-  /// Is false for a column that is carried only for a repair, and appears in no report or export.
+  /// Is false for a column that the run carries for its own use. It appears in no sample or export.
   bool is_shown = true;
+  /// Is true for such a column that the table itself does not have.
+  bool is_computed = false;
 
   std::optional<std::string> Print(const Column& column, size_t row) const {
     return masked ? kMaskedValue : reader.Print(column, row);
@@ -44,6 +47,8 @@ struct Pairing {
   size_t keys = 0;
   size_t compared_end = 0;
   Both<std::vector<Slot>> slots;
+  /// Maps a compared pair that an expression replaces to the pair that carries its cells as they were read.
+  std::map<size_t, size_t> originals = {};
 
   bool keyless() const { return keys == 0; }
   /// The columns before this index decide whether two rows are partners.

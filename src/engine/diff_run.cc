@@ -12,6 +12,7 @@
 #include "advice/spelling_hints.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "engine/column_listing.h"
 #include "engine/diff.h"
 #include "match/matcher.h"
 #include "sieve/sieve.h"
@@ -22,6 +23,8 @@ namespace tieout {
 namespace {
 
 constexpr size_t kPreviewRows = 5;
+/// The report of a suite lists this many accepted rows of each check.
+constexpr size_t kSignedOffRows = 1000;
 
 /// Returns how many rows of each status the viewer can be given within the memory limit.
 size_t AffordableViewerSamples(uint64_t memory_limit, size_t columns) {
@@ -29,24 +32,6 @@ size_t AffordableViewerSamples(uint64_t memory_limit, size_t columns) {
   constexpr uint64_t kBytesPerCell = 1280;
   constexpr uint64_t kLeastCells = 100'000;
   return std::max(memory_limit / kBytesPerCell, kLeastCells) / std::max<size_t>(columns, 1);
-}
-
-DiffSpec WithoutAbsentColumns(DiffSpec spec, const Both<Source*>& sources) {
-  if (!spec.ignores_absent_columns) return spec;
-  const auto is_absent = [&](const std::string& name) {
-    return !name.empty() && name != "*" && std::ranges::none_of(sources, [&](const Source* source) {
-      return FindColumn(source->fields(), name).has_value();
-    });
-  };
-  for (std::vector<std::string>* names : {&spec.ignore, &spec.passthrough, &spec.mask})
-    std::erase_if(*names, is_absent);
-  for (std::vector<ColumnSetting>* settings : {&spec.renames, &spec.types, &spec.tolerances})
-    std::erase_if(*settings, [&](const ColumnSetting& setting) { return is_absent(setting.column); });
-  for (DiffSpec::ColumnChoice* choice : {&spec.ignore_whitespace, &spec.ignore_case, &spec.ignore_unicode_form}) {
-    if (*choice && std::erase_if(**choice, is_absent) > 0 && (*choice)->empty()) choice->reset();
-  }
-  if (spec.by && is_absent(*spec.by)) spec.by.reset();
-  return spec;
 }
 
 /// Checks the row count against the source's own, because a lost row would otherwise hide a difference.
@@ -71,10 +56,12 @@ CheckedSpec CheckOptions(const DiffSpec& spec) {
 DiffRun::DiffRun(const DiffSpec& spec, Context& context)
     : context_(&context),
       checked_(FailingAs<OptionError>([&] { return CheckOptions(spec); })),
-      inputs_(Inputs::Open(spec, checked_, context)),
-      spec_(WithoutAbsentColumns(spec, inputs_.transformed_sources())),
-      mapping_(inputs_.AsOptionError([&] { return ColumnMapping(inputs_.transformed_sources(), spec_.renames); })),
-      roles_(inputs_.AsOptionError([&] { return ColumnRoles(mapping_, spec_, checked_, inputs_.masked); })) {}
+      spec_(OpenTables(spec, context)),
+      inputs_(Inputs::Of(spec_, checked_, context)),
+      mapping_(inputs_.AsOptionError(
+          [&] { return ColumnMapping(inputs_.transformed_sources(), spec_.renames, spec_.match_names); })),
+      roles_(inputs_.AsOptionError([&] { return ColumnRoles(mapping_, spec_, checked_, inputs_.masked); })),
+      computed_(inputs_.AsOptionError([&] { return ComputedColumns::AddTo(inputs_, roles_, spec_); })) {}
 
 DiffRun::~DiffRun() = default;
 
@@ -83,7 +70,7 @@ void DiffRun::Start(std::vector<RowObserver*> observers) {
   if (spec_.script_sink) observers_.push_back((repair_ = std::make_unique<Repair>(spec_, inputs_)).get());
   const std::optional<Side> repaired = repair_ ? std::optional(repair_->fixed_side()) : std::nullopt;
   const std::vector<size_t> key = ChooseKey();
-  plan_ = inputs_.AsOptionError([&] { return Plan::Make(roles_, key, spec_, checked_, repaired); });
+  plan_ = inputs_.AsOptionError([&] { return Plan::Make(roles_, computed_, key, spec_, checked_, repaired); });
   for (size_t pair = 0; pair < plan_.pairing.compared_end; ++pair) {
     RefuseOpenDates(plan_.pairing.pairs[pair], plan_.pairing.name(pair), inputs_.transformed_sources(),
                     {plan_.pairing.slots[kLeft][pair].field, plan_.pairing.slots[kRight][pair].field});
@@ -100,6 +87,7 @@ void DiffRun::Start(std::vector<RowObserver*> observers) {
                      .samples = std::max(spec_.samples, viewer_samples),
                      .limits_samples = spec_.samples > DiffOptions().samples && spec_.samples >= viewer_samples,
                      .by = plan_.by,
+                     .by_side = computed_.by_side,
                      .profile = spec_.profile,
                      .observers = observers_,
                      .screen = acceptance_.get()},
@@ -117,8 +105,9 @@ void DiffRun::CompareRows() {
   Sieve(tables(), spec_.verify || collector_->needs_every_row(), store, *collector_, *context_);
   MatchRows(pairing(), store, *collector_, *context_);
   if (BreakdownCounter* breakdown = collector_->breakdown()) {
-    ScanTable("count groups", *inputs_.compared[kLeft], {pairing().slots[kLeft][breakdown->pair()].field}, *context_,
-              [&](size_t worker, const Batch& batch) { breakdown->AddLeftRows(worker, batch.columns[0]); });
+    const Side side = breakdown->side();
+    ScanTable("count groups", *inputs_.compared[side], {pairing().slots[side][breakdown->pair()].field}, *context_,
+              [&](size_t worker, const Batch& batch) { breakdown->AddRows(worker, batch.columns[0]); });
   }
   has_compared_ = true;
 }
@@ -127,7 +116,9 @@ void DiffRun::Count() {
   context_->progress().Begin("summarize", 0);
   std::ranges::move(plan_.notes, std::back_inserter(result_.notes));
   collector_->Finish(result_);
-  if (acceptance_) acceptance_->Report(std::max(spec_.samples, spec_.viewer_samples), result_);
+  if (acceptance_)
+    acceptance_->Report(std::max({spec_.samples, spec_.viewer_samples, spec_.is_from_suite ? kSignedOffRows : 0}),
+                        result_);
   RefuseRepeatedKeys();
   SetVerdict();
   if (repair_) repair_->Complete(result_);
@@ -136,7 +127,7 @@ void DiffRun::Count() {
 DiffResult DiffRun::FinishCounts() {
   Count();
   for (const Side side : kSides) {
-    result_.sides[side].name = inputs_.compared[side]->name();
+    result_.sides[side].title = result_.sides[side].name = inputs_.compared[side]->name();
     // A source checks here that its table has not changed.
     inputs_.compared[side]->Finish();
   }
@@ -176,7 +167,7 @@ std::vector<size_t> DiffRun::ChooseKey() {
     return key;
   }
   for (const Side side : kSides) {
-    key = DeclaredKey(roles_, side, *inputs_.transformed[side]);
+    key = EntriesOfKey(roles_, side, inputs_.transformed[side]->PrimaryKey());
     if (key.empty()) continue;
     result_.notes.push_back(
         MakeNote("key_found", Message::Format("{} auto chose {}, the primary key of {}", "key"_option,
@@ -189,7 +180,8 @@ std::vector<size_t> DiffRun::ChooseKey() {
     throw NoKeyFound(
         Message::Format("{0} auto: no column, nor any two or three likely ones, tells all rows apart on either side; "
                         "name the key with {0} COLS, or leave {0} out to compare whole rows",
-                        "key"_option));
+                        "key"_option) +
+        inputs_.advice);
   }
   result_.notes.push_back(
       MakeNote("key_found", Message::Format("{} auto chose {}", "key"_option, KeyFlag(mapping_, key))));
@@ -214,7 +206,7 @@ void DiffRun::Fetch(const std::vector<size_t>& also) {
   Both<std::vector<int>> columns;
   for (size_t entry = 0; entry < mapping_.entries().size(); ++entry) {
     const bool is_used = roles_.counts(entry) || roles_.is_passthrough(entry) || std::ranges::count(also, entry) > 0 ||
-                         (spec_.by && entry == mapping_.Find("by"_option, *spec_.by));
+                         (spec_.by && !computed_.by && entry == mapping_.Find("by"_option, *spec_.by));
     for (const Side side : kSides) {
       const std::optional<int> field = mapping_.entries()[entry].fields[side];
       if (!field) continue;
@@ -225,7 +217,10 @@ void DiffRun::Fetch(const std::vector<size_t>& also) {
       }
     }
   }
-  for (std::vector<int>& fields : columns) std::ranges::sort(fields);
+  for (const Side side : kSides) {
+    std::ranges::copy(computed_.FieldsOn(side), std::back_inserter(columns[side]));
+    std::ranges::sort(columns[side]);
+  }
   // A repair needs the columns that are not compared too, for the rows that it inserts.
   const Both<Source*> sources = inputs_.transformed_sources();
   FetchBoth(sources,
@@ -251,9 +246,10 @@ void DiffRun::SetVerdict() {
   result_.matching = pairing.matching;
   for (size_t key = 0; pairing.matching == Matching::kByKey && key < pairing.keys; ++key)
     result_.key.push_back(pairing.name(key));
-  for (size_t entry = 0; entry < mapping_.entries().size(); ++entry) {
-    if (roles_.IsMasked(entry)) result_.masked.push_back(mapping_.entries()[entry].name);
-  }
+  ListColumnRoles(roles_, inputs_, spec_, result_);
+  result_.spelling = spec_.is_from_suite ? OptionSpelling::kSuiteKeys : OptionSpelling::kFlags;
+  result_.skipped_rules = spec_.skipped_rules;
+  std::ranges::move(plan_.skipped_rules, std::back_inserter(result_.skipped_rules));
   result_.flagged_statuses = checked_.flagged_statuses;
   result_.schema = plan_.schema;
   if (result_.rows.added + result_.rows.removed == 0) {
@@ -267,8 +263,9 @@ void DiffRun::SetVerdict() {
 void DiffRun::DescribeSide(Side side) {
   TransformedSource& source = *inputs_.transformed[side];
   SideResult& described = result_.sides[side];
-  described.name = source.name();
-  std::vector<Slot> slots(source.fields().size());
+  described.title = described.name = source.name();
+  described.version = source.Version();
+  std::vector<Slot> slots(source.fields().size() - computed_.FieldsOn(side).size());
   for (size_t entry = 0; entry < mapping_.entries().size(); ++entry) {
     const std::optional<int> field = mapping_.entries()[entry].fields[side];
     if (!field) continue;
@@ -279,7 +276,8 @@ void DiffRun::DescribeSide(Side side) {
   }
   for (const Slot& slot : slots)
     described.columns.push_back({.name = slot.name, .type = slot.reader.value_type().Name()});
-  const std::vector<int> readable = readable_ ? (*readable_)[side] : AllColumns(source);
+  std::vector<int> readable = readable_ ? (*readable_)[side] : AllColumns(source);
+  std::erase_if(readable, [&](int field) { return std::cmp_greater_equal(field, slots.size()); });
   std::erase_if(slots, [&](const Slot& slot) { return !std::ranges::binary_search(readable, slot.field); });
   for (const SourceBatch& batch : ReadHead(source, readable, std::min<uint64_t>(kPreviewRows, described.rows))) {
     for (size_t row = 0; row < batch.rows; ++row)

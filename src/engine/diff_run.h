@@ -27,6 +27,8 @@ class DiffRun {
   void Start(std::vector<RowObserver*> observers);
 
   const Pairing& pairing() const { return plan_.pairing; }
+  /// Returns the spec with its tables opened and its rules fitted to them.
+  const DiffSpec& spec() const { return spec_; }
   const Inputs& inputs() const { return inputs_; }
   const ColumnRoles& roles() const { return roles_; }
   TablePair tables() const { return {.sources = inputs_.compared_sources(), .pairing = &plan_.pairing}; }
@@ -59,10 +61,11 @@ class DiffRun {
   std::vector<RowObserver*> observers_;
   DiffResult result_;
   CheckedSpec checked_;
-  Inputs inputs_;
   DiffSpec spec_;
+  Inputs inputs_;
   ColumnMapping mapping_;
   ColumnRoles roles_;
+  ComputedColumns computed_;
   /// Is true if this run read all rows itself.
   bool has_compared_ = false;
   /// The fields that can be read, once the sources have been fetched.

@@ -61,13 +61,14 @@ PartitionedDiff::Routed PartitionedDiff::Route(Side side, size_t partitions, siz
 
 void PartitionedDiff::AddParcel(std::string_view parcel) {
   BreakdownCounter* const breakdown = run_.collector().breakdown();
-  std::vector<RowRecord> left_rows;
+  std::vector<RowRecord> grouped_rows;
   ForEachRecord(parcel, [&](RowRecord row) {
     store_->Add(0, row);
-    if (breakdown != nullptr && row.side() == kLeft) left_rows.push_back(row);
+    if (breakdown != nullptr && row.side() == breakdown->side()) grouped_rows.push_back(row);
   });
   if (breakdown != nullptr)
-    breakdown->AddLeftRows(0, RowCodec(run_.pairing(), kLeft).Decode(left_rows, breakdown->pair() + 1).columns.back());
+    breakdown->AddRows(
+        0, RowCodec(run_.pairing(), breakdown->side()).Decode(grouped_rows, breakdown->pair() + 1).columns.back());
 }
 
 void PartitionedDiff::Match() { MatchRows(run_.pairing(), *store_, run_.collector(), *context_); }

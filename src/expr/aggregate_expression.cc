@@ -86,4 +86,11 @@ AggregateExpression::AggregateExpression(const Message& option, const std::strin
   whole_ = std::make_unique<Expression>(Expression::Use::kValue, option, text, *gathered_, &syntax);
 }
 
+bool IsAggregateName(std::string_view name) {
+  Syntax call = Call(std::string(name), 0, {Syntax()});
+  Simplify(call);
+  return call.name != name ||
+         std::ranges::any_of(kFunctions, [&](const auto& function) { return function.first == name; });
+}
+
 }  // namespace tieout

@@ -46,4 +46,6 @@ class AggregateExpression {
   std::unique_ptr<Expression> whole_;
 };
 
+bool IsAggregateName(std::string_view name);
+
 }  // namespace tieout

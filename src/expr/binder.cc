@@ -57,18 +57,8 @@ class Binder {
         FailAt(syntax.offset, "a column with a dot in its name goes in backticks: `{}`", *dotted);
       }
     }
-    const Function* function = FindFunction(syntax.name);
-    if (function == nullptr) {
-      const std::optional<Type> type = TypeNamed(syntax.name);
-      if (type && syntax.arguments.size() == 1) return binding_.Cast(Bind(syntax.arguments[0]), *type);
-      const std::string hint = Suggest(syntax.name, FunctionNames());
-      FailAt(syntax.offset, "no function \"{}\"; {}", syntax.name,
-             hint.ends_with('?') ? hint : "expressions are Spark SQL, and docs/expressions.md lists the functions");
-    }
-    const size_t count = syntax.arguments.size();
-    if (count < function->least_arguments || count > function->most_arguments) {
-      FailAt(syntax.offset, "{} takes {}, not {}", syntax.name, DescribeArity(*function), count);
-    }
+    const Function* function = FunctionOf(syntax);
+    if (function == nullptr) return binding_.Cast(Bind(syntax.arguments[0]), TypeNamed(syntax.name).value_or(Type()));
     const bool was_in_branch = binding_.in_branch;
     binding_.in_branch |= function->branches;
     Nodes arguments;
@@ -84,6 +74,20 @@ class Binder {
 };
 
 }  // namespace
+
+const Function* FunctionOf(const Syntax& call) {
+  const Function* function = FindFunction(call.name);
+  const size_t count = call.arguments.size();
+  if (function == nullptr) {
+    if (TypeNamed(call.name) && count == 1) return nullptr;
+    const std::string hint = Suggest(call.name, FunctionNames());
+    FailAt(call.offset, "no function \"{}\"; {}", call.name,
+           hint.ends_with('?') ? hint : "expressions are Spark SQL, and docs/expressions.md lists the functions");
+  }
+  if (count < function->least_arguments || count > function->most_arguments)
+    FailAt(call.offset, "{} takes {}, not {}", call.name, DescribeArity(*function), count);
+  return function;
+}
 
 NodePtr Bind(const Syntax& syntax, const std::vector<Field>& fields, Binding binding) {
   return Binder(fields, std::move(binding)).Bind(syntax);

@@ -41,13 +41,19 @@ bool Overlap(const std::vector<int>& a, const std::vector<int>& b) {
   return std::ranges::find_first_of(a, b) != a.end();
 }
 
+void UseOwnNames(expr::Syntax& syntax, const ExpressionScope& scope) {
+  if (syntax.kind == expr::Syntax::Kind::kName) syntax.name = scope.own_name(syntax.name);
+  for (expr::Syntax& argument : syntax.arguments) UseOwnNames(argument, scope);
+}
+
 }  // namespace
 
 Expression::Expression(Use use, Message option, std::string text, const ExpressionScope& scope,
                        const expr::Syntax* part)
     : option_(std::move(option)), text_(std::move(text)), scope_(&scope) {
   try {
-    const expr::Syntax syntax = part != nullptr ? *part : expr::Parse(text_);
+    expr::Syntax syntax = part != nullptr ? *part : expr::Parse(text_);
+    if (scope.own_name) UseOwnNames(syntax, scope);
     const expr::Binding binding{.zone = scope.zone, .now = scope.now};
     root_ = expr::Bind(syntax, scope.fields, binding);
     if (use == Use::kFilter) {
@@ -133,7 +139,8 @@ void ReportFault(const expr::Fault& fault, const Message& option, const std::str
       Fail("{} on {}: nothing in \"{}\" shows whether its day or its month comes first; say so with {}", option,
            scope.table, field.name, "date-format"_option);
   }
-  Fail("{} on {}: {}{}\n{}", option, place, subject, MakeVisible(fault.what()), PointAt(text, fault.offset));
+  Fail("{}{}: {}{}\n{}", option, place.empty() ? "" : " on " + place, subject, MakeVisible(fault.what()),
+       PointAt(text, fault.offset));
 }
 
 }  // namespace tieout

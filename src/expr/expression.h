@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -29,6 +30,8 @@ struct ExpressionScope {
   int64_t now = 0;
   /// Lists the indices in `fields` whose values no message may show.
   std::vector<int> masked;
+  /// If this is set, it gives a column's name in this table, for the name that the user wrote.
+  std::function<std::string(const std::string&)> own_name = {};
 };
 
 /// Represents a Spark SQL expression that is bound to a table. Any number of threads may evaluate it at once.
@@ -44,6 +47,7 @@ class Expression {
   /// Returns the indices of the columns that it reads, in ascending order.
   const std::vector<int>& columns() const;
   bool reads_masked() const;
+  const std::string& text() const { return text_; }
   /// Returns whether it only names a column, whose cells are then passed on as they are stored.
   bool is_copy() const { return is_copy_; }
 

@@ -53,7 +53,9 @@ void Option::Apply(const Value& value, std::string_view side, Settings& settings
   }
 }
 
-std::string Spell(const Message& message, OptionSpelling spelling) { return message.Spelled(SpellerFor(spelling)); }
+std::string Spell(const Message& message, OptionSpelling spelling) {
+  return message.Spelled(SpellerFor(spelling), spelling == OptionSpelling::kSuiteKeys);
+}
 
 std::string Explain(const std::exception& error, OptionSpelling spelling) {
   return Explain(error, SpellerFor(spelling));

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/error.h"
+#include "base/names.h"
 #include "base/spilling_counter.h"
 #include "base/text.h"
 #include "base/unicode.h"
@@ -22,8 +23,9 @@ size_t FindOn(const Source& source, const ColumnSetting& rename, const std::stri
 
 }  // namespace
 
-ColumnMapping::ColumnMapping(const Both<Source*>& sources, const std::vector<ColumnSetting>& renames)
-    : sources_(sources) {
+ColumnMapping::ColumnMapping(const Both<Source*>& sources, const std::vector<ColumnSetting>& renames,
+                             bool matches_names)
+    : sources_(sources), matches_names_(matches_names) {
   const std::vector<Field>& right = sources[kRight]->fields();
   for (const Field& field : sources[kLeft]->fields()) {
     entries_.push_back({.name = field.name, .fields = {static_cast<int>(entries_.size()), std::nullopt}});
@@ -48,20 +50,29 @@ ColumnMapping::ColumnMapping(const Both<Source*>& sources, const std::vector<Col
     entry.fields[kRight] = static_cast<int>(partner->second);
     right_is_taken[partner->second] = true;
   }
-  PairLoosely(right_is_taken);
+  const std::vector<std::string> paired =
+      PairLoosely([](std::string_view name) { return FoldCase(Trim(name)); }, right_is_taken);
+  if (matches_names) {
+    PairLoosely(LooseName, right_is_taken);
+  } else if (!paired.empty()) {
+    notes_.push_back(MakeNote("columns_paired_loosely",
+                              Message::Format("paired {} ignoring case and outer spaces: {} ({})",
+                                              Counted(paired.size(), "column"), SomeOf(paired, 3), "rename"_option)));
+  }
   for (size_t i = 0; i < right.size(); ++i) {
     if (!right_is_taken[i]) entries_.push_back({.name = right[i].name, .fields = {std::nullopt, static_cast<int>(i)}});
   }
 }
 
-void ColumnMapping::PairLoosely(std::vector<bool>& right_is_taken) {
+std::vector<std::string> ColumnMapping::PairLoosely(std::string (*spell)(std::string_view),
+                                                    std::vector<bool>& right_is_taken) {
   const std::vector<Field>& right = sources_[kRight]->fields();
   std::map<std::string, Both<std::vector<size_t>>> by_loose_name;
   for (size_t i = 0; i < entries_.size(); ++i) {
-    if (!entries_[i].fields[kRight]) by_loose_name[FoldCase(Trim(entries_[i].name))][kLeft].push_back(i);
+    if (!entries_[i].fields[kRight]) by_loose_name[spell(entries_[i].name)][kLeft].push_back(i);
   }
   for (size_t i = 0; i < right.size(); ++i) {
-    if (!right_is_taken[i]) by_loose_name[FoldCase(Trim(right[i].name))][kRight].push_back(i);
+    if (!right_is_taken[i]) by_loose_name[spell(right[i].name)][kRight].push_back(i);
   }
   std::vector<std::string> paired;
   for (const auto& [loose, places] : by_loose_name) {
@@ -71,10 +82,7 @@ void ColumnMapping::PairLoosely(std::vector<bool>& right_is_taken) {
     right_is_taken[places[kRight][0]] = true;
     paired.push_back(fmt::format("\"{}\" with \"{}\"", entry.name, right[places[kRight][0]].name));
   }
-  if (paired.empty()) return;
-  notes_.push_back(MakeNote("columns_paired_loosely",
-                            Message::Format("paired {} ignoring case and outer spaces: {} ({})",
-                                            Counted(paired.size(), "column"), SomeOf(paired, 3), "rename"_option)));
+  return paired;
 }
 
 const Field& ColumnMapping::FieldOf(size_t entry, Side side) const {
@@ -90,6 +98,9 @@ size_t ColumnMapping::Find(const Message& option, const std::string& name) const
     return static_cast<size_t>(
         std::ranges::find(entries_, field, [&](const Entry& entry) { return entry.fields[side]; }) - entries_.begin());
   }
+  const auto is_alike = [&](const Entry& entry) { return matches_names_ && LooseName(entry.name) == LooseName(name); };
+  if (std::ranges::count_if(entries_, is_alike) == 1)
+    return static_cast<size_t>(std::ranges::find_if(entries_, is_alike) - entries_.begin());
   std::vector<std::string> names(entries_.size());
   std::ranges::transform(entries_, names.begin(), &Entry::name);
   Fail("{}: no column \"{}\" in {} or {}; {}", option, name, sources_[kLeft]->name(), sources_[kRight]->name(),

@@ -24,7 +24,7 @@ class ColumnMapping {
     bool is_shared() const { return fields[kLeft] && fields[kRight]; }
   };
 
-  ColumnMapping(const Both<Source*>& sources, const std::vector<ColumnSetting>& renames);
+  ColumnMapping(const Both<Source*>& sources, const std::vector<ColumnSetting>& renames, bool matches_names);
 
   const std::vector<Entry>& entries() const { return entries_; }
   const std::vector<Note>& notes() const { return notes_; }
@@ -38,9 +38,11 @@ class ColumnMapping {
   size_t FindShared(const Message& option, const std::string& name) const;
 
  private:
-  void PairLoosely(std::vector<bool>& right_is_taken);
+  /// Pairs the columns that are left, where `spell` gives one name on each side the same spelling.
+  std::vector<std::string> PairLoosely(std::string (*spell)(std::string_view), std::vector<bool>& right_is_taken);
 
   Both<Source*> sources_;
+  bool matches_names_;
   std::vector<Entry> entries_;
   std::vector<Note> notes_;
 };

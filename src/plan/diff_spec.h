@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "base/file.h"
 #include "base/side.h"
@@ -18,8 +19,14 @@ struct DiffSpec : DiffOptions {
   /// If an earlier run has opened and fetched the tables, they are read from here.
   Both<std::shared_ptr<Source>> opened = {};
 
-  /// Skips options that name columns which these tables lack. This is for options that apply to many tables.
-  bool ignores_absent_columns = false;
+  /// A shared rule is meant for many tables, and passes over one that lacks its column. Either all rules are shared, or
+  /// those listed here by their `RuleName`.
+  bool shares_all_rules = false;
+  std::set<std::string> shared_rules = {};
+  /// Lists the shared rules that were found not to fit.
+  std::vector<std::string> skipped_rules = {};
+  /// Whether to count the cells that only a set column makes equal, for which every cell must be compared.
+  bool counts_set_cells = true;
   /// Accepts a tolerance that applies to no column, rather than failing.
   bool allows_unused_tolerances = false;
   bool is_from_suite = false;
@@ -30,6 +37,8 @@ struct DiffSpec : DiffOptions {
   std::vector<std::shared_ptr<File>> accepted_files = {};
   /// This is the file that `accepted_sink` replaces, unless it is among the accepted files.
   std::shared_ptr<File> replaced_accepted_file = nullptr;
+
+  bool IsShared(const std::string& rule) const { return shares_all_rules || shared_rules.contains(rule); }
 };
 
 }  // namespace tieout

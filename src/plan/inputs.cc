@@ -8,10 +8,12 @@
 #include <mutex>
 
 #include "base/error.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "connectors/open.h"
 #include "options/option.h"
+#include "plan/shared_rules.h"
 #include "source/empty_source.h"
 #include "source/relabelled_source.h"
 #include "values/calendar.h"
@@ -31,7 +33,8 @@ std::vector<int> MaskedFields(const DiffSpec& spec, const std::vector<Field>& fi
   }
   std::vector<int> masked;
   for (size_t i = 0; i < fields.size(); ++i) {
-    if (names.contains(loosely(fields[i].name))) masked.push_back(static_cast<int>(i));
+    if (names.contains(loosely(fields[i].name)) || FitsAnyPattern(spec.mask, fields[i].name))
+      masked.push_back(static_cast<int>(i));
   }
   return masked;
 }
@@ -49,6 +52,14 @@ std::unique_ptr<TransformedSource> TransformSide(std::shared_ptr<Source> source,
   transform.infer_notations = [&](Source& computed, const std::vector<int>& columns, std::vector<Field>& fields) {
     InferNotations(computed, columns, own.read, context, fields);
   };
+  if (spec.match_names || !spec.renames.empty()) {
+    DiffSpec pairing;
+    pairing.renames = spec.renames;
+    pairing.match_names = spec.match_names;
+    transform.own_name = [pairing, fields = source->fields()](const std::string& name) {
+      return NameAmong(fields, name, pairing).value_or(name);
+    };
+  }
   transform.zone = zone;
   transform.now = now;
   transform.trusts_bounds = !spec.verify;
@@ -126,6 +137,19 @@ Message AdviceOnHeaders(const Both<std::shared_ptr<Source>>& sources) {
   return advice;
 }
 
+/// Suggests pairing the names loosely, if that would pair more of them.
+Message AdviceOnNames(const Both<std::shared_ptr<Source>>& sources) {
+  const Both<std::vector<std::string>> names = {NamesOf(sources[kLeft]->fields()), NamesOf(sources[kRight]->fields())};
+  const std::vector<Both<std::string>> pairs = PairNames(names, /*loosely=*/true);
+  const auto is_new = [](const Both<std::string>& pair) {
+    return !pair[kLeft].empty() && !pair[kRight].empty() && FoldCase(Trim(pair[kLeft])) != FoldCase(Trim(pair[kRight]));
+  };
+  const auto example = std::ranges::find_if(pairs, is_new);
+  if (example == pairs.end()) return {};
+  return Message::Format("; {} would pair \"{}\" with \"{}\"", "match-names"_option, (*example)[kLeft],
+                         (*example)[kRight]);
+}
+
 /// Suggests choosing another sheet if the columns do not fit, since a workbook's first sheet is often a read-me.
 Message AdviceOnSheets(const Both<std::shared_ptr<Source>>& sources, const std::vector<std::string>& key) {
   Message advice;
@@ -143,13 +167,18 @@ Message AdviceOnSheets(const Both<std::shared_ptr<Source>>& sources, const std::
 
 }  // namespace
 
-Inputs Inputs::Open(const DiffSpec& spec, const CheckedSpec& checked, Context& context) {
+DiffSpec OpenTables(DiffSpec spec, Context& context) {
+  if (!spec.opened[kLeft])
+    std::ranges::move(OpenBoth(spec.sides, context, spec.renames, spec.key), spec.opened.begin());
+  return FailingAs<OptionError>([&] { return FitToTables(std::move(spec)); });
+}
+
+Inputs Inputs::Of(const DiffSpec& spec, const CheckedSpec& checked, Context& context) {
   Inputs inputs;
   inputs.now = spec.now.value_or(Now());
   inputs.opened = spec.opened;
-  if (!inputs.opened[kLeft])
-    std::ranges::move(OpenBoth(spec.sides, context, spec.renames, spec.key), inputs.opened.begin());
   inputs.advice = AdviceOnSheets(inputs.opened, spec.key) + AdviceOnHeaders(inputs.opened);
+  if (!spec.match_names) inputs.advice += AdviceOnNames(inputs.opened);
   for (const Side side : kSides) {
     std::unique_ptr<TransformedSource> transformed =
         TransformSide(inputs.opened[side], spec, side, checked.zones[side], inputs.now, context);

@@ -24,7 +24,8 @@ struct Inputs {
   /// This text is appended to errors about the columns.
   Message advice;
 
-  static Inputs Open(const DiffSpec& spec, const CheckedSpec& checked, Context& context);
+  /// The spec's tables must have been opened.
+  static Inputs Of(const DiffSpec& spec, const CheckedSpec& checked, Context& context);
 
   /// Calls `action`, which applies the options to the columns, and rethrows its errors as `OptionError`.
   template <typename Action>
@@ -39,6 +40,9 @@ struct Inputs {
   Both<Source*> compared_sources() const { return {compared[kLeft].get(), compared[kRight].get()}; }
   Both<Source*> transformed_sources() const { return {transformed[kLeft], transformed[kRight]}; }
 };
+
+/// Opens the spec's tables unless they are open, and fits its rules to their columns.
+DiffSpec OpenTables(DiffSpec spec, Context& context);
 
 /// Opens one table and applies its filters, but does not fetch it. Errors refer to the table as `side`.
 std::unique_ptr<TransformedSource> OpenOne(const Table& table, const std::vector<std::string>& mask, Context& context,

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "plan/shared_rules.h"
 
 namespace tieout {
 namespace {
@@ -15,7 +16,8 @@ bool HoldsText(const Type& type) { return type.id == TypeId::kText || type.id ==
 
 class Planner {
  public:
-  Planner(const ColumnRoles& roles, const DiffSpec& spec) : roles_(&roles), mapping_(&roles.mapping()), spec_(&spec) {}
+  Planner(const ColumnRoles& roles, const ComputedColumns& computed, const DiffSpec& spec)
+      : roles_(&roles), computed_(&computed), mapping_(&roles.mapping()), spec_(&spec) {}
 
   Plan Make(const std::vector<size_t>& key, const CheckedSpec& checked, std::optional<Side> repaired) {
     Pairing& pairing = plan_.pairing;
@@ -72,6 +74,22 @@ class Planner {
     pair_of_[entry] = plan_.pairing.pairs.size();
     const ColumnPair& pair = plan_.pairing.pairs.emplace_back(roles_->MakePair(entry));
     for (const Side side : kSides) AddSlot(entry, side, pair.reader(side), is_shown);
+  }
+
+  /// Returns the index of the new pair.
+  size_t AddComputed(const std::string& name, const Both<int>& fields, bool masked, const std::optional<Type>& forced) {
+    const auto field_of = [&](Side side) { return mapping_->source(side).fields()[static_cast<size_t>(fields[side])]; };
+    const ColumnPair& pair =
+        plan_.pairing.pairs.emplace_back(Both<Field>{field_of(kLeft), field_of(kRight)}, ZonesOf(spec_->sides), forced);
+    for (const Side side : kSides) {
+      plan_.pairing.slots[side].push_back({.name = name,
+                                           .field = fields[side],
+                                           .reader = pair.reader(side),
+                                           .masked = masked,
+                                           .is_shown = false,
+                                           .is_computed = true});
+    }
+    return plan_.pairing.pairs.size() - 1;
   }
 
   void AddCompared(size_t entry) {
@@ -146,13 +164,18 @@ class Planner {
   void AddCarried(std::optional<Side> repaired) {
     const std::vector<ColumnMapping::Entry>& entries = mapping_->entries();
     const std::optional<size_t> by =
-        spec_->by ? std::optional(mapping_->FindShared("by"_option, *spec_->by)) : std::nullopt;
+        spec_->by && !computed_->by ? std::optional(mapping_->FindShared("by"_option, *spec_->by)) : std::nullopt;
     const auto is_shown = [&](size_t entry) { return roles_->is_passthrough(entry) || entry == by; };
     for (size_t entry = 0; entry < entries.size(); ++entry) {
       if (entries[entry].is_shared() && !pair_of_.contains(entry) && (is_shown(entry) || repaired))
         AddPair(entry, is_shown(entry));
     }
     if (by) plan_.by = pair_of_[*by];
+    if (computed_->by)
+      plan_.by = AddComputed(spec_->by.value_or(""), *computed_->by, computed_->is_by_masked, std::nullopt);
+    for (const auto& [entry, fields] : computed_->originals)
+      plan_.pairing.originals[pair_of_.at(entry)] =
+          AddComputed(entries[entry].name, fields, true, roles_->forced_type(entry));
     for (size_t entry = 0; entry < entries.size(); ++entry) {
       const Side side = entries[entry].fields[kLeft] ? kLeft : kRight;
       if (!entries[entry].is_shared() && (is_shown(entry) || side == repaired))
@@ -167,6 +190,17 @@ class Planner {
            "ignore"_option, "passthrough"_option);
     }
     return pair->second;
+  }
+
+  /// Returns whether a relaxation is shared, and names a column that is not compared here or is a key that it cannot
+  /// relax.
+  bool PassesOver(OptionName option, const std::string& name, size_t first_pair) {
+    const std::string rule = RuleName(option, name);
+    if (!spec_->IsShared(rule)) return false;
+    const auto pair = pair_of_.find(mapping_->Find(option, name));
+    if (pair != pair_of_.end() && pair->second >= first_pair && pair->second < plan_.pairing.compared_end) return false;
+    plan_.skipped_rules.push_back(rule);
+    return true;
   }
 
   /// Returns whether no value was seen on either side. Such an untyped column could be of any kind.
@@ -193,6 +227,7 @@ class Planner {
     std::ranges::stable_partition(settings, [](const ColumnSetting& setting) { return setting.column.empty(); });
     std::map<std::pair<size_t, bool>, Message> given;
     for (const ColumnSetting& setting : settings) {
+      if (!setting.column.empty() && PassesOver("tolerance"_option, setting.column, pairing.keys)) continue;
       const Tolerance tolerance = Tolerance::Parse(setting.text).value_or(Tolerance());
       const bool is_time = tolerance.kind == Tolerance::Kind::kTime;
       const Message option = Message::Format("{} {}{}", "tolerance"_option,
@@ -208,7 +243,9 @@ class Planner {
       for (size_t pair = pairing.keys; pair < pairing.compared_end; ++pair) {
         if (only == SIZE_MAX || only == pair) fits |= Tolerate(pair, tolerance);
       }
-      if (fits || spec_->ignores_absent_columns || spec_->allows_unused_tolerances) continue;
+      const std::string rule = RuleName("tolerance"_option, setting.column.empty() ? setting.text : setting.column);
+      if (!fits) plan_.skipped_rules.push_back(rule);
+      if (fits || spec_->IsShared(rule) || spec_->allows_unused_tolerances) continue;
       Fail("{} fits no column: {} {}; {}", option,
            only == SIZE_MAX ? "none of the compared columns holds" : "this one holds no",
            is_time ? "dates or times" : "numbers",
@@ -218,7 +255,7 @@ class Planner {
     }
   }
 
-  void Relax(const Message& option, const DiffSpec::ColumnChoice& choice, bool Relaxations::* relaxation) {
+  void Relax(OptionName option, const DiffSpec::ColumnChoice& choice, bool Relaxations::* relaxation) {
     if (!choice) return;
     Pairing& pairing = plan_.pairing;
     const bool covers_all = choice->empty() || std::ranges::count(*choice, "*") > 0;
@@ -230,11 +267,13 @@ class Planner {
       pair.relaxations().*relaxation = stores_text || pair.Holds(HoldsText);
     }
     for (const std::string& name : *choice) {
-      if (name != "*") pairing.pairs[FindCompared(option, name)].relaxations().*relaxation = true;
+      if (name != "*" && !PassesOver(option, name, 0))
+        pairing.pairs[FindCompared(option, name)].relaxations().*relaxation = true;
     }
   }
 
   const ColumnRoles* roles_;
+  const ComputedColumns* computed_;
   const ColumnMapping* mapping_;
   const DiffSpec* spec_;
   Plan plan_;
@@ -243,9 +282,9 @@ class Planner {
 
 }  // namespace
 
-Plan Plan::Make(const ColumnRoles& roles, const std::vector<size_t>& key, const DiffSpec& spec,
-                const CheckedSpec& checked, std::optional<Side> repaired) {
-  return Planner(roles, spec).Make(key, checked, repaired);
+Plan Plan::Make(const ColumnRoles& roles, const ComputedColumns& computed, const std::vector<size_t>& key,
+                const DiffSpec& spec, const CheckedSpec& checked, std::optional<Side> repaired) {
+  return Planner(roles, computed, spec).Make(key, checked, repaired);
 }
 
 }  // namespace tieout

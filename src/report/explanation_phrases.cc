@@ -63,7 +63,7 @@ std::string SlicePhrase(const Slice& slice, const DiffResult& remainder) {
 std::string NearMissPhrase(const NearMiss& miss, const Explanation& explanation) {
   const std::vector<Setting>& settings = miss.rule.settings;
   const std::string added =
-      explanation.is_for_suite ? Join(Split(Trim(SettingsYaml(settings)), '\n'), " ") : ShellTextOf(settings);
+      Spell(HintOf(settings), explanation.is_for_suite ? OptionSpelling::kSuiteKeys : OptionSpelling::kFlags);
   return fmt::format(
       "{}: \"{}\" fits {}, but not {} that {} equal now and may have been left unconverted; to see {}, add {}",
       miss.rule.column, miss.rule.message, Counted(miss.rule.cells, "cell"), WithCommas(miss.broken_cells),
@@ -84,8 +84,12 @@ std::string RewrittenPhrase(const Explanation& explanation) {
 
 std::string NaturalKeyPhrase(const DiffResult& result) {
   const NaturalKey& key = *result.explanation->natural_key;
-  const Message advice = Message::Format("{} {} {} {}", "key"_option, ListArgument(key.columns), "ignore"_option,
-                                         ListArgument(result.key));
+  std::vector<Setting> settings;
+  for (const std::string& column : key.columns) settings.push_back({"key"_option, {.text = column}});
+  for (const std::string& column : result.key) settings.push_back({"ignore"_option, {.text = column}});
+  const Message advice = Message::FlagsOrYaml(
+      fmt::format("{} {} {} {}", "key"_option, ListArgument(key.columns), "ignore"_option, ListArgument(result.key)),
+      Join(YamlLinesOf(settings), " and "));
   return fmt::format(
       "{} seems to have been made anew, and {} pairs the rows: {} equal, and {}; use {} in place of the key",
       Join(result.key), Join(key.columns), WithCommas(key.rows.equal), CountsPhrase(key.rows),

@@ -70,7 +70,8 @@ DiffResult WithFewerSamples(DiffResult result, size_t per_status) {
   std::array<size_t, kStatuses.size()> seen = {};
   std::erase_if(result.samples,
                 [&](const Sample& sample) { return ++seen[static_cast<size_t>(sample.status)] > per_status; });
-  if (result.accepted && result.accepted->samples.size() > per_status) result.accepted->samples.resize(per_status);
+  if (result.accepted && result.spelling != OptionSpelling::kSuiteKeys && result.accepted->samples.size() > per_status)
+    result.accepted->samples.resize(per_status);
   if (result.explanation) {
     auto explanation = std::make_shared<Explanation>(*result.explanation);
     explanation->remainder = WithFewerSamples(std::move(explanation->remainder), per_status);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/text.h"
 #include "report/json_values.h"
 #include "report/phrases.h"
 
@@ -42,12 +43,21 @@ Json SchemaJson(const SchemaResult& schema) {
           {"matching_columns", schema.matching_columns}};
 }
 
-Json ColumnJson(const ColumnResult& column) {
-  const auto cause_json = [](const CauseResult& cause) {
+Json RelaxedByJson(const ColumnResult& column, const DiffResult& result) {
+  std::vector<std::string> flags;
+  if (column.relaxations.any()) flags.push_back(column.relaxations.Describe().WithFlags());
+  const auto set = std::ranges::find(result.set_columns, column.name, &SetColumn::column);
+  if (set != result.set_columns.end()) flags.push_back(ShellTextOf(set->settings));
+  return flags.empty() ? Json() : Text(Join(flags, " "));
+}
+
+Json ColumnJson(const ColumnResult& column, const DiffResult& result) {
+  const auto cause_json = [&](const CauseResult& cause) {
     return Json{{"cause", NameOf(cause.cause)},
                 {"cells", cause.cells},
-                {"message", Text(cause.words)},
-                {"flag", cause.flag.empty() ? Json() : Text(cause.flag)},
+                {"message", Text(Spell(cause.words, result.spelling))},
+                {"flag", cause.hint.empty() ? Json() : Text(cause.hint.WithFlags())},
+                {"hint", cause.hint.empty() ? Json() : Text(Spell(cause.hint, result.spelling))},
                 {"partial", cause.is_partial}};
   };
   const auto change_json = [](const Frequent<Both<NamedValue>>& change) {
@@ -63,7 +73,7 @@ Json ColumnJson(const ColumnResult& column) {
           {"changed", column.changed},
           {"tolerated", column.tolerated},
           {"respelled", column.respelled},
-          {"relaxed_by", column.relaxed_by.empty() ? Json() : Text(column.relaxed_by)},
+          {"relaxed_by", RelaxedByJson(column, result)},
           {"causes", Array(column.causes, cause_json)},
           {"commonest_changes", Array(column.commonest_changes, change_json)},
           {"paths", Array(column.paths, path_json)}};
@@ -226,7 +236,7 @@ Json DiffJson(const DiffResult& result) {
   static constexpr std::array kMatchings = {"key", "position", "multiset", "set"};
   const RowCounts& rows = result.rows;
   Json columns = Json::object();
-  for (const ColumnResult& column : result.columns) AddMember(columns, column.name, ColumnJson(column));
+  for (const ColumnResult& column : result.columns) AddMember(columns, column.name, ColumnJson(column, result));
   Json json = {{"format", 1},
                {"equal", result.equal},
                {"verdict", VerdictWord(result)},
@@ -252,7 +262,9 @@ Json DiffJson(const DiffResult& result) {
                {"columns", std::move(columns)},
                {"change_sets", Array(result.change_sets, ChangeSetJson)},
                {"samples", Array(result.samples, SampleJson)},
-               {"notes", Array(result.notes, NoteJson)}};
+               {"notes", Array(result.notes, [&](const Note& note) {
+                  return NoteJson({note.code, Spell(MessageOf(note), result.spelling)});
+                })}};
   if (result.accepted) json["accepted"] = AcceptedJson(*result.accepted);
   if (result.explanation) json["explanation"] = ExplanationJson(result);
   if (result.breakdown) json["by"] = BreakdownJson(*result.breakdown);

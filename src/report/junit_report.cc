@@ -74,7 +74,8 @@ std::string JunitReport(const DiffResult& result, double seconds) {
   for (const ColumnResult& column : result.columns) {
     std::string message = Counted(column.changed, "cell") + " changed";
     for (const CauseResult& cause : TellingCauses(column))
-      message += "; " + CausePhrase(cause, column) + (cause.flag.empty() ? "" : " " + cause.flag);
+      message += "; " + CausePhrase(cause, column, result.spelling) +
+                 (cause.hint.empty() ? "" : " " + Spell(cause.hint, result.spelling));
     add("column " + column.name, changes_fail && column.changed > 0, message);
   }
   return Document(suite, cases + fmt::format("    <system-out>{}</system-out>\n", report), {tests, failures, 0},
@@ -87,16 +88,18 @@ std::string JunitReport(const SuiteResult& result) {
   for (const CheckResult& check : result.results) {
     cases += fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}")", suite, Escape(check.name),
                          check.seconds);
-    if (check.outcome == Outcome::kPass && check.diff && check.diff->rows.accepted > 0) {
-      cases +=
-          fmt::format(">\n      <system-out>{}</system-out>\n    </testcase>\n", Escape(AcceptedPhrase(*check.diff)));
-      continue;
+    std::vector<std::string> remarks = WarningsOf(check);
+    for (std::string& warning : remarks) warning.insert(0, "warning: ");
+    if (check.diff && check.diff->rows.accepted > 0) remarks.push_back(AcceptedPhrase(*check.diff));
+    if (check.change && check.change != Change::kSame) remarks.push_back("since the last run: " + ChangePhrase(check));
+    std::string body;
+    if (check.outcome != Outcome::kPass) {
+      body =
+          fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n", check.outcome == Outcome::kFail ? "failure" : "error",
+                      Escape(check.message), EscapeLines(TerminalReport(check, {})));
     }
-    cases += check.outcome == Outcome::kPass
-                 ? "/>\n"
-                 : fmt::format(">\n      <{0} message=\"{1}\">{2}</{0}>\n    </testcase>\n",
-                               check.outcome == Outcome::kFail ? "failure" : "error", Escape(check.message),
-                               EscapeLines(TerminalReport(check, {})));
+    if (!remarks.empty()) body += fmt::format("      <system-out>{}</system-out>\n", EscapeLines(Join(remarks, "\n")));
+    cases += body.empty() ? "/>\n" : ">\n" + body + "    </testcase>\n";
   }
   return Document(suite, cases, {result.results.size(), result.Count(Outcome::kFail), result.Count(Outcome::kError)},
                   result.seconds);

@@ -7,17 +7,13 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "report/explanation_phrases.h"
+#include "report/markdown_parts.h"
 #include "report/phrases.h"
-#include "report/suite_reports.h"
 
 namespace tieout {
-namespace {
+namespace markdown {
 
-/// GitHub refuses a comment of more than 65,536 characters. Eight sections of this size stay under that.
-constexpr size_t kSectionBytes = 7'500;
-constexpr size_t kMarkdownValueWidth = 60;
-
-std::string Code(std::string_view text, size_t width = 400) {
+std::string Code(std::string_view text, size_t width) {
   const std::string shown = Clip(MakeVisible(text.substr(0, 8 * width)), width);
   if (Trim(shown).empty()) return {};
   std::string fence = "`";
@@ -33,12 +29,11 @@ std::string TableRow(const std::vector<std::string>& cells) {
   return row + "\n";
 }
 
-std::string Section(const std::string& heading, const std::vector<std::string>& lines) {
+std::string Section(const std::string& heading, const std::vector<std::string>& lines, size_t bytes) {
   if (lines.empty()) return {};
   std::string section = "\n" + heading;
   size_t listed = 0;
-  for (; listed < lines.size() && section.size() + lines[listed].size() <= kSectionBytes; ++listed)
-    section += lines[listed];
+  for (; listed < lines.size() && section.size() + lines[listed].size() <= bytes; ++listed) section += lines[listed];
   return listed == lines.size() ? section
                                 : section + fmt::format("\n…and {} more.\n", WithCommas(lines.size() - listed));
 }
@@ -50,14 +45,17 @@ std::string Bullets(const std::vector<std::string>& sentences) {
   return Section("", lines);
 }
 
+namespace {
+
 std::string Columns(const DiffResult& result) {
   std::vector<std::string> rows;
   for (const ColumnResult* column : ChangedColumns(result)) {
     std::vector<std::string> causes;
     for (const CauseResult& cause : TellingCauses(*column))
-      causes.push_back(CausePhrase(cause, *column) + (cause.flag.empty() ? "" : " " + Code(cause.flag)));
+      causes.push_back(CausePhrase(cause, *column, result.spelling) +
+                       (cause.hint.empty() ? "" : " " + Code(Spell(cause.hint, result.spelling))));
     for (const auto& change : TellingChanges(*column)) {
-      const Both<std::string> shown = ShowChange(change.what, kMarkdownValueWidth);
+      const Both<std::string> shown = ShowChange(change.what, kValueWidth);
       causes.push_back(fmt::format("{} → {} ({})", Code(shown[kLeft]), Code(shown[kRight]),
                                    CellsPhrase(change.cells, change.estimated)));
     }
@@ -71,7 +69,7 @@ std::string Groups(const Breakdown& breakdown) {
   constexpr size_t kListed = 10;
   std::vector<std::string> rows;
   for (const Breakdown::Group& group : std::span(breakdown.groups).first(std::min(kListed, breakdown.groups.size()))) {
-    rows.push_back(TableRow({Code(ShowValue(group.value, kMarkdownValueWidth)), WithCommas(group.changed),
+    rows.push_back(TableRow({Code(ShowValue(group.value, kValueWidth)), WithCommas(group.changed),
                              WithCommas(group.removed), WithCommas(group.added), WithCommas(group.equal)}));
   }
   return Section(TableRow({"worst by " + Code(breakdown.column), "changed", "removed", "added", "equal"}) +
@@ -85,12 +83,12 @@ std::string Samples(const DiffResult& result) {
   for (const Sample& sample : result.samples) {
     std::vector<std::string> cells;
     for (const Both<NamedValue>& change : ChangesOf(sample)) {
-      const Both<std::string> shown = ShowChange(change, kMarkdownValueWidth);
-      cells.push_back(fmt::format("{}: {} → {}", Code(change[kLeft].name, kMarkdownValueWidth), Code(shown[kLeft]),
-                                  Code(shown[kRight])));
+      const Both<std::string> shown = ShowChange(change, kValueWidth);
+      cells.push_back(
+          fmt::format("{}: {} → {}", Code(change[kLeft].name, kValueWidth), Code(shown[kLeft]), Code(shown[kRight])));
     }
     for (const NamedValue& value : ContextOf(sample))
-      cells.push_back(Code(Clip(value.name, kMarkdownValueWidth) + "=" + ShowValue(value, kMarkdownValueWidth)));
+      cells.push_back(Code(Clip(value.name, kValueWidth) + "=" + ShowValue(value, kValueWidth)));
     if (cells.size() > kCells) cells.resize(kCells), cells.emplace_back("…");
     rows.push_back(TableRow({std::string(NameOf(sample.status)), Code(ShowKey(sample)),
                              Join(cells, sample.status == Status::kChanged ? "<br>" : " ")}));
@@ -128,7 +126,8 @@ std::string Rules(const DiffResult& result) {
          fmt::format("\n**Under these rules: {}**\n", CountsPhrase(explanation.remainder.rows));
 }
 
-/// Lists the changed columns. With an explanation, those are the ones that remain, after the rules.
+}  // namespace
+
 std::string Causes(const DiffResult& result) {
   if (!result.explanation) return Columns(result);
   const Explanation& explanation = *result.explanation;
@@ -140,7 +139,7 @@ std::string Causes(const DiffResult& result) {
   for (const Sample& pair : explanation.likely_pairs) {
     std::vector<std::string> changes;
     for (const Both<NamedValue>& change : ChangesOf(pair)) {
-      const Both<std::string> shown = ShowChange(change, kMarkdownValueWidth);
+      const Both<std::string> shown = ShowChange(change, kValueWidth);
       changes.push_back(fmt::format("{} {} → {}", change[kLeft].name, shown[kLeft], shown[kRight]));
     }
     places.push_back("a removed and an added row differ only in " + Join(changes));
@@ -151,9 +150,9 @@ std::string Causes(const DiffResult& result) {
   return Rules(result) + Columns(explanation.remainder) + Bullets(places);
 }
 
-}  // namespace
+namespace {
 
-std::string MarkdownReport(const DiffResult& result) {
+std::string Report(const DiffResult& result) {
   const RowCounts& rows = result.rows;
   std::string report = fmt::format("### {} {}: {} → {}\n\n{}\n\n", result.equal ? "✅" : "❌", VerdictWord(result),
                                    Code(result.sides[kLeft].name, 200), Code(result.sides[kRight].name, 200),
@@ -167,34 +166,9 @@ std::string MarkdownReport(const DiffResult& result) {
          Bullets(Remarks(result));
 }
 
-std::string MarkdownReport(const SuiteResult& result) {
-  std::vector<std::string> failures;
-  std::vector<std::string> passes;
-  std::vector<std::string> details;
-  std::vector<std::string> accepted;
-  for (const CheckResult& check : result.results) {
-    for (const Acceptances::Reason& reason :
-         check.diff ? TellingReasons(*check.diff) : std::vector<Acceptances::Reason>())
-      accepted.push_back(TableRow({Code(check.name, 200), WithCommas(reason.rows), Code(reason.reason, 200)}));
-    std::vector<std::string> cells = {Code(check.name, 200), Code(check.value.text.value_or(""), kMarkdownValueWidth),
-                                      Code(check.expected)};
-    if (check.outcome == Outcome::kPass) {
-      passes.push_back(TableRow(cells));
-      continue;
-    }
-    cells.insert(cells.begin(), std::string(NameOf(check.outcome)));
-    cells.push_back(Code(check.message));
-    failures.push_back(TableRow(cells));
-    const std::string why = check.diff ? Bullets(SchemaFindings(*check.diff)) + Causes(*check.diff) : "";
-    if (!why.empty()) details.push_back(fmt::format("\n#### {}\n{}", Code(check.name, 200), why));
-  }
-  std::string report = fmt::format("### {} {}: {}\n\n{}\n", result.outcome() == Outcome::kPass ? "✅" : "❌",
-                                   VerdictWord(result), Code(result.suite, 200), Tally(result));
-  report += Section("| status | result | value | expected | message |\n|---|---|--:|---|---|\n", failures) +
-            Section("", details) + Section("| result | accepted rows | reason |\n|---|--:|---|\n", accepted);
-  if (passes.empty()) return report;
-  return report + fmt::format("\n<details><summary>{} passed</summary>\n{}\n</details>\n", WithCommas(passes.size()),
-                              Section("| result | value | expected |\n|---|--:|---|\n", passes));
-}
+}  // namespace
+}  // namespace markdown
+
+std::string MarkdownReport(const DiffResult& result) { return markdown::Report(result); }
 
 }  // namespace tieout

@@ -8,6 +8,7 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "options/option.h"
 #include "result/explanation.h"
 
 namespace tieout {
@@ -45,11 +46,12 @@ void AddRelaxations(const DiffResult& result, std::vector<std::string>& remarks)
   std::vector<std::string> respelled;
   for (const ColumnResult& column : result.columns) {
     if (column.respelled > 0) respelled.push_back(column.name + " " + WithCommas(column.respelled));
-    if (column.relaxed_by.empty() || result.matching == Matching::kMultiset || result.matching == Matching::kSet)
+    if (!column.relaxations.any() || result.matching == Matching::kMultiset || result.matching == Matching::kSet)
       continue;
-    auto& [cells, columns] = absorbed[column.relaxed_by];
-    cells += column.tolerated;
-    if (column.tolerated > 0) columns.push_back(column.name + " " + WithCommas(column.tolerated));
+    auto& [cells, columns] = absorbed[Spell(column.relaxations.Describe(), result.spelling)];
+    const uint64_t tolerated = column.tolerated - column.made_equal_by_set;
+    cells += tolerated;
+    if (tolerated > 0) columns.push_back(column.name + " " + WithCommas(tolerated));
   }
   for (const auto& [flags, tally] : absorbed) {
     remarks.push_back(fmt::format("{} equal only by {}{}", Counted(tally.first, "cell"), flags,
@@ -57,7 +59,8 @@ void AddRelaxations(const DiffResult& result, std::vector<std::string>& remarks)
   }
   if (!respelled.empty())
     remarks.push_back("cells equal in value but written differently: " + SomeOf(respelled) +
-                      fmt::format(" ({} COL=text compares them as written)", "type"_option));
+                      Say(result, " ({} compares them as written)",
+                          "type"_option + Message::FlagsOrYaml(" COL=text", ": {COL: text}")));
 }
 
 }  // namespace
@@ -94,6 +97,12 @@ Both<std::string> ShowChange(const Both<NamedValue>& change, size_t width) {
 
 std::string ShowKey(const Sample& sample) {
   return sample.row ? "row " + WithCommas(*sample.row) : ShowParts(sample.key);
+}
+
+std::string ShowIdentity(const Sample& sample) {
+  if (sample.row || !sample.key.empty()) return ShowKey(sample);
+  const std::span cells = ContextOf(sample);
+  return ShowParts({cells.begin(), cells.begin() + std::min<ptrdiff_t>(std::ssize(cells), 4)});
 }
 
 std::vector<Both<NamedValue>> ChangesOf(const Sample& sample) {
@@ -134,14 +143,13 @@ std::span<const Frequent<Both<NamedValue>>> TellingChanges(const ColumnResult& c
 
 std::string CellsPhrase(uint64_t cells, bool estimated) { return (estimated ? "about " : "") + WithCommas(cells); }
 
-std::string CausePhrase(const CauseResult& cause, const ColumnResult& column) {
-  std::string phrase =
-      cause.cells == column.changed ? cause.words : fmt::format("{} of them: {}", WithCommas(cause.cells), cause.words);
-  if (cause.flag.empty()) return phrase;
+std::string CausePhrase(const CauseResult& cause, const ColumnResult& column, OptionSpelling spelling) {
+  std::string phrase = Spell(cause.words, spelling);
+  if (cause.cells != column.changed) phrase.insert(0, WithCommas(cause.cells) + " of them: ");
+  if (cause.hint.empty()) return phrase;
   if (!phrase.ends_with('?')) phrase += ';';
-  return phrase + (cause.is_partial
-                       ? fmt::format(" only in some rows: find them with {}, and on those try", "by"_option)
-                       : " try");
+  if (!cause.is_partial) return phrase + " try";
+  return phrase + fmt::format(" only in some rows: find them with {}, and on those try", Spell("by"_option, spelling));
 }
 
 std::vector<const ColumnResult*> ChangedColumns(const DiffResult& result) {
@@ -192,7 +200,7 @@ std::vector<std::string> SchemaFindings(const DiffResult& result) {
   if (!changes.empty()) {
     findings.push_back(
         fmt::format("{} changed: {}{}", Counted(changes.size(), "type"), SomeOf(changes),
-                    result.schema.strict_types ? "" : fmt::format(" (fails only with {})", "strict-types"_option)));
+                    result.schema.strict_types ? "" : Say(result, " (fails only with {})", "strict-types"_option)));
   }
   return findings;
 }
@@ -202,29 +210,34 @@ std::vector<std::string> Remarks(const DiffResult& result) {
   for (const SideResult& side : result.sides) {
     if (side.duplicate_keys > 0) {
       remarks.push_back(fmt::format(
-          "{}: {} repeated, in {}, such as {}; {}", side.name, Counted(side.duplicate_keys, "key"),
+          "{}: {} repeated, in {}, such as {}; {}", side.title, Counted(side.duplicate_keys, "key"),
           Counted(side.duplicate_key_rows, "row"), ShowParts(side.repeated_key),
           result.rows.ignored > 0 ? "those rows were ignored" : "under such keys only equal rows are paired"));
     }
     if (side.filtered > 0)
-      remarks.push_back(fmt::format("{}: {} filtered out", side.name, Counted(side.filtered, "row")));
+      remarks.push_back(fmt::format("{}: {} filtered out", side.title, Counted(side.filtered, "row")));
   }
   if (result.flagged_statuses.size() < kStatuses.size()) {
     std::vector<std::string> names;
     names.reserve(result.flagged_statuses.size());
     for (const Status status : result.flagged_statuses) names.emplace_back(NameOf(status));
     remarks.push_back(
-        fmt::format("{} {} flags {}", "only"_option, Join(names, ","), Counted(result.rows.flagged, "row")));
+        Say(result, "{} {} flags {}", "only"_option, Join(names, ","), Counted(result.rows.flagged, "row")));
   }
   if (result.allowed > 0)
-    remarks.push_back(fmt::format("{} lets {} pass; {} flagged", "allow"_option, Counted(result.allowed, "row"),
-                                  WithCommas(result.rows.flagged)));
+    remarks.push_back(Say(result, "{} lets {} pass; {} flagged", "allow"_option, Counted(result.allowed, "row"),
+                          WithCommas(result.rows.flagged)));
   AddRelaxations(result, remarks);
   for (const Note& note : result.notes) {
     // An explanation has proven or refuted these guesses.
     const bool is_settled = result.explanation && !result.explanation->rules.empty() &&
-                            Among(note.code, {"possible_rename", "key_spelling", "other_spelling"});
-    if (!is_settled) remarks.push_back(note.message);
+                            Among(note.code, {"possible_rename", "names_respelled", "key_spelling", "other_spelling"});
+    // A suite's reports show the warnings apart.
+    if (is_settled || (IsWarning(note) && result.spelling == OptionSpelling::kSuiteKeys)) continue;
+    std::string& remark = remarks.emplace_back(Spell(MessageOf(note), result.spelling));
+    for (const SideResult& side : result.sides) {
+      if (remark.starts_with(side.name + ": ")) remark.replace(0, side.name.size(), side.title);
+    }
   }
   return remarks;
 }

@@ -6,11 +6,21 @@
 #include <string>
 #include <vector>
 
+#include "options/option.h"
 #include "result/diff_result.h"
 
 namespace tieout {
 
 // These phrases are shared by the human-readable reports. Each report escapes them for its own medium.
+
+/// Formats a sentence whose options are spelled for whoever ran the diff.
+template <typename... Args>
+std::string Say(const DiffResult& result, fmt::format_string<const Args&...> format, const Args&... args) {
+  return Spell(Message::Format<Args...>(format, args...), result.spelling);
+}
+
+/// Returns whether a note says that a pass may mean less than it seems to.
+inline bool IsWarning(const Note& note) { return note.code == "no_rows" || note.code == "unequal_copies"; }
 
 /// Returns "SAME", "DIFFERENT", or "PASSED" if there are differences but none that fails the diff.
 std::string VerdictWord(const DiffResult& result);
@@ -25,6 +35,8 @@ std::string ShowValue(const NamedValue& value, size_t width);
 Both<std::string> ShowChange(const Both<NamedValue>& change, size_t width);
 /// Identifies a sample, as in "id=174" or "row 12". Returns an empty string if there is no key.
 std::string ShowKey(const Sample& sample);
+/// Works like `ShowKey`, but identifies a row without a key by its first cells.
+std::string ShowIdentity(const Sample& sample);
 /// Returns the changed cells of a changed sample, in order.
 std::vector<Both<NamedValue>> ChangesOf(const Sample& sample);
 /// Returns the other cells to show: the whole of a one-sided row, or the passthrough cells of a changed one.
@@ -37,7 +49,7 @@ std::span<const Frequent<Both<NamedValue>>> TellingChanges(const ColumnResult& c
 /// Formats a count, as in "12" or "about 1,200".
 std::string CellsPhrase(uint64_t cells, bool estimated);
 /// Describes a cause, as in "12 of them: became NULL", or "rounded to 2 places; try" if its flag is to follow.
-std::string CausePhrase(const CauseResult& cause, const ColumnResult& column);
+std::string CausePhrase(const CauseResult& cause, const ColumnResult& column, OptionSpelling spelling);
 /// Returns the changed columns, most changed first.
 std::vector<const ColumnResult*> ChangedColumns(const DiffResult& result);
 

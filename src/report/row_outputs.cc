@@ -19,7 +19,7 @@ void OpenAcceptedRows(DiffSpec& spec, Outputs& outputs, Context& context) {
   if (!spec.accepted.empty() && (spec.accepted == "-" || std::filesystem::exists(spec.accepted, ignored))) {
     spec.accepted_files.push_back(OpenFile(spec.accepted, context));
     if (!is_rewritten) outputs.Protect(spec.accepted);
-  } else if (!spec.accepted.empty() && !is_rewritten && !spec.ignores_absent_columns) {
+  } else if (!spec.accepted.empty() && !is_rewritten && !spec.shares_all_rules) {
     Fail("{} {}: no such file; check the path, or make the file with {}", "accepted"_option, spec.accepted,
          "write-accepted"_option);
   }
@@ -43,6 +43,11 @@ void OpenScript(DiffSpec& spec, Outputs& outputs) {
 }  // namespace
 
 RowOutputs::RowOutputs(DiffSpec& spec, Outputs& outputs, Context& context) {
+  for (const std::string& path : {spec.export_rows, spec.export_cells, spec.sql, spec.write_accepted}) {
+    // If the folder cannot be made, opening the file says why.
+    std::error_code ignored;
+    if (spec.is_from_suite) std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+  }
   FailingAs<OptionError>([&] {
     OpenAcceptedRows(spec, outputs, context);
     OpenExports(spec, outputs);

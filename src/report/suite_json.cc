@@ -16,6 +16,50 @@ std::string ForSlack(const std::string& text) {
   return "`" + escaped + "`";
 }
 
+Json TextUnlessEmpty(const std::string& text) { return text.empty() ? Json() : Text(text); }
+
+Json TableJson(const CheckedTable& table) {
+  return {{"datasource", Text(table.datasource)},
+          {"dataset", Text(table.dataset)},
+          {"title", Text(table.title)},
+          {"version", TextUnlessEmpty(table.version)}};
+}
+
+Json AppliedRuleJson(const AppliedRule& rule) {
+  return {{"rule", Text(rule.rule)}, {"effect", rule.effect}, {"reason", Text(rule.reason)}};
+}
+
+Json SourceJson(const SuiteSource& source) {
+  return {{"name", Text(source.name)}, {"type", source.type}, {"location", Text(source.location)}};
+}
+
+Json TotalJson(const ControlTotal& total) {
+  return {{"result", Text(total.result)},
+          {"measure", Text(total.measure)},
+          {"value", TextOrNull(total.values[kLeft])},
+          {"compare_value", TextOrNull(total.values[kRight])},
+          {"status", NameOf(total.agrees ? Outcome::kPass : Outcome::kFail)}};
+}
+
+Json CoverageJson(const std::vector<SourceCoverage>& coverage) {
+  const auto columns_json = [](const SourceCoverage::Columns& columns) {
+    return Json{{"table", Text(columns.table)},
+                {"uncovered", Array(columns.uncovered, Text)},
+                {"ignored", Array(columns.ignored, Text)}};
+  };
+  const auto source_json = [&](const SourceCoverage& source) {
+    return Json{{"name", Text(source.name)},
+                {"problem", TextUnlessEmpty(source.problem)},
+                {"tables", source.tables},
+                {"compared", source.compared},
+                {"uncovered", Array(source.uncovered, Text)},
+                {"not_compared", Array(source.not_compared, Text)},
+                {"excluded", Array(source.excluded, Text)},
+                {"columns", Array(source.columns, columns_json)}};
+  };
+  return {{"complete", CoverageGaps(coverage).empty()}, {"sources", Array(coverage, source_json)}};
+}
+
 }  // namespace
 
 Json NumberOrText(const std::optional<std::string>& text) {
@@ -41,6 +85,14 @@ Json CheckResultJson(const CheckResult& result) {
           {"examples", Array(result.examples, RowJson)},
           {"notes", Array(result.notes, NoteJson)},
           {"seconds", result.seconds},
+          {"description", Text(result.description)},
+          {"tables", Array(result.tables, TableJson)},
+          {"rules", Array(result.rules, AppliedRuleJson)},
+          {"warnings", Array(WarningsOf(result), Text)},
+          {"change", result.change ? Json(NameOf(*result.change)) : Json()},
+          {"previous", result.previous ? Json{{"status", result.previous->status},
+                                              {"actual_text", TextOrNull(result.previous->value)}}
+                                       : Json()},
           {"diff", result.diff ? DiffJson(*result.diff) : Json()}};
 }
 
@@ -50,6 +102,16 @@ Json SuiteJson(const SuiteResult& result) {
           {"suite", Text(result.suite)},
           {"started_at", result.started_at},
           {"seconds", result.seconds},
+          {"verdict", VerdictWord(result)},
+          {"version", TIEOUT_VERSION},
+          {"suite_sha256", result.suite_sha256},
+          {"sources", Array(result.sources, SourceJson)},
+          {"previous_run", result.previous_run
+                               ? Json{{"id", result.previous_run->id}, {"started_at", result.previous_run->started_at}}
+                               : Json()},
+          {"warnings", Array(WarningsOf(result), Text)},
+          {"coverage", result.coverage ? CoverageJson(*result.coverage) : Json()},
+          {"totals", Array(ControlTotalsOf(result), TotalJson)},
           {"results", Array(result.results, CheckResultJson)}};
 }
 
@@ -61,7 +123,8 @@ std::string SlackMessage(const SuiteResult& result) {
   size_t failures = 0;
   for (const CheckResult& check : result.results) {
     if (check.outcome != Outcome::kPass && ++failures <= kMostListed)
-      text += fmt::format("\n• {} {}: {}", NameOf(check.outcome), ForSlack(check.name), ForSlack(check.message));
+      text += fmt::format("\n• {} {}: {}{}", NameOf(check.outcome), ForSlack(check.name), ForSlack(check.message),
+                          check.change ? fmt::format(" ({})", NameOf(*check.change)) : "");
   }
   if (failures > kMostListed) text += fmt::format("\n…and {} more", failures - kMostListed);
   return Json{{"text", text}}.dump();

@@ -26,5 +26,17 @@ Span StatusSpan(std::string_view status);
 std::string VerdictWord(const SuiteResult& result);
 /// Counts the outcomes, as in "12 passed, 2 failed".
 std::string Tally(const SuiteResult& result);
+/// Counts the changes, as in "since the last run: 1 fixed, 12 the same". Returns "" if there was no last run.
+std::string ChangeTally(const SuiteResult& result);
+/// Says how a result changed, as in "better (was 12)".
+std::string ChangePhrase(const CheckResult& result);
+/// Names a result's tables, as in "Orders in old → orders in new".
+std::string TablesPhrase(const CheckResult& result);
+std::vector<std::string> WarningsOf(const CheckResult& result);
+/// Returns the warnings of all results, each after its result's name.
+std::vector<std::string> WarningsOf(const SuiteResult& result);
+/// Returns a sentence for each kind of gap in each datasource.
+std::vector<std::string> CoverageGaps(const std::vector<SourceCoverage>& coverage);
+std::vector<ControlTotal> ControlTotalsOf(const SuiteResult& result);
 
 }  // namespace tieout

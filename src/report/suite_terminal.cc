@@ -34,21 +34,10 @@ Span StatusSpan(std::string_view status) {
   return {std::string(status), status == "pass" ? Ink::kGreen : (status == "fail" ? Ink::kRed : Ink::kYellow)};
 }
 
-std::string VerdictWord(const SuiteResult& result) {
-  static constexpr std::array kWords = {"PASSED", "FAILED", "ERROR"};
-  return kWords[static_cast<size_t>(result.outcome())];
-}
-
-std::string Tally(const SuiteResult& result) {
-  std::string tally = WithCommas(result.Count(Outcome::kPass)) + " passed";
-  if (const size_t failed = result.Count(Outcome::kFail)) tally += fmt::format(", {} failed", WithCommas(failed));
-  if (const size_t errors = result.Count(Outcome::kError)) tally += fmt::format(", {} in error", WithCommas(errors));
-  return tally;
-}
-
 std::string TerminalReport(const CheckResult& result, TerminalStyle style) {
   Screen screen(style);
-  screen.Flow({StatusSpan(NameOf(result.outcome)), {"  "}}, {{{result.name, Ink::kBold}}}, 2, 1);
+  screen.Flow({StatusSpan(NameOf(result.outcome)), {"  "}},
+              {{{result.name, Ink::kBold}}, {{result.diff ? "" : TablesPhrase(result), Ink::kDim}}}, 2, 2);
   const std::vector<std::string> lines = Split(result.message, '\n');
   // The lines after the first show an expression with a caret under it.
   for (const std::string& line : lines)
@@ -65,8 +54,9 @@ std::string TerminalReport(const CheckResult& result, TerminalStyle style) {
 std::string TerminalReport(const SuiteResult& result, TerminalStyle style) {
   Screen screen(style);
   screen.Flow({{VerdictWord(result), result.outcome() == Outcome::kPass ? Ink::kSuccess : Ink::kAlarm}, {"  "}},
-              {{{result.suite}}, {{"(" + Tally(result) + ")"}}}, 2, 2);
+              {{{result.suite}}, {{"(" + Tally(result) + ")"}}, {{ChangeTally(result), Ink::kDim}}}, 2, 2);
   std::vector<std::vector<Span>> rows = {{{"status"}, {"result"}, {"value"}, {"expected"}}};
+  if (result.previous_run) rows[0].push_back({"change"});
   std::vector<std::string> remarks;
   std::string explanations;
   size_t failures = 0;
@@ -75,6 +65,8 @@ std::string TerminalReport(const SuiteResult& result, TerminalStyle style) {
                     {Clip(check.name, std::max<size_t>(style.width, 70) - 50)},
                     {check.value.text ? ShowValue(check.value, 26) : ""},
                     {check.expected, Ink::kDim}});
+    if (result.previous_run)
+      rows.back().push_back({Clip(ChangePhrase(check), 28), check.change == Change::kSame ? Ink::kDim : Ink::kBold});
     if (check.outcome != Outcome::kPass) {
       if (++failures <= kMostExplained) explanations += "\n" + TerminalReport(check, style);
       continue;
@@ -86,15 +78,21 @@ std::string TerminalReport(const SuiteResult& result, TerminalStyle style) {
           fmt::format("{}: {} accepted: {}", check.name, Counted(reason.rows, "row"), Clip(reason.reason, 400)));
     for (const std::string& remark : check.diff ? Remarks(*check.diff) : std::vector<std::string>())
       remarks.push_back(check.name + ": " + remark);
-    for (const Note& note : check.notes) remarks.push_back(check.name + ": " + note.message);
+    for (const Note& note : check.notes) {
+      if (!IsWarning(note)) remarks.push_back(check.name + ": " + note.message);
+    }
   }
   screen.Gap();
-  screen.Table(rows, "llrl");
+  screen.Table(rows, result.previous_run ? "llrll" : "llrl");
   Screen end(style);
   if (failures > kMostExplained)
     end.Prose({}, {fmt::format("and {} more; {} NAME explains one, and {} all", failures - kMostExplained,
                                "select"_option, "json"_option)});
   for (const std::string& remark : remarks) end.Prose({{"  "}, {"note", Ink::kDim}, {"  "}}, {remark});
+  for (const std::string& gap : result.coverage ? CoverageGaps(*result.coverage) : std::vector<std::string>())
+    end.Prose({{"  "}, {"coverage", Ink::kDim}, {"  "}}, {gap});
+  for (const std::string& warning : WarningsOf(result))
+    end.Prose({{"  "}, {"warning", Ink::kYellow}, {"  "}}, {warning});
   return screen.text() + explanations + (end.text().empty() ? "" : "\n" + end.text());
 }
 

@@ -34,8 +34,8 @@ std::string Bar(uint64_t count, uint64_t most, size_t width) {
 void PrintVerdict(const DiffResult& result, Screen& screen) {
   const std::string verdict = VerdictWord(result);
   screen.Flow({{verdict, result.equal ? Ink::kSuccess : Ink::kAlarm}, {"  "}},
-              {{{result.sides[kLeft].name}},
-               {{"→ ", Ink::kDim}, {result.sides[kRight].name}},
+              {{{result.sides[kLeft].title}},
+               {{"→ ", Ink::kDim}, {result.sides[kRight].title}},
                {{"(" + MatchingPhrase(result) + ")", Ink::kDim}}},
               2, 1);
   const RowCounts& rows = result.rows;
@@ -52,13 +52,13 @@ void PrintVerdict(const DiffResult& result, Screen& screen) {
 }
 
 /// Returns the lines that explain a column's changes. They are printed beside or under the column's counts.
-std::vector<std::vector<Phrase>> Explanations(const ColumnResult& column) {
+std::vector<std::vector<Phrase>> Explanations(const ColumnResult& column, OptionSpelling spelling) {
   constexpr size_t kValueWidth = 30;
   std::vector<std::vector<Phrase>> lines;
   for (const CauseResult& cause : TellingCauses(column)) {
     std::vector<Phrase>& line = lines.emplace_back();
-    for (std::string& word : Split(CausePhrase(cause, column), ' ')) line.push_back({{std::move(word)}});
-    if (!cause.flag.empty()) line.push_back({{cause.flag, Ink::kCyan}});
+    for (std::string& word : Split(CausePhrase(cause, column, spelling), ' ')) line.push_back({{std::move(word)}});
+    if (!cause.hint.empty()) line.push_back({{Spell(cause.hint, spelling), Ink::kCyan}});
   }
   const auto times = [](const auto& frequent) {
     return Span{" (" + CellsPhrase(frequent.cells, frequent.estimated) + ")", Ink::kDim};
@@ -96,7 +96,7 @@ void PrintColumns(const DiffResult& result, Screen& screen) {
                    {"  " + PadLeft(WithCommas(column->changed), count_width) + "  "},
                    {PadLeft(Share(column->changed, column->equal + column->changed), kShareWidth) + "  ", Ink::kDim},
                    {Bar(column->changed, changed[0]->changed, kBarWidth), Ink::kYellow}};
-    const std::vector<std::vector<Phrase>> lines = Explanations(*column);
+    const std::vector<std::vector<Phrase>> lines = Explanations(*column, result.spelling);
     const size_t indent = is_roomy ? table_width : 4;
     if (!is_roomy || lines.empty()) screen.Flow(std::exchange(head, {}), {}, 0, 0);
     for (const std::vector<Phrase>& line : lines) {
@@ -172,10 +172,12 @@ void PrintSamples(const DiffResult& result, bool is_remainder, Screen& screen) {
   screen.Gap();
   for (const Sample& sample : result.samples) PrintSample(sample, NameOf(sample.status), key_width, screen);
   if (result.samples.size() < result.rows.flagged) {
-    screen.Prose({{"  "}}, {fmt::format("and {} more; {} N shows more, and {} FILE{} writes all",
-                                        WithCommas(result.rows.flagged - result.samples.size()), "samples"_option,
-                                        "export"_option, is_remainder ? " with the rules" : ""),
-                            Ink::kDim});
+    screen.Prose({{"  "}},
+                 {Say(result, "and {} more; {} shows more, and {}{} writes all",
+                      WithCommas(result.rows.flagged - result.samples.size()),
+                      "samples"_option + Message::FlagsOrYaml(" N", ": N"),
+                      "export"_option + Message::FlagsOrYaml(" FILE", ": FILE"), is_remainder ? " with the rules" : ""),
+                  Ink::kDim});
   }
 }
 
@@ -225,9 +227,9 @@ std::string TerminalReport(const DiffResult& result, TerminalStyle style) {
     PrintLikelyPairs(explanation->likely_pairs, screen);
     PrintLinesToPaste(*explanation, screen);
   } else if (result.rows.flagged >= kWorthExplaining) {
-    screen.Prose({{"  "}},
-                 {fmt::format("{} finds the rules behind these differences, and shows what remains", "explain"_option),
-                  Ink::kDim});
+    screen.Prose({{"  "}}, {Say(result, "{} finds the rules behind these differences, and shows what remains",
+                                "explain"_option + Message::FlagsOrYaml("", ": true")),
+                            Ink::kDim});
   }
   PrintAccepted(result, screen);
   if (result.profile) PrintProfile(*result.profile, screen);

@@ -28,7 +28,7 @@ struct Ranked {
 
 void BreakdownCounter::Add(size_t worker, Side side, const Column& values, const SpillingCounter::Counts& change) {
   const CellReader& reader = pairing_->pairs[pair_].reader(side);
-  const Type& type = pairing_->pairs[pair_].reader(kLeft).value_type();
+  const Type& type = pairing_->pairs[pair_].reader(side_).value_type();
   std::string label;
   for (size_t row = 0; row < values.rows; ++row) {
     // The label is the value's kind, followed by a spelling that all equal cells share.
@@ -41,17 +41,18 @@ void BreakdownCounter::Add(size_t worker, Side side, const Column& values, const
   }
 }
 
-void BreakdownCounter::AddLeftRows(size_t worker, const Column& values) { Add(worker, kLeft, values, {0, 0, 0, 1}); }
+void BreakdownCounter::AddRows(size_t worker, const Column& values) { Add(worker, side_, values, {0, 0, 0, 1}); }
 
-void BreakdownCounter::AddIgnoredLeftRows(size_t worker, const Column& values) {
-  Add(worker, kLeft, values, {0, 0, 0, kMinusOne});
+void BreakdownCounter::AddIgnoredRows(size_t worker, const Column& values) {
+  Add(worker, side_, values, {0, 0, 0, kMinusOne});
 }
 
 void BreakdownCounter::AddDiffering(size_t worker, Status status, const Column& values) {
   SpillingCounter::Counts change{};
   change[static_cast<size_t>(status)] = 1;
-  if (status != Status::kAdded) change[kEqual] = kMinusOne;
-  Add(worker, status == Status::kAdded ? kRight : kLeft, values, change);
+  const Side side = status == OnlyOn(Other(side_)) ? Other(side_) : side_;
+  if (side == side_) change[kEqual] = kMinusOne;
+  Add(worker, side, values, change);
 }
 
 Breakdown BreakdownCounter::Finish() {

@@ -11,18 +11,20 @@ namespace tieout {
 
 /// Counts the rows of each status, grouped by the value of one column. All workers share one counter.
 ///
-/// The sieve does not pass on equal rows. So their count is that of all left rows, minus those that differ and those
-/// that are ignored because they repeat a key or a row.
+/// The sieve does not pass on equal rows. So their count is that of all rows of one side, minus those that differ and
+/// those that are ignored because they repeat a key or a row.
 class BreakdownCounter {
  public:
-  BreakdownCounter(const Pairing& pairing, size_t pair, Context& context)
-      : pairing_(&pairing), pair_(pair), counter_(context) {}
+  BreakdownCounter(const Pairing& pairing, size_t pair, Side side, Context& context)
+      : pairing_(&pairing), pair_(pair), side_(side), counter_(context) {}
 
   size_t pair() const { return pair_; }
+  /// A pair of rows counts under its value on this side.
+  Side side() const { return side_; }
 
-  /// Must be called exactly once for every left row.
-  void AddLeftRows(size_t worker, const Column& values);
-  void AddIgnoredLeftRows(size_t worker, const Column& values);
+  /// Must be called exactly once for every row of that side.
+  void AddRows(size_t worker, const Column& values);
+  void AddIgnoredRows(size_t worker, const Column& values);
   void AddDiffering(size_t worker, Status status, const Column& values);
   void Transfer(Archive& archive) { archive(counter_); }
   Breakdown Finish();
@@ -32,6 +34,7 @@ class BreakdownCounter {
 
   const Pairing* pairing_;
   size_t pair_;
+  Side side_;
   SpillingCounter counter_;
 };
 

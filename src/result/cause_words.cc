@@ -76,20 +76,20 @@ void CauseTally::Add(const Diagnosis& diagnosis, uint64_t count) {
 }
 
 CauseResult ExplainCause(Cause cause, const CauseTally& tally, const std::string& column, const ColumnPair& pair) {
-  CauseResult result{.cause = cause, .cells = 0, .words = {}, .remedy = {}, .flag = {}, .reversed = tally.reversed};
+  CauseResult result{.cause = cause, .cells = 0, .words = {}, .remedy = {}, .hint = {}, .reversed = tally.reversed};
   for (const auto& [amount, cells] : tally.cells) result.cells += cells;
   const int32_t commonest =
       std::ranges::max_element(tally.cells, {}, [](const auto& entry) { return entry.second; })->first;
   // A rounded value may end in zeros by chance, so the most places seen are the ones that were kept.
   const int32_t most = tally.cells.rbegin()->first;
   const std::string mostly = tally.cells.size() > 1 ? "most often " : "";
-  const auto tell = [&](std::string words, Remedy remedy = {}) {
+  const auto tell = [&](Message words, Remedy remedy = {}) {
     // An expression works on whole cells, not on their leaves.
     for (const Side side : kSides) {
       if (pair.reader(side).value_type().id >= TypeId::kJson) remedy.expressions[side].clear();
     }
     result.words = std::move(words);
-    result.flag = ShellTextOf(remedy.SettingsFor({column, column}));
+    result.hint = HintOf(remedy.SettingsFor({column, column}));
     result.remedy = std::move(remedy);
     return result;
   };
@@ -134,8 +134,8 @@ CauseResult ExplainCause(Cause cause, const CauseTally& tally, const std::string
       // No fixed offset fits a zone that has daylight saving time.
       const auto cells_at = [&](int32_t shift) { return tally.cells.contains(shift) ? tally.cells.at(shift) : 0; };
       if (10 * std::max(cells_at(commonest - 3600), cells_at(commonest + 3600)) >= result.cells + 10)
-        return tell(fmt::format("{}{}: a zone with daylight saving? {} names it", mostly, TellShift(commonest),
-                                "explain"_option));
+        return tell(Message::Format("{}{}: a zone with daylight saving? {} names it", mostly, TellShift(commonest),
+                                    "explain"_option));
       const Side side = TakesZone(pair, kRight) ? kRight : kLeft;
       return tell(mostly + TellShift(commonest) + ": a time zone?",
                   TakesZone(pair, side) ? ZoneRemedy(side, commonest) : Remedy());

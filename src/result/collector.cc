@@ -23,7 +23,7 @@ Collector::Collector(const Pairing& pairing, CollectOptions options, Context& co
 void Collector::Clear() {
   tallies_.assign(context_->threads(), EmptyTally());
   change_sets_ = ChangeSetCounter(*context_);
-  if (options_.by) breakdown_.emplace(*pairing_, *options_.by, *context_);
+  if (options_.by) breakdown_.emplace(*pairing_, *options_.by, options_.by_side, *context_);
   if (options_.profile) profiler_ = std::make_unique<Profiler>(*pairing_, budget_, *context_);
 }
 
@@ -54,13 +54,16 @@ void Collector::AddPairs(size_t worker, const Both<Batch>& rows, const Compariso
   const std::vector<uint64_t> ranks = changed.empty() ? std::vector<uint64_t>() : SamplingRanksOf(rows[kLeft]);
   for (size_t i = 0; i < tally.columns.size(); ++i)
     tally.columns[i].Add(*pairing_, i, rows, comparison.columns[i], ranks);
+  for (const auto& [pair, original] : pairing_->originals)
+    tally.columns[pair].AddSetCells(*pairing_, pair, rows, comparison.columns[pair]);
 
   const ChangeMasks masks(comparison, changed.empty() ? 0 : rows[kLeft].rows);
   if (profiler_) profiler_->AddPairs(worker, rows, masks, changed);
   if (changed.empty()) return;
   change_sets_.Add(worker, masks, changed);
   if (breakdown_)
-    breakdown_->AddDiffering(worker, Status::kChanged, rows[kLeft].columns[breakdown_->pair()].Take(changed));
+    breakdown_->AddDiffering(worker, Status::kChanged,
+                             rows[breakdown_->side()].columns[breakdown_->pair()].Take(changed));
   RowList flagged = IsFlagged(Status::kChanged) ? changed : RowList();
   if (options_.screen != nullptr)
     flagged = options_.screen->ScreenChanged(worker, rows, masks, changed, IsFlagged(Status::kChanged));
@@ -92,7 +95,12 @@ void Collector::AddUnpaired(size_t worker, Side side, const Batch& rows, KeyComp
 
 void Collector::AddIgnored(size_t worker, Side side, const Batch& rows) {
   tallies_[worker].sides[side].ignored += rows.rows;
-  if (breakdown_ && side == kLeft) breakdown_->AddIgnoredLeftRows(worker, rows.columns[breakdown_->pair()]);
+  if (breakdown_ && side == breakdown_->side()) breakdown_->AddIgnoredRows(worker, rows.columns[breakdown_->pair()]);
+  if (pairing_->matching != Matching::kSet) return;
+  std::vector<Hash128> sums(rows.rows);
+  for (size_t i = 0; i < pairing_->compared_end; ++i)
+    AddCellHashes(pairing_->pairs[i], Likeness::kRelaxed, side, rows.columns[i], ColumnSeed(0, i), sums);
+  for (const Hash128 sum : sums) tallies_[worker].sides[side].ignored_hashes += Mix(sum);
 }
 
 void Collector::AddRepeatedKeys(size_t worker, Side side, const Batch& keys, uint64_t rows) {
@@ -114,6 +122,7 @@ void Collector::Tally::Merge(Tally other) {
   for (const Side side : kSides) {
     sides[side].unpaired += other.sides[side].unpaired;
     sides[side].ignored += other.sides[side].ignored;
+    sides[side].ignored_hashes += other.sides[side].ignored_hashes;
     sides[side].repeated_keys += other.sides[side].repeated_keys;
     sides[side].repeated_key_rows += other.sides[side].repeated_key_rows;
     sides[side].least_repeated_key.Merge(std::move(other.sides[side].least_repeated_key));
@@ -125,7 +134,8 @@ void Collector::Tally::Merge(Tally other) {
 void Collector::Tally::Transfer(Archive& archive) {
   archive(equal, changed, flagged, columns);
   for (SideTally& side : sides)
-    archive(side.unpaired, side.ignored, side.repeated_keys, side.repeated_key_rows, side.least_repeated_key);
+    archive(side.unpaired, side.ignored, side.ignored_hashes, side.repeated_keys, side.repeated_key_rows,
+            side.least_repeated_key);
   for (SampleKeeper& keeper : samples) archive(keeper);
 }
 
@@ -148,12 +158,13 @@ std::vector<std::string> Collector::FrequentChangeSets() { return Profiler::List
 void Collector::FinishColumns(const Tally& total, DiffResult& result) const {
   for (size_t i = 0; i < pairing_->compared_end; ++i) {
     ColumnResult column = total.columns[i].Finish(*pairing_, i, total.equal + total.changed);
-    if (i < pairing_->identity_end() && !column.relaxed_by.empty()) {
+    if (i < pairing_->identity_end() && column.relaxations.any()) {
       result.notes.push_back(
-          {"relaxed_matching", fmt::format("rows were matched on \"{}\" under {}, which absorbed {}", column.name,
-                                           column.relaxed_by, Counted(column.tolerated, "cell"))});
+          MakeNote("relaxed_matching", Message::Format("rows were matched on \"{}\" under {}, which absorbed {}",
+                                                       column.name, column.relaxations.Describe(),
+                                                       Counted(column.tolerated - column.made_equal_by_set, "cell"))));
     }
-    if (i >= pairing_->keys) result.columns.push_back(std::move(column));
+    (i < pairing_->keys ? result.key_columns : result.columns).push_back(std::move(column));
   }
 }
 
@@ -169,10 +180,12 @@ void Collector::Finish(DiffResult& result) {
     const SideTally& tally = total.sides[side];
     SideResult& out = result.sides[side];
     out.rows = total.equal + total.changed + tally.unpaired + tally.ignored;
+    out.ignored = tally.ignored;
     out.duplicate_keys = tally.repeated_keys;
     out.duplicate_key_rows = tally.repeated_key_rows;
     if (tally.repeated_keys > 0) out.repeated_key = tally.least_repeated_key.last().printed;
   }
+  result.has_unequal_copies = total.sides[kLeft].ignored_hashes != total.sides[kRight].ignored_hashes;
   FinishColumns(total, result);
   for (SampleKeeper& keeper : total.samples) std::ranges::move(keeper.Finish(), std::back_inserter(result.samples));
   ChangeSetCounter::Ranked ranked = change_sets_.Finish(*pairing_);

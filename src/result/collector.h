@@ -66,6 +66,7 @@ struct CollectOptions {
   bool limits_samples = false;
   /// The index of the column pair by which the counts are broken down.
   std::optional<size_t> by;
+  Side by_side = kLeft;
   bool profile = false;
   std::vector<RowObserver*> observers;
   RowScreen* screen = nullptr;
@@ -83,9 +84,11 @@ class Collector {
   ~Collector();
 
   /// Returns whether equal rows must be passed in too. If so, `AddIdentical` must not be used.
-  bool needs_every_row() const { return options_.profile; }
+  bool needs_every_row() const { return options_.profile || !pairing_->originals.empty(); }
   /// Returns whether each differing row must be passed in whole, and only once.
-  bool has_observers() const { return !options_.observers.empty() || options_.screen != nullptr; }
+  bool has_observers() const {
+    return !options_.observers.empty() || options_.screen != nullptr || options_.by_side == kRight;
+  }
   SampleKeeper NewSampleKeeper() { return {*pairing_, options_.samples, options_.limits_samples ? &budget_ : nullptr}; }
   BreakdownCounter* breakdown() { return breakdown_ ? &*breakdown_ : nullptr; }
 
@@ -123,6 +126,8 @@ class Collector {
   struct SideTally {
     uint64_t unpaired = 0;
     uint64_t ignored = 0;
+    /// In a comparison of sets, this sums the hashes of the ignored rows.
+    uint64_t ignored_hashes = 0;
     uint64_t repeated_keys = 0;
     uint64_t repeated_key_rows = 0;
     TopK<RepeatedKey> least_repeated_key{1};

@@ -92,7 +92,30 @@ void ColumnTally::Add(const Pairing& pairing, size_t pair, const Both<Batch>& ro
   for (const uint32_t row : unsure) diagnose(row, 1);
 }
 
+void ColumnTally::AddSetCells(const Pairing& pairing, size_t pair, const Both<Batch>& rows,
+                              const Comparison::OfColumn& outcome) {
+  const size_t original = pairing.originals.at(pair);
+  const Both<const Column*> before = {&rows[kLeft].columns[original], &rows[kRight].columns[original]};
+  RowList mended;
+  std::ranges::set_difference(Comparison::OfColumns(pairing.pairs[original], *before[kLeft], *before[kRight]).changed,
+                              outcome.changed, std::back_inserter(mended));
+  // Beside a CSV file, empty text is NULL even without the expression.
+  if (pairing.pairs[original].reads_empty_as_null())
+    std::erase_if(mended, [&](uint32_t row) {
+      return before[kLeft]->IsNull(row) ? before[kRight]->Cell(row).empty()
+                                        : before[kRight]->IsNull(row) && before[kLeft]->Cell(row).empty();
+    });
+  made_equal_by_set_ += mended.size();
+  // A cell that needs a tolerance too is counted under that.
+  if (outcome.tolerated > 0) {
+    made_equal_by_set_ -= Comparison::OfColumns(pairing.pairs[pair], rows[kLeft].columns[pair].Take(mended),
+                                                rows[kRight].columns[pair].Take(mended))
+                              .tolerated;
+  }
+}
+
 void ColumnTally::Merge(ColumnTally other) {
+  made_equal_by_set_ += other.made_equal_by_set_;
   changed_ += other.changed_;
   tolerated_ += other.tolerated_;
   respelled_ += other.respelled_;
@@ -106,16 +129,19 @@ void ColumnTally::Merge(ColumnTally other) {
 
 void Transfer(Archive& archive, CauseTally& tally) { archive(tally.cells, tally.widest_gap, tally.reversed); }
 
-void ColumnTally::Transfer(Archive& archive) { archive(changed_, tolerated_, respelled_, causes_, changes_, paths_); }
+void ColumnTally::Transfer(Archive& archive) {
+  archive(changed_, tolerated_, respelled_, made_equal_by_set_, causes_, changes_, paths_);
+}
 
 ColumnResult ColumnTally::Finish(const Pairing& pairing, size_t pair, uint64_t paired_rows) const {
   ColumnResult result;
   result.name = pairing.name(pair);
   result.equal = paired_rows - changed_;
   result.changed = changed_;
-  result.tolerated = tolerated_;
+  result.tolerated = tolerated_ + made_equal_by_set_;
+  result.made_equal_by_set = made_equal_by_set_;
   result.respelled = respelled_;
-  result.relaxed_by = pairing.pairs[pair].relaxations().Describe();
+  result.relaxations = pairing.pairs[pair].relaxations();
   for (const auto& [cause, tally] : causes_)
     result.causes.push_back(ExplainCause(cause, tally, result.name, pairing.pairs[pair]));
   for (CauseResult& cause : result.causes) {

@@ -12,6 +12,7 @@
 #include "compare/pairing.h"
 #include "result/profile.h"
 #include "result/remedy.h"
+#include "tieout/error.h"
 #include "tieout/note.h"
 #include "tieout/result.h"
 
@@ -45,7 +46,13 @@ struct SideResult {
   };
 
   std::string name;
+  /// Reports for people call the table this. In a suite, it names the dataset and the datasource.
+  std::string title;
+  /// This says which state of a database was read.
+  std::string version;
   uint64_t rows = 0;
+  /// Counts the rows that were passed over because they repeat a key or a row.
+  uint64_t ignored = 0;
   uint64_t filtered = 0;
   uint64_t duplicate_key_rows = 0;
   uint64_t duplicate_keys = 0;
@@ -78,10 +85,10 @@ struct CauseResult {
   Cause cause = Cause::kNullVsEmpty;
   uint64_t cells = 0;
   /// Describes the cause, as in "5 h 30 min later: a time zone?"
-  std::string words;
-  /// This would make the cells compare equal. `flag` spells it for a shell, and is empty if nothing would.
+  Message words;
+  /// This would make the cells compare equal. `hint` spells it, and is empty if nothing would.
   Remedy remedy;
-  std::string flag;
+  Message hint;
   /// Whether that flag would alter every cell, although most are already equal.
   bool is_partial = false;
   /// Counts the cells in which the left value is the right one rounded.
@@ -102,12 +109,22 @@ struct ColumnResult {
   uint64_t changed = 0;
   uint64_t tolerated = 0;
   uint64_t respelled = 0;
-  /// The flags that relax the comparison of this column.
-  std::string relaxed_by;
+  /// This is the part of `tolerated` that only an expression made equal.
+  uint64_t made_equal_by_set = 0;
+  Relaxations relaxations;
   std::vector<CauseResult> causes;
   std::vector<Frequent<Both<NamedValue>>> commonest_changes;
   /// For nested values, this holds the most frequent paths to the first changed leaf.
   std::vector<Frequent<std::string>> paths;
+};
+
+/// Describes a column that an expression replaces or adds on one side or both.
+struct SetColumn {
+  std::string column;
+  /// An expression that may quote a masked value is replaced by `kMaskedValue`.
+  std::vector<Setting> settings;
+  /// Counts the paired cells that only this made equal. It is unset if there is no column to compare them with.
+  std::optional<uint64_t> cells;
 };
 
 struct ChangeSet {
@@ -197,6 +214,18 @@ struct DiffResult {
   std::vector<ChangeSet> change_sets;
   std::vector<Sample> samples;
   std::vector<std::string> masked;
+  /// Says how reports spell options.
+  OptionSpelling spelling = OptionSpelling::kFlags;
+  /// Holds the counts of the key's columns.
+  std::vector<ColumnResult> key_columns;
+  std::vector<SetColumn> set_columns;
+  /// Each side's columns that were not compared, by their own names: those that `--ignore` names, and the others.
+  Both<std::vector<std::string>> ignored_columns;
+  Both<std::vector<std::string>> uncompared_columns;
+  /// Lists the shared rules that did not fit these tables, by their `RuleName`.
+  std::vector<std::string> skipped_rules;
+  /// Is true if a comparison of sets passed over rows of which the sides have different numbers of copies.
+  bool has_unequal_copies = false;
   /// This is set if accepted rows were given.
   std::optional<Acceptances> accepted;
   std::optional<Breakdown> breakdown;

@@ -12,6 +12,7 @@ namespace tieout {
 std::vector<std::string> Setting::Arguments() const {
   const Option::Type type = FindOption(option)->type;
   if (type == Option::Type::kColumnChoice) return {option.Flag() + "=" + ReplaceAll(value.text, ',', "\\,")};
+  if (type == Option::Type::kNames) return {option.Flag(), ReplaceAll(value.text, ',', "\\,")};
   if (type == Option::Type::kSettings) return {option.Flag(), ReplaceAll(value.column, '=', "\\=") + "=" + value.text};
   return {option.Flag(), type == Option::Type::kTolerances ? value.column + "=" + value.text : value.text};
 }
@@ -32,6 +33,29 @@ std::string ShellTextOf(const std::vector<Setting>& settings) {
   std::vector<std::string> flags(settings.size());
   std::ranges::transform(settings, flags.begin(), &Setting::ShellText);
   return Join(flags, " ");
+}
+
+std::vector<std::string> YamlLinesOf(const std::vector<Setting>& settings) {
+  std::vector<std::pair<std::string, bool>> keys;
+  std::vector<std::vector<std::string>> items;
+  for (const Setting& setting : settings) {
+    const std::vector<std::string> path = Split(Spell(setting.option, OptionSpelling::kSuiteKeys), '.');
+    const std::string member =
+        path.size() > 1 ? path[1] : (setting.value.column.empty() ? "" : YamlScalar(setting.value.column));
+    const auto place = static_cast<size_t>(std::ranges::find(keys, std::pair(path[0], !member.empty())) - keys.begin());
+    if (place == keys.size()) keys.emplace_back(path[0], !member.empty());
+    items.resize(keys.size());
+    items[place].push_back((member.empty() ? "" : member + ": ") + YamlScalar(setting.value.text));
+  }
+  std::vector<std::string> lines;
+  for (size_t i = 0; i < keys.size(); ++i)
+    lines.push_back(keys[i].first + (keys[i].second ? ": {" + Join(items[i]) + "}" : ": [" + Join(items[i]) + "]"));
+  return lines;
+}
+
+Message HintOf(const std::vector<Setting>& settings) {
+  return settings.empty() ? Message()
+                          : Message::FlagsOrYaml(ShellTextOf(settings), Join(YamlLinesOf(settings), " and "));
 }
 
 Remedy Remedy::OnSide(Side side, std::string expression) {

@@ -25,6 +25,11 @@ struct Setting {
 std::vector<std::string> ArgumentsOf(const std::vector<Setting>& settings);
 std::string ShellTextOf(const std::vector<Setting>& settings);
 
+/// Returns the settings as the keys of a check, each key on one line.
+std::vector<std::string> YamlLinesOf(const std::vector<Setting>& settings);
+/// Returns the settings as flags or as those keys, whichever the reader can paste.
+Message HintOf(const std::vector<Setting>& settings);
+
 /// Describes the options under which a column's cells compare equal in spite of one cause.
 struct Remedy {
   /// Each is Spark SQL that replaces the column on one side, with `@` for the column. An empty one leaves it alone.

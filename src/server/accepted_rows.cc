@@ -79,8 +79,7 @@ class AcceptedRows {
     if (std::ranges::count(check->type->keys, "accepted", &Key::name) == 0)
       throw HttpError(409, "only a check that compares rows can accept some");
     const std::string result = given.is_string() ? given.get<std::string>() : check->name;
-    const bool has_many = check->datasets[kLeft].size() > 1 || check->datasets[kLeft][0] == "*";
-    if (!IsResultNameOf(result, check->name) || has_many == (result == check->name))
+    if (!IsResultNameOf(result, check->name) || check->has_many_tables() == (result == check->name))
       throw HttpError::Invalid(
           {{"body/result", "result takes the name of one of this check's results, as its anomaly has it"}});
     return result;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/names.h"
 #include "base/text.h"
 
 namespace tieout {
@@ -146,7 +147,7 @@ Keys SuiteNamedProperties(const CheckType& type) {
                                                               "field", "dimensions", "passthrough", "comparators"});
   });
   for (const Key& key : type.AllKeys()) {
-    if (Among(key.name, {"timeout", "compare_filter"})) keys.push_back(key);
+    if (Among(key.name, {"timeout", "compare_filter", "reasons"})) keys.push_back(key);
   }
   return keys;
 }
@@ -206,7 +207,10 @@ void RefuseUnknownColumns(const Check& check, Datastores& datastores) {
   }
   for (const char* key : {"key", "fields", "dimensions", "field", "compare_field", "passthrough", "ignore", "mask"}) {
     for (const std::string& name : check.definition[key].texts()) {
-      const auto is_named = [&](const Field& field) { return FindColumn({field}, name).has_value(); };
+      const auto is_named = [&](const Field& field) {
+        return FindColumn({field}, name) || FitsPattern(name, field.name) ||
+               (check.definition["match_names"].is_true() && LooseName(name) == LooseName(field.name));
+      };
       if (std::ranges::none_of(fields, is_named) && !(name == "auto" && key == std::string_view("key")))
         problems.Add(check.definition[key], fmt::format("no column \"{}\"; {}", name, Suggest(name, NamesOf(fields))));
     }

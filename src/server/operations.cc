@@ -4,6 +4,7 @@
 #include "base/url.h"
 #include "checks/runner.h"
 #include "checks/webhook.h"
+#include "history/changes.h"
 #include "report/html_report.h"
 #include "report/suite_reports.h"
 #include "server/accepted_rows.h"
@@ -197,13 +198,14 @@ void Operations::Run(int64_t id, const Json& check_ids, Context& context) {
                    {"steps_done", stage.steps_done},
                    {"steps", stage.steps}};
     };
-    const SuiteResult result = RunChecks(pointers,
-                                         {.suite = suite_->name,
-                                          .store = store_,
-                                          .samples = kViewerSamples,
-                                          .watch = watch,
-                                          .adjust_diff = WithAcceptedRows(suite_->name, *store_)},
-                                         context);
+    SuiteResult result = RunChecks(pointers,
+                                   {.suite = suite_->name,
+                                    .store = store_,
+                                    .samples = kViewerSamples,
+                                    .watch = watch,
+                                    .adjust_diff = WithAcceptedRows(suite_->name, *store_)},
+                                   context);
+    MarkChanges(*store_, result);
     store_->Save(result, [&](Connection& connection, int64_t run) {
       const int64_t ended = connection.Integer(
           "UPDATE operations SET status = 'success', message = ?, ended_at = ?, run_id = ? WHERE id = ? AND status = "

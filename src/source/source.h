@@ -68,6 +68,10 @@ class Source {
   virtual const std::vector<Field>& fields() const = 0;
   /// Returns the declared primary key as indices into `fields()`. It may query a server.
   virtual std::vector<int> PrimaryKey() { return {}; }
+  /// Returns the declared unique keys other than that, in the same form. It must precede `Fetch`.
+  virtual std::vector<std::vector<int>> UniqueKeys() { return {}; }
+  /// Says which state of the table was read, such as a database's snapshot, or returns "". It must follow `Fetch`.
+  virtual std::string Version() const { return {}; }
   /// Returns how a database declares the table, or nothing for a file. It may query a server, and must precede `Fetch`.
   virtual std::optional<TableDeclaration> Declaration() { return std::nullopt; }
   /// Returns the quoted names of the file's other sheets, if this sheet was picked automatically.
@@ -123,6 +127,8 @@ class SourceAdapter : public Source {
   const std::string& name() const override { return inner_->name(); }
   const std::vector<Field>& fields() const override { return inner_->fields(); }
   std::vector<int> PrimaryKey() override { return inner_->PrimaryKey(); }
+  std::vector<std::vector<int>> UniqueKeys() override { return inner_->UniqueKeys(); }
+  std::string Version() const override { return inner_->Version(); }
   std::optional<TableDeclaration> Declaration() override { return inner_->Declaration(); }
   std::vector<std::string> SheetsPassedOver() const override { return inner_->SheetsPassedOver(); }
   std::vector<std::string> WrapperMembers() const override { return inner_->WrapperMembers(); }

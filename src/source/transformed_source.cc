@@ -22,7 +22,8 @@ class ExpressionSource final : public TransformedSource {
                .fields = inner().fields(),
                .zone = transform.zone,
                .now = transform.now,
-               .masked = std::move(transform.masked)},
+               .masked = std::move(transform.masked),
+               .own_name = transform.own_name},
         fields_(scope_.fields),
         formulas_(fields_.size()),
         trusts_bounds_(transform.trusts_bounds),
@@ -65,6 +66,13 @@ class ExpressionSource final : public TransformedSource {
 
   const ExpressionScope& scope() const override { return scope_; }
   uint64_t filtered_rows() const override { return std::accumulate(filtered_.begin(), filtered_.end(), uint64_t{0}); }
+
+  int AddField(const Message& option, const std::string& expression) override {
+    Assign({.option = option, .column = fmt::format("\x01{}", fields_.size()), .expression = expression});
+    return static_cast<int>(fields_.size()) - 1;
+  }
+
+  std::string ExpressionOf(int field) const override { return IsAsStored(field) ? "" : FormulaOf(field)->text(); }
 
   std::vector<int> FilteredColumns() const override {
     std::vector<int> columns;
@@ -153,8 +161,8 @@ class ExpressionSource final : public TransformedSource {
   }
 
   void Assign(const RowTransform::Assignment& assignment) {
-    const auto place =
-        static_cast<size_t>(FindColumn(fields_, assignment.column).value_or(static_cast<int>(fields_.size())));
+    const std::string column = scope_.own_name ? scope_.own_name(assignment.column) : assignment.column;
+    const auto place = static_cast<size_t>(FindColumn(fields_, column).value_or(static_cast<int>(fields_.size())));
     if (place == fields_.size()) {
       fields_.push_back({.name = assignment.column, .type = {}});
       formulas_.emplace_back();

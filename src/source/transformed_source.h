@@ -29,6 +29,8 @@ struct RowTransform {
   std::vector<Filter> filters;
   /// Assignments run after the filters. Each sees the columns as they were read.
   std::vector<Assignment> assignments;
+  /// This becomes the `own_name` of the expressions' scope, and also finds the columns that are set.
+  std::function<std::string(const std::string&)> own_name;
   TimeZone zone;
   /// This is the current time in microseconds since 1970. It is the same for both sides.
   int64_t now = 0;
@@ -51,6 +53,11 @@ class TransformedSource : public SourceAdapter {
   virtual const ExpressionScope& scope() const = 0;
   /// Returns how many rows the filters excluded, once every split has been read.
   virtual uint64_t filtered_rows() const = 0;
+  /// Appends a field that an expression computes from the columns as they were read, and returns its index. No user
+  /// can name it.
+  virtual int AddField(const Message& option, const std::string& expression) = 0;
+  /// Returns the expression that computes a field, or "" if it is read as it is.
+  virtual std::string ExpressionOf(int field) const = 0;
   /// Returns the columns that the filters read, as indices into `scope().fields`.
   virtual std::vector<int> FilteredColumns() const = 0;
   /// Works like `Read`, but gives the rows that the filters exclude.

@@ -63,7 +63,8 @@ void MarkUnlikeBytes(const Column& left, const Column& right, uint8_t* unlike) {
 }  // namespace
 
 ColumnPair::ColumnPair(const Both<Field>& fields, Both<TimeZone> zones, const std::optional<Type>& forced)
-    : both_untyped_(fields[kLeft].is_untyped() && fields[kRight].is_untyped()) {
+    : both_untyped_(fields[kLeft].is_untyped() && fields[kRight].is_untyped()),
+      reads_empty_as_null_(fields[kLeft].empty_is_null || fields[kRight].empty_is_null) {
   for (const Side side : kSides) {
     const Field& own = fields[side];
     const Field& other = fields[Other(side)];

@@ -34,6 +34,8 @@ class ColumnPair {
   bool stored_alike() const { return stored_alike_; }
   /// Returns whether both columns are untyped, in which case equal cells that are not identical count as respelled.
   bool both_untyped() const { return both_untyped_; }
+  /// Returns whether either side cannot tell empty text from NULL.
+  bool reads_empty_as_null() const { return reads_empty_as_null_; }
   /// Returns whether a side's timestamps, or most of them if it is text, come with a zone.
   bool names_its_zone(Side side) const { return names_its_zone_[side]; }
   /// Returns a side whose dates could be day-first or month-first, if the other side is not written the same way.
@@ -66,6 +68,7 @@ class ColumnPair {
   Type common_;
   bool stored_alike_;
   bool both_untyped_;
+  bool reads_empty_as_null_;
   Both<bool> names_its_zone_ = {};
   std::optional<Side> open_side_;
   Relaxations relaxations_;

@@ -49,14 +49,17 @@ std::string Relaxations::Apply(std::string_view text) const {
   return unicode_form && letter_case ? ToNfc(relaxed) : relaxed;
 }
 
-std::string Relaxations::Describe() const {
-  std::vector<std::string> flags;
-  if (number) flags.push_back(fmt::format("{} {}", "tolerance"_option, number->text));
-  if (time) flags.push_back(fmt::format("{} {}", "tolerance"_option, time->text));
-  if (whitespace) flags.push_back("ignore-whitespace"_option.Flag());
-  if (letter_case) flags.push_back("ignore-case"_option.Flag());
-  if (unicode_form) flags.push_back("ignore-unicode-form"_option.Flag());
-  return Join(flags, " ");
+Message Relaxations::Describe() const {
+  Message described;
+  const auto add = [&](const Message& option) {
+    described += described.empty() ? option : Message::FlagsOrYaml(" ", " and ") + option;
+  };
+  if (number) add(Message::Format("{} {}", "tolerance"_option, number->text));
+  if (time) add(Message::Format("{} {}", "tolerance"_option, time->text));
+  if (whitespace) add("ignore-whitespace"_option);
+  if (letter_case) add("ignore-case"_option);
+  if (unicode_form) add("ignore-unicode-form"_option);
+  return described;
 }
 
 double ParseSeconds(const Message& option, const std::string& text) {

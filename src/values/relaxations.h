@@ -41,8 +41,8 @@ struct Relaxations {
   bool any() const { return relaxes_text() || number || time; }
   /// Normalizes text, so that texts that differ only in the accepted ways become equal.
   std::string Apply(std::string_view text) const;
-  /// Returns the options that ask for these relaxations, or an empty string.
-  std::string Describe() const;
+  /// Returns the options that ask for these relaxations, or an empty message.
+  Message Describe() const;
 };
 
 }  // namespace tieout

@@ -84,3 +84,31 @@
 - {name: assert floats absolutely, files: *floats, run: assert f1.parquet f2.parquet --floating-comparison absolute, exit: 1, stdout_has: [row 1]}
 - {name: assert zero relatively, files: *floats, run: assert zero.parquet tiny.parquet --floating-comparison relative, exit: 1, stdout_has: [row 0]}
 - {name: assert types, files: *floats, run: assert d1.parquet f1.parquet, exit: 1, stdout_has: [Expected type of B is]}
+- name: a set expression is printed, with the cells that only it made equal
+  files:
+    l.csv: "id,text,n\n1,abcdef,1\n2,abc,1\n3,abcd,1\n4,xyzxyz,1\n5,,1\n"
+    r.parquet: {sql: "from (values (1, 'abc', 1), (2, 'abc', 1), (3, 'ABC', 1), (4, 'q', 1), (5, '', 1)) t(id, text, n)"}
+  run: diff l.csv r.parquet -k id --left-set "text=left(text, 3)" --ignore-case
+  exit: 1
+  json: {rows: {equal: 4, changed: 1}, columns: {text: {tolerated: 2, relaxed_by: "--ignore-case --left-set 'text=left(text, 3)'"}, n: {tolerated: 0}}}
+  stdout_has: ["--left-set 'text=left(text, 3)', which alone made 1 cell equal", "1 cell equal only by --ignore-case"]
+- name: a set key and a set column without a key are counted too
+  files: {l.csv: "id\na\nB\nc\nc\n", r.csv: "id\nA\nB\nC\nC\n"}
+  run: diff l.csv r.csv --left-set id=upper(id)
+  exit: 0
+  stdout_has: [made 3 cells equal]
+- name: the counts are broken down by an expression
+  files: &days {l.csv: "id,day,v,old\n1,2024-01-05,a,x\n2,2024-01-09,a,x\n3,2024-02-01,a,y\n4,2024-02-01,a,y\n", r.csv: "id,day,v,batch\n1,2024-01-05,b,7\n2,2024-01-09,a,7\n3,2024-02-01,a,8\n5,2024-03-01,a,9\n"}
+  run: diff l.csv r.csv -k id --columns v --by month(day)
+  exit: 1
+  json: {by: {column: month(day), groups: [{value: "3", added: 1}, {value: "1", equal: 1, changed: 1}, {value: "2", equal: 1, removed: 1}]}}
+- name: the counts are broken down by a column of the right side alone
+  files: *days
+  run: diff l.csv r.csv -k id --columns v --by batch
+  exit: 1
+  json: {by: {groups: [{value: null, removed: 1, equal: 0}, {value: "9", added: 1, equal: 0}, {value: "7", equal: 1, changed: 1}, {value: "8", equal: 1}]}}
+- name: the counts are broken down by a masked column of the left side alone
+  files: *days
+  run: diff l.csv r.csv -k id --columns v --by upper(old) --mask old
+  exit: 1
+  json: {by: {groups: [{value: "***", added: 1}, {value: "***", equal: 1, changed: 1}, {value: "***", equal: 1, removed: 1}]}}

@@ -103,10 +103,12 @@ def test_postgresql_types_that_are_read_as_text_are_matched_as_they_were_read(ti
         "id inet, m money, p point, r int4range, c char(3), b bit(2), a int[], j json[], d date, i interval, n numeric"
     )
     postgres.execute(f"""CREATE TABLE {left} ({columns}); CREATE TABLE {right} ({columns});
-        INSERT INTO {left} SELECT id::inet, 1.5, '(1,2)', '[1,3)', 'a', B'01', '[0:1]={{7,8}}', ARRAY['{{"a": "b"}}', '"x"']::json[],
-            '0044-03-15 BC', '-1 year 2 days', 'NaN' FROM unnest(ARRAY['10.0.0.1', '10.0.0.2']) id;
-        INSERT INTO {right} SELECT id::inet, -2, '(0,0)', 'empty', 'b', B'10', '{{{{1,2}},{{3,NULL}}}}', ARRAY['null', '[1]']::json[],
-            'infinity', '3 mons -00:00:01.5', 1e-90 FROM unnest(ARRAY['10.0.0.2', '::1']) id""")
+        INSERT INTO {left} SELECT id::inet, 1.5, '(1,2)', '[1,3)', 'a', B'01', '[0:1]={{7,8}}',
+            ARRAY['{{"a": "b"}}', '"x"']::json[], '0044-03-15 BC', '-1 year 2 days', 'NaN'
+            FROM unnest(ARRAY['10.0.0.1', '10.0.0.2']) id;
+        INSERT INTO {right} SELECT id::inet, -2, '(0,0)', 'empty', 'b', B'10', '{{{{1,2}},{{3,NULL}}}}',
+            ARRAY['null', '[1]']::json[], 'infinity', '3 mons -00:00:01.5', 1e-90
+            FROM unnest(ARRAY['10.0.0.2', '::1']) id""")
     for side in ("left", "right"):
         copy = fresh_name()
         fixed, reference = (left, right) if side == "left" else (right, left)

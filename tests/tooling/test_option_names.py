@@ -21,4 +21,6 @@ def test_every_option_that_a_message_names_exists(tieout):
 
 def test_no_message_spells_a_flag_itself():
     literal = re.compile(r'^(?!\s*//).*"[^"\n]*--[a-z][^"\n]*"', re.MULTILINE)
-    assert [line for text in SOURCES.values() for line in literal.findall(text)] == []
+    # That file tells how to call other programs.
+    texts = [text for path, text in SOURCES.items() if path.name != "script_syntax.cc"]
+    assert [line for text in texts for line in literal.findall(text)] == []

@@ -1,9 +1,6 @@
 #include "action/accepted/row_recorder.h"
 
-#include <openssl/sha.h>
-
-#include <array>
-
+#include "base/sha256.h"
 #include "base/unicode.h"
 #include "result/change_sets.h"
 #include "values/notation.h"
@@ -18,13 +15,7 @@ void AppendFramed(std::string_view text, std::string& to) {
   to.append(std::to_string(text.size())).append(":").append(text);
 }
 
-/// Returns the first half of the SHA-256, in hexadecimal.
-std::string DigestOf(std::string_view bytes) {
-  std::array<char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
-         reinterpret_cast<unsigned char*>(digest.data()));
-  return PrintBytes({digest.data(), digest.size() / 2}).substr(2);
-}
+constexpr size_t kDigestDigits = 32;
 
 }  // namespace
 
@@ -101,7 +92,7 @@ AcceptedLine RowRecorder::Digested(const AcceptedLine& line, const Digesting& di
       std::string bytes = identity;
       AppendFramed(cell.name, bytes);
       AppendMeaning(side, cell, bytes);
-      cell = {.name = std::move(cell.name), .text = DigestOf(bytes), .is_digest = true};
+      cell = {.name = std::move(cell.name), .text = Sha256(bytes).substr(0, kDigestDigits), .is_digest = true};
       digested.salt = digesting.salt;
     }
   };

@@ -31,7 +31,7 @@ RowClauses::RowClauses(const RepairTarget& target, const Pairing& pairing, const
         .may_be_indexed = slot < pairing.keys || (pairing.keyless() && has_equality),
         .null_may_be_empty = field.empty_is_null || (is_csv_partner && slot < pairing.compared_end),
         .new_null_may_be_empty = is_csv_partner};
-    columns_.emplace_back(target, field.name, std::move(converter), traits);
+    columns_.emplace_back(target, slots[slot].is_computed ? "computed" : field.name, std::move(converter), traits);
   }
   ChooseSlots(inputs);
 }
@@ -39,6 +39,7 @@ RowClauses::RowClauses(const RepairTarget& target, const Pairing& pairing, const
 void RowClauses::ChooseSlots(const Inputs& inputs) {
   const std::vector<int> filtered = inputs.transformed[target_->side]->FilteredColumns();
   for (size_t slot = 0; slot < columns_.size(); ++slot) {
+    if (pairing_->slots[target_->side][slot].is_computed) continue;
     const ColumnDeclaration& declared = columns_[slot].declaration();
     const bool is_compared = slot < pairing_->compared_end;
     const bool is_filtered = std::ranges::count(filtered, pairing_->slots[target_->side][slot].field) > 0;
@@ -84,6 +85,7 @@ std::string RowClauses::Show(Side side, size_t slot, const Batch& rows, size_t r
 
 std::string RowClauses::Describe(Side side, const Batch& rows, size_t row) const {
   std::vector<std::string> parts;
+  parts.reserve(pairing_->identity_end());
   for (size_t slot = 0; slot < pairing_->identity_end(); ++slot)
     parts.push_back(pairing_->name(slot) + "=" + Show(side, slot, rows, row));
   return SomeOf(parts, 4);

@@ -15,6 +15,10 @@ Measure PrepareCrossRowCount(const Node& check, Problems& problems) {
                         "The relative difference of the row counts",
                         Ratio::RelativeGap({Decimal(target.rows)}, {Decimal(reference.rows)}));
     result.figures = {ToNamedValue("rows", target.rows), ToNamedValue("compare_rows", reference.rows)};
+    result.total = {.result = result.name,
+                    .measure = "rows",
+                    .values = {result.figures[0].text, result.figures[1].text},
+                    .agrees = result.outcome == Outcome::kPass};
     result.notes = target.notes;
     return std::vector{result};
   };

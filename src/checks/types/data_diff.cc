@@ -1,5 +1,3 @@
-#include <array>
-
 #include "action/repair/repair_target.h"
 #include "base/text.h"
 #include "checks/comparators.h"
@@ -16,20 +14,11 @@
 namespace tieout {
 namespace {
 
-/// These keys name a file of each table's own.
-constexpr std::array<std::pair<const char*, std::string DiffOptions::*>, 5> kPathKeys = {{
-    {"export", &DiffOptions::export_rows},
-    {"export_cells", &DiffOptions::export_cells},
-    {"sql", &DiffOptions::sql},
-    {"accepted", &DiffOptions::accepted},
-    {"write_accepted", &DiffOptions::write_accepted},
-}};
-
 std::string MessageOf(const Task& task, const DiffResult& diff) {
   const uint64_t flagged = diff.rows.flagged;
   const std::string tables =
-      fmt::format("{} ({} records) and {} ({} records) in {}", task.reference.label(), diff.sides[kRight].rows,
-                  task.target.label(), diff.sides[kLeft].rows, task.reference.source->name);
+      fmt::format("{} ({} records) and {} ({} records) in {}", task.reference.title(), diff.sides[kRight].rows,
+                  task.target.title(), diff.sides[kLeft].rows, task.reference.source->name);
   const std::string filter = task.target.filter.empty() ? "" : fmt::format(" [filter: {}]", task.target.filter);
   if (!diff.equal && flagged <= diff.allowed)
     return fmt::format("The columns differ between {}: {}", tables, Join(SchemaFindings(diff), "; "));
@@ -38,9 +27,9 @@ std::string MessageOf(const Task& task, const DiffResult& diff) {
 }
 
 DiffResult DiffAndExport(const Task& task, DiffSpec spec) {
-  for (const auto& [key, member] : kPathKeys) {
-    if (const size_t at = (spec.*member).find("{name}"); at != std::string::npos)
-      (spec.*member).replace(at, 6, ReplaceAll(task.name, '/', "_"));
+  for (std::string* path : {&spec.export_rows, &spec.export_cells, &spec.sql, &spec.accepted, &spec.write_accepted}) {
+    if (const size_t at = path->find("{name}"); at != std::string::npos)
+      path->replace(at, 6, ReplaceAll(task.name, '/', "_"));
   }
   if (task.adjust_diff) task.adjust_diff(task.name, spec, *task.context);
   Outputs outputs(InputsOf(spec));
@@ -57,13 +46,13 @@ CheckResult Run(const Task& task, DiffSpec spec, bool has_own_samples) {
     spec.sides[side].set = std::move(set);
   }
   spec.is_from_suite = true;
-  spec.ignores_absent_columns = task.ignores_absent_columns;
+  spec.shares_all_rules = task.is_one_of_many;
   if (!has_own_samples) spec.samples = task.samples;
   auto diff = std::make_shared<DiffResult>();
   try {
     *diff = DiffAndExport(task, spec);
   } catch (const NoKeyFound&) {
-    if (!task.ignores_absent_columns) throw;
+    if (!task.is_one_of_many) throw;
     // These options need a key. Dropping them can only make the check stricter.
     spec.key.clear();
     spec.tolerances.clear();
@@ -73,6 +62,11 @@ CheckResult Run(const Task& task, DiffSpec spec, bool has_own_samples) {
     diff->notes.push_back(
         {"no_key", "key auto found no key, so whole rows were compared, exactly and with their repeats"});
   }
+  for (const Side side : kSides) {
+    const CheckTable& table = side == kLeft ? task.target : task.reference;
+    diff->sides[side].title = table.title() + " in " + table.source->name;
+  }
+  const Both<std::string> rows = {std::to_string(diff->sides[kLeft].rows), std::to_string(diff->sides[kRight].rows)};
   return {
       .name = task.name,
       .outcome = diff->equal ? Outcome::kPass : Outcome::kFail,
@@ -82,7 +76,11 @@ CheckResult Run(const Task& task, DiffSpec spec, bool has_own_samples) {
       .figures = {ToNamedValue("rows", diff->sides[kLeft].rows), ToNamedValue("compare_rows", diff->sides[kRight].rows),
                   ToNamedValue("changed", diff->rows.changed), ToNamedValue("removed", diff->rows.removed),
                   ToNamedValue("added", diff->rows.added)},
-      .diff = diff};
+      .diff = diff,
+      .total = ControlTotal{.result = task.name,
+                            .measure = "rows",
+                            .values = {rows[kLeft], rows[kRight]},
+                            .agrees = rows[kLeft] == rows[kRight]}};
 }
 
 void CoverAllColumns(DiffSpec::ColumnChoice& choice) { (choice ? *choice : choice.emplace()).emplace_back("*"); }
@@ -95,9 +93,12 @@ DiffSpec ParseSpec(const Node& check, Problems& problems) {
   for (const ColumnSetting& type : spec.types) Type::ForText(type.text);
 
   const Relaxations comparators = ParseComparators(check["comparators"], problems);
+  for (const SharedRule& rule : SharedRulesIn(check, /*all=*/false)) spec.shared_rules.insert(rule.name);
   spec.allows_unused_tolerances = spec.tolerances.empty();
   for (const std::optional<Tolerance>& general : {comparators.number, comparators.time}) {
-    if (general) spec.tolerances.push_back({.column = "", .text = general->text});
+    // Default comparators are for the checks that pair rows.
+    if (general && !(check["comparators"].is_default && spec.key.empty() && !spec.by_position))
+      spec.tolerances.push_back({.column = "", .text = general->text});
   }
   if (comparators.whitespace) CoverAllColumns(spec.ignore_whitespace);
   if (comparators.letter_case) CoverAllColumns(spec.ignore_case);
@@ -107,12 +108,8 @@ DiffSpec ParseSpec(const Node& check, Problems& problems) {
 }
 
 Measure PrepareDataDiff(const Node& check, Problems& problems) {
-  const bool has_many = check["dataset"].text == "*" || check["dataset"].children.size() > 1;
-  for (const auto& [key, member] : kPathKeys) {
-    const Node& path = check[key];
-    if (path.key.starts_with("export")) ExportOptions::FormatOf(path.key, path.text);
-    if (path && has_many && path.text.find("{name}") == std::string::npos)
-      problems.Add(path, "every table would use this one file; put {name} in its name");
+  for (const char* key : {"export", "export_cells"}) {
+    if (check[key]) ExportOptions::FormatOf(key, check[key].text);
   }
   return [spec = ParseSpec(check, problems), has_own_samples = static_cast<bool>(check["samples"])](const Task& task) {
     return std::vector{Run(task, spec, has_own_samples)};

@@ -32,14 +32,14 @@ CheckResult Run(const Task& task, RowRule rule, const std::string& type, const D
 
   const Decimal allowed = (Decimal(found.rows) * (Decimal(1) - coverage)).Rounded(0, Rounding::kFloor);
   const std::string fault = has_reference ? fmt::format("is {} {}.{}", must_exist ? "missing from" : "found in",
-                                                        task.reference.label(), rule.fields[kRight])
+                                                        task.reference.title(), rule.fields[kRight])
                                           : "differs from " + rule.fields[kRight];
   CheckResult result{.name = task.name,
                      .outcome = Decimal(found.breaking) <= allowed ? Outcome::kPass : Outcome::kFail,
                      .value = ToNamedValue("", found.breaking),
                      .expected = (allowed.sign() == 0 ? "eq " : "le ") + allowed.ToString(),
                      .message = fmt::format("In {} of {} of {}, {} {}", WithCommas(found.breaking),
-                                            Counted(found.rows, "row"), task.target.label(), rule.fields[kLeft], fault),
+                                            Counted(found.rows, "row"), task.target.title(), rule.fields[kLeft], fault),
                      .figures = {ToNamedValue("rows", found.rows)},
                      .examples = std::move(found.examples),
                      .notes = std::move(found.notes)};

@@ -15,7 +15,8 @@ Round::Round(DiffSpec spec, Context& context, std::vector<RowObserver*> observer
   run_.Start(std::move(observers));
   run_.CompareRows();
   result_ = spec_.opened[kLeft] ? run_.FinishCounts() : run_.Finish();
-  spec_.opened = run_.inputs().opened;
+  spec_ = run_.spec();
+  spec_.counts_set_cells = false;
   spec_.now = run_.inputs().now;
   spec_.profile = false;
   spec_.script_sink = spec_.accepted_sink = nullptr;

@@ -66,7 +66,7 @@ bool IsRefuted(const CellPairs& sample, const Proposal& proposal, bool pairs_row
 
 Proposal ProposeHint(const CellPairs& sample, Cause cause, bool loses_information) {
   CauseResult hint = ExplainCause(cause, sample.TallyOf(cause), sample.field(kLeft).name, sample.rules());
-  return Propose(cause, std::move(hint.words), std::move(hint.remedy), loses_information);
+  return Propose(cause, hint.words.WithFlags(), std::move(hint.remedy), loses_information);
 }
 
 Proposals ProposeRules(const CellPairs& sample, bool pairs_rows) {

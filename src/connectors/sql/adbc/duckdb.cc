@@ -68,6 +68,18 @@ class DuckdbSource final : public SpooledSource {
 
   std::vector<int> PrimaryKey() override { return key_; }
 
+  std::vector<std::vector<int>> UniqueKeys() override {
+    if (stored_name_.empty()) return {};
+    connection_->Execute(fmt::format(
+        "SELECT constraint_index AS number, unnest(constraint_column_names) AS name FROM duckdb_constraints() "
+        "WHERE constraint_type = 'UNIQUE' AND schema_name = {} AND table_name = {}",
+        SqlDialect::kDuckdb.QuoteText(stored_name_[1]), SqlDialect::kDuckdb.QuoteText(stored_name_[2])));
+    std::vector<std::vector<std::string>> rows;
+    for (const Value& row : connection_->Rows())
+      rows.push_back({MemberOf(row, "number").ToString(), MemberOf(row, "name").ToString()});
+    return PlacesOfKeys(fields(), rows);
+  }
+
   std::optional<TableDeclaration> Declaration() override {
     const SqlDialect& dialect = SqlDialect::kDuckdb;
     TableDeclaration table{.dialect = std::string(dialect.name), .relation = is_query_ ? "" : relation_};

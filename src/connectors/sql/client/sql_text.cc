@@ -82,4 +82,17 @@ std::vector<int> PlacesOfKey(const std::vector<Field>& fields, const std::vector
   return places;
 }
 
+std::vector<std::vector<int>> PlacesOfKeys(const std::vector<Field>& fields,
+                                           const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::vector<int>> keys;
+  std::vector<std::string> columns;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    columns.push_back(rows[i][1]);
+    if (i + 1 < rows.size() && rows[i + 1][0] == rows[i][0]) continue;
+    if (std::vector<int> key = PlacesOfKey(fields, columns); !key.empty()) keys.push_back(std::move(key));
+    columns.clear();
+  }
+  return keys;
+}
+
 }  // namespace tieout

@@ -23,4 +23,9 @@ std::string ColumnList(const SqlDialect& dialect, const std::vector<Field>& fiel
 /// Returns the positions of a key's columns in `fields`, or an empty list if any of them is missing.
 std::vector<int> PlacesOfKey(const std::vector<Field>& fields, const std::vector<std::string>& key);
 
+/// Returns the keys whose columns are all in `fields`. Each row holds the name of a key and then one of its columns,
+/// and the rows of a key are together and in order.
+std::vector<std::vector<int>> PlacesOfKeys(const std::vector<Field>& fields,
+                                           const std::vector<std::vector<std::string>>& rows);
+
 }  // namespace tieout

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "connectors/sql/client/connecting.h"
+#include "connectors/sql/client/sql_text.h"
 #include "connectors/sql/mysql/legacy_text.h"
 #include "connectors/sql/mysql/rows.h"
 #include "connectors/sql/mysql/warnings.h"
@@ -75,17 +76,12 @@ class Table final : public SpooledSource {
   }
 
   std::vector<int> PrimaryKey() override {
-    constexpr size_t kKeyName = 2;
-    constexpr size_t kColumnName = 4;
-    std::vector<int> key;
-    for (const std::vector<std::string>& row : index_columns_) {
-      if (row.at(kKeyName) != "PRIMARY") continue;
-      const std::optional<int> column = FindColumn(fields(), row.at(kColumnName));
-      if (!column) return {};  // The key has an invisible column.
-      key.push_back(*column);
-    }
-    return key;
+    const std::vector<std::vector<int>> keys = KeysOf(/*primary=*/true);
+    return keys.empty() ? std::vector<int>() : keys[0];
   }
+
+  std::vector<std::vector<int>> UniqueKeys() override { return KeysOf(/*primary=*/false); }
+  std::string Version() const override { return version_; }
 
   std::optional<TableDeclaration> Declaration() override {
     TableDeclaration table{.dialect = std::string(server_->dialect().name),
@@ -97,6 +93,19 @@ class Table final : public SpooledSource {
   }
 
  private:
+  /// Leaves out a key that has an invisible column.
+  std::vector<std::vector<int>> KeysOf(bool primary) const {
+    constexpr size_t kAllowsRepeats = 1;
+    constexpr size_t kKeyName = 2;
+    constexpr size_t kColumnName = 4;
+    Connection::Rows columns;
+    for (const std::vector<std::string>& row : index_columns_) {
+      if (row.at(kAllowsRepeats) == "0" && (row.at(kKeyName) == "PRIMARY") == primary)
+        columns.push_back({row[kKeyName], row.at(kColumnName)});
+    }
+    return PlacesOfKeys(fields(), columns);
+  }
+
   void NoteInvisibleColumns() {
     std::vector<std::string> names;
     for (const std::vector<std::string>& row : server_->Query(name(), "SHOW COLUMNS FROM " + relation_)) {
@@ -142,6 +151,8 @@ class Table final : public SpooledSource {
                                               relation_, index_columns_.empty() ? "" : " USE INDEX ()");
     server_->WithConnection(name(), [&](Connection& connection) {
       connection.Query("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+      const std::vector<std::string> state = connection.Query("SELECT version(), now()").at(0);
+      version_ = fmt::format("MySQL {}, snapshot at {} UTC", state.at(0), state.at(1));
       SpoolWriter writer(spool, 0, WidthsOf(columns));
       Statement statement(connection, sql);
       CopyRows(statement, wanted, writer, name());
@@ -154,6 +165,7 @@ class Table final : public SpooledSource {
   /// This is empty for a table or a view.
   std::string query_;
   std::string relation_;
+  std::string version_;
   std::vector<ColumnPlan> plans_;
   /// Holds the rows of SHOW KEYS. A view has none.
   Connection::Rows index_columns_;

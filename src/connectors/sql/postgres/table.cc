@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "connectors/sql/client/sql_text.h"
 #include "connectors/sql/postgres/columns.h"
 #include "connectors/sql/postgres/declarations.h"
 #include "connectors/sql/postgres/row_decoder.h"
@@ -60,6 +61,22 @@ class Table final : public SpooledSource {
     }
     return key;
   }
+
+  std::vector<std::vector<int>> UniqueKeys() override {
+    if (is_query_) return {};
+    std::unique_ptr<Connection> connection = server_->Begin(name());
+    const Connection::Rows rows = connection->Query(
+        "SELECT indexrelid, a.attname FROM pg_catalog.pg_index, unnest(indkey) WITH ORDINALITY k (number, place), "
+        "pg_catalog.pg_attribute a WHERE indrelid = $1::regclass AND indisunique AND NOT indisprimary AND indpred IS "
+        "NULL "
+        "AND indexprs IS NULL AND k.place <= indnkeyatts AND a.attrelid = indrelid AND a.attnum = k.number ORDER BY 1, "
+        "k.place",
+        {relation_});
+    server_->End(std::move(connection));
+    return PlacesOfKeys(fields(), rows);
+  }
+
+  std::string Version() const override { return version_; }
 
   std::optional<TableDeclaration> Declaration() override {
     TableDeclaration table{.dialect = std::string(server_->dialect().name), .relation = is_query_ ? "" : relation_};
@@ -167,6 +184,13 @@ class Table final : public SpooledSource {
       expressions.push_back(fmt::format(fmt::runtime(plan.conversion), server_->dialect().QuoteName(plan.field.name)));
     }
     Connections connections = Connect();
+    version_ =
+        connections[0]
+            ->Query(
+                "SELECT 'PostgreSQL ' || split_part(current_setting('server_version'), ' ', 1) || ', snapshot ' || "
+                "txid_current_snapshot() || ' at ' || to_char(clock_timestamp(), 'YYYY-MM-DD HH24:MI:SS') || ' UTC'")
+            .at(0)
+            .at(0);
     std::atomic<bool> has_failed = false;
     std::exception_ptr failure;
     server_->context().ParallelFor(connections.size(), [&](size_t /*worker*/, size_t part) {
@@ -189,6 +213,7 @@ class Table final : public SpooledSource {
   std::shared_ptr<Server> server_;
   std::string relation_;
   bool is_query_;
+  std::string version_;
   std::vector<ColumnPlan> plans_;
   /// This is the table's `relkind`. A query counts as a view.
   char kind_ = 'v';

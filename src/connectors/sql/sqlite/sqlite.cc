@@ -117,6 +117,17 @@ class TableSource final : public SqliteSource {
 
   std::vector<int> PrimaryKey() override { return PlacesOfKey(fields(), key_); }
 
+  std::vector<std::vector<int>> UniqueKeys() override {
+    SqliteStatement columns(
+        *connection_, name(),
+        "SELECT l.name, coalesce(c.name, '') FROM pragma_index_list(?) l, pragma_index_info(l.name) c "
+        "WHERE \"unique\" AND origin <> 'pk' AND NOT partial ORDER BY l.name, seqno",
+        {SplitTableName(Declaration().value_or(TableDeclaration()).relation).back()});
+    std::vector<std::vector<std::string>> rows;
+    while (columns.Step()) rows.push_back({std::string(columns.Cell(0).bytes), std::string(columns.Cell(1).bytes)});
+    return PlacesOfKeys(fields(), rows);
+  }
+
  private:
   void CopyRows(const std::vector<int>& columns, SpoolWriter& writer) override {
     // The connection is released after the copy, because writers must wait for as long as anyone holds it.
