@@ -40,7 +40,7 @@ def annotation(option: Option) -> str:
     words = ", ".join(f'"{word}"' for word in option.choices.split(","))
     written = f"Literal[{words}] | None"
     # The formatter would break a longer line in just this way.
-    return written if len(option.name + written) <= 114 else f"(\n        {written}\n    )"
+    return written if len(option.spelled(Spelling.KEYWORD, "") + written) <= 114 else f"(\n        {written}\n    )"
 
 
 def members(*groups: Group) -> str:

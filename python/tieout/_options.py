@@ -40,6 +40,7 @@ class RunOptions(Limits, Reports, total=False):
     jobs: int | None
     store: FilePath | None
     no_store: bool
+    require_coverage: bool
     no_webhook: bool
 
 
@@ -119,6 +120,7 @@ class DiffOptions(ReadOptions, Reports, total=False):
     ignore: Names | None
     passthrough: Names | None
     rename: Mapping[str, str] | None
+    match_names: bool
     left_set: Mapping[str, str] | None
     right_set: Mapping[str, str] | None
     type: Mapping[str, str] | None

@@ -51,9 +51,11 @@ std::string Columns(const DiffResult& result) {
   std::vector<std::string> rows;
   for (const ColumnResult* column : ChangedColumns(result)) {
     std::vector<std::string> causes;
-    for (const CauseResult& cause : TellingCauses(*column))
-      causes.push_back(CausePhrase(cause, *column, result.spelling) +
-                       (cause.hint.empty() ? "" : " " + Code(Spell(cause.hint, result.spelling))));
+    for (const CauseResult& cause : TellingCauses(*column)) {
+      std::vector<std::string> hints = HintLines(cause, result.spelling);
+      for (std::string& hint : hints) hint = " " + Code(hint);
+      causes.push_back(CausePhrase(cause, *column, result.spelling) + Join(hints, " and"));
+    }
     for (const auto& change : TellingChanges(*column)) {
       const Both<std::string> shown = ShowChange(change.what, kValueWidth);
       causes.push_back(fmt::format("{} → {} ({})", Code(shown[kLeft]), Code(shown[kRight]),

@@ -143,6 +143,12 @@ std::span<const Frequent<Both<NamedValue>>> TellingChanges(const ColumnResult& c
 
 std::string CellsPhrase(uint64_t cells, bool estimated) { return (estimated ? "about " : "") + WithCommas(cells); }
 
+std::vector<std::string> HintLines(const CauseResult& cause, OptionSpelling spelling) {
+  if (cause.hint.empty()) return {};
+  std::string hint = Spell(cause.hint, spelling);
+  return spelling == OptionSpelling::kSuiteKeys ? Split(hint, '\n') : std::vector{std::move(hint)};
+}
+
 std::string CausePhrase(const CauseResult& cause, const ColumnResult& column, OptionSpelling spelling) {
   std::string phrase = Spell(cause.words, spelling);
   if (cause.cells != column.changed) phrase.insert(0, WithCommas(cause.cells) + " of them: ");

@@ -50,6 +50,8 @@ std::span<const Frequent<Both<NamedValue>>> TellingChanges(const ColumnResult& c
 std::string CellsPhrase(uint64_t cells, bool estimated);
 /// Describes a cause, as in "12 of them: became NULL", or "rounded to 2 places; try" if its flag is to follow.
 std::string CausePhrase(const CauseResult& cause, const ColumnResult& column, OptionSpelling spelling);
+/// Returns the hint of a cause: its flags as one line, or a line for each key of a suite.
+std::vector<std::string> HintLines(const CauseResult& cause, OptionSpelling spelling);
 /// Returns the changed columns, most changed first.
 std::vector<const ColumnResult*> ChangedColumns(const DiffResult& result);
 

@@ -58,7 +58,11 @@ std::vector<std::vector<Phrase>> Explanations(const ColumnResult& column, Option
   for (const CauseResult& cause : TellingCauses(column)) {
     std::vector<Phrase>& line = lines.emplace_back();
     for (std::string& word : Split(CausePhrase(cause, column, spelling), ' ')) line.push_back({{std::move(word)}});
-    if (!cause.hint.empty()) line.push_back({{Spell(cause.hint, spelling), Ink::kCyan}});
+    const size_t words = line.size();
+    for (std::string& hint : HintLines(cause, spelling)) {
+      if (line.size() > words) line.push_back({{"and"}});
+      line.push_back({{std::move(hint), Ink::kCyan}});
+    }
   }
   const auto times = [](const auto& frequent) {
     return Span{" (" + CellsPhrase(frequent.cells, frequent.estimated) + ")", Ink::kDim};

@@ -89,7 +89,7 @@ CauseResult ExplainCause(Cause cause, const CauseTally& tally, const std::string
       if (pair.reader(side).value_type().id >= TypeId::kJson) remedy.expressions[side].clear();
     }
     result.words = std::move(words);
-    result.hint = HintOf(remedy.SettingsFor({column, column}));
+    result.hint = HintOf(remedy.SettingsFor({column, column}), "\n");
     result.remedy = std::move(remedy);
     return result;
   };

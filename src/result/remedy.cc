@@ -53,9 +53,9 @@ std::vector<std::string> YamlLinesOf(const std::vector<Setting>& settings) {
   return lines;
 }
 
-Message HintOf(const std::vector<Setting>& settings) {
+Message HintOf(const std::vector<Setting>& settings, std::string_view between_keys) {
   return settings.empty() ? Message()
-                          : Message::FlagsOrYaml(ShellTextOf(settings), Join(YamlLinesOf(settings), " and "));
+                          : Message::FlagsOrYaml(ShellTextOf(settings), Join(YamlLinesOf(settings), between_keys));
 }
 
 Remedy Remedy::OnSide(Side side, std::string expression) {

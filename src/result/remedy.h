@@ -28,7 +28,7 @@ std::string ShellTextOf(const std::vector<Setting>& settings);
 /// Returns the settings as the keys of a check, each key on one line.
 std::vector<std::string> YamlLinesOf(const std::vector<Setting>& settings);
 /// Returns the settings as flags or as those keys, whichever the reader can paste.
-Message HintOf(const std::vector<Setting>& settings);
+Message HintOf(const std::vector<Setting>& settings, std::string_view between_keys = " and ");
 
 /// Describes the options under which a column's cells compare equal in spite of one cause.
 struct Remedy {

@@ -10,10 +10,10 @@ from contextlib import closing
 import duckdb
 import pytest
 import yaml
-from harness.console import BLOCK, run_steps
 
 from database_servers import start_mysql, start_postgres
 from harness.binary import ROOT, environment
+from harness.console import BLOCK, run_steps
 from harness.suites import run_suite
 
 

@@ -73,7 +73,7 @@ def test_a_check_s_own_rule_must_fit_and_overrides_the_default(tieout):
     )
     results = run_suite(tieout)
     assert results["users"]["actual_value"] == 1
-    assert "example" not in json.dumps(results)
+    assert ".example" not in json.dumps(results)
     assert 'no column "nope"' in results["orders"]["message"]
     suite(tieout, defaults, both("users"), both("orders", "tolerance: {_at: 1}, ignore: [_by, note]"))
     assert verdicts(run_suite(tieout)) == {"users": ("pass", "0"), "orders": ("pass", "0")}
@@ -129,6 +129,23 @@ def test_a_hint_in_a_suite_is_yaml_that_can_be_pasted(tieout):
         assert not re.search(r"--[a-z]", report)
     suite(tieout, "key: id", both("orders", ", ".join(hints)))
     assert run_suite(tieout)["orders"]["status"] == "pass"
+
+
+def test_a_hint_of_two_keys_is_yaml_too(tieout):
+    tieout.write("new/users.csv", "id,email\n1,ann@\n")
+    suite(tieout, "key: id", both("users"))
+    hint = run_suite(tieout)["users"]["diff"]["columns"]["email"]["causes"][0]["hint"]
+    assert list(yaml.safe_load(hint)) == ["set", "compare_set"]
+    suite(tieout, "key: id", both("users", hint.replace("\n", ", ")))
+    assert run_suite(tieout)["users"]["status"] == "pass"
+
+
+def test_a_row_rule_takes_a_shared_mask(tieout):
+    rule = "type: exists_in, field: email, compare_field: email"
+    suite(tieout, "mask: ['em*', note]", both("users", rule), both("orders"))
+    results = run_suite(tieout)
+    assert (results["users"]["status"], len(results["users"]["examples"])) == ("fail", 1)
+    assert ".example" not in json.dumps(results)
 
 
 def test_a_dry_run_checks_expressions(tieout):

@@ -48,7 +48,16 @@ function findings(column) {
     tally(cells, false, [
       message,
       (hint ?? flag) &&
-        h("span", "advice", partial ? "only in some rows; on those, try " : "try ", h("code", "", hint ?? flag)),
+        h(
+          "span",
+          "advice",
+          partial ? "only in some rows; on those, try " : "try ",
+          // A suite's hint has a line for each key, whereas a line break in a flag is part of a name.
+          ...(hint && hint !== flag ? hint.split("\n") : [flag]).flatMap((line, i) => [
+            i > 0 && " and ",
+            h("code", "", line),
+          ]),
+        ),
     ]),
   );
   if (unexplained > 0) causes.push(tally(unexplained, false, h("span", "muted", "no known cause")));

@@ -212,11 +212,13 @@ void Survey(const Both<Datasource>& sources, bool explains, Context& context, Ta
       spec.sides[given.setting.option.side.value_or(kLeft)].read.timezone = given.setting.value.text;
     spec = OpenTables(std::move(spec), own);
     for (const std::shared_ptr<Source>& table : spec.opened) {
-      for (const Field& field : table->fields()) {
-        survey.columns.insert(LooseName(field.name));
-        survey.has_times |= field.apparent_type().id == TypeId::kTimestamp;
-      }
+      for (const Field& field : table->fields()) survey.columns.insert(LooseName(field.name));
     }
+    // A zone cannot matter to a table whose times are on one side only, as in an audit column.
+    survey.has_times = std::ranges::all_of(spec.opened, [](const std::shared_ptr<Source>& table) {
+      return std::ranges::count(table->fields(), TypeId::kTimestamp,
+                                [](const Field& field) { return field.apparent_type().id; }) > 0;
+    });
     SurveyOpenTables(sources, explains, own, std::move(spec), survey);
   };
   RunJobs({{std::nullopt, work,

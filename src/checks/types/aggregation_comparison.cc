@@ -48,10 +48,13 @@ CheckResult Judge(const Task& task, const Node& check, std::string name, const B
   const bool has_null_or_nan =
       std::ranges::any_of(values, [](const Value& value) { return value.is_null() || value.number().is_nan(); });
   const PrintedRow figures = {ToNamedValue("value", first), ToNamedValue("compare_value", second)};
+  const auto name_of = [&](const CheckTable& table) {
+    return task.target.title() == task.reference.title() ? table.title() + " of " + table.source->name : table.title();
+  };
   const auto tell = [&](Side side, const CheckTable& table) {
-    if (!found[side]) return fmt::format("{} has no rows in this group", table.title());
+    if (!found[side]) return fmt::format("{} has no rows in this group", name_of(table));
     return fmt::format("{} is {} in {}", check[side == kLeft ? "expression" : "compare_expression"].text,
-                       figures[side].text.value_or("NULL"), table.title());
+                       figures[side].text.value_or("NULL"), name_of(table));
   };
   const std::string told = tell(kLeft, task.target) + ", and " + tell(kRight, task.reference);
   if (!has_null_or_nan && values[kLeft].kind() != values[kRight].kind())
