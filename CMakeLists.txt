@@ -60,7 +60,7 @@ target_link_libraries(
   tieout_dependencies
   INTERFACE fmt::fmt Threads::Threads Arrow::arrow_shared Parquet::parquet_shared hwy::hwy nlohmann_json::nlohmann_json
             PkgConfig::gmp PkgConfig::utf8proc PkgConfig::databases PkgConfig::formats PkgConfig::curl PkgConfig::crypto
-            ${ICONV_LIBRARY} simdjson::simdjson yaml-cpp::yaml-cpp ${RE2_LIBRARY})
+            ${ICONV_LIBRARY} simdjson::simdjson yaml-cpp::yaml-cpp ${RE2_LIBRARY} ${CMAKE_DL_LIBS})
 
 # The library has two parts. Rows pass through the hot one. The cold one runs once a table or a request, so there a
 # faster build is worth more than faster code.
@@ -138,6 +138,14 @@ if(TIEOUT_TESTS)
   # tests/faults preloads it into the tieout that it starts.
   add_library(tieout_fault_injector MODULE tests/faults/injector/failing_calls.cc tests/faults/injector/forking_main.cc)
   target_link_libraries(tieout_fault_injector PRIVATE ${CMAKE_DL_LIBS})
+  # tests/sources loads it in place of a warehouse's driver.
+  add_library(tieout_relay_driver MODULE tests/sources/relay_driver/relay_driver.cc)
+  target_link_libraries(tieout_relay_driver PRIVATE Arrow::arrow_shared)
+  target_include_directories(tieout_relay_driver SYSTEM PRIVATE ${databases_INCLUDE_DIRS})
+  target_compile_options(tieout_relay_driver PRIVATE -O0)
+  # tests/sources/test_odbc_vendors.py has it play the servers that cannot be installed.
+  add_library(tieout_scripted_driver MODULE tests/sources/scripted_driver.cc)
+  target_link_libraries(tieout_scripted_driver PRIVATE nlohmann_json::nlohmann_json)
 endif()
 if(TIEOUT_TESTS OR TIEOUT_FUZZ)
   add_subdirectory(fuzz)

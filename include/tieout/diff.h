@@ -71,6 +71,10 @@ struct DiffOptions {
   std::string write_accepted = {};
 
   bool match_names = false;
+
+  bool checksums = false;
+  /// This is a delay and perhaps a number of times, as in "5s,3". It is empty for no second look.
+  std::string recheck = {};
 };
 
 /// Compares the old table (left) with the new (right). Throws `Error` for bad options or input.

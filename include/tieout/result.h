@@ -32,6 +32,8 @@ struct RowCounts {
   uint64_t flagged = 0;
   /// These rows would be flagged, had they not been accepted.
   uint64_t accepted = 0;
+  /// These rows are among the equal ones, but differed until they were read again.
+  uint64_t settled = 0;
 };
 
 /// Counts the cells of one compared column over the paired rows. `equal` includes `tolerated` and `respelled`.

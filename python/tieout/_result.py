@@ -19,6 +19,8 @@ class RowCounts:
     flagged: int
     #: These rows would be flagged, had they not been accepted.
     accepted: int = 0
+    #: These rows are among the equal ones, but differed until they were read again.
+    settled: int = 0
 
 
 @dataclass(frozen=True)

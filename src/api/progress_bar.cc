@@ -28,6 +28,10 @@ std::string Describe(const Progress::Stage& stage) {
   if (stage.rows > 0)
     line += fmt::format("  {} rows  {:.1f} M/s", WithCommas(stage.rows),
                         static_cast<double>(stage.rows) / stage.seconds / 1e6);
+  if (stage.bytes > 0) {
+    line += fmt::format("  {}  {}/s", PrintSize(stage.bytes),
+                        PrintSize(static_cast<uint64_t>(static_cast<double>(stage.bytes) / stage.seconds)));
+  }
   if (done == 0) return line;
   const auto seconds = static_cast<uint64_t>(
       std::ceil(stage.seconds * static_cast<double>(stage.steps - done) / static_cast<double>(done)));

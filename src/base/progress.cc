@@ -10,6 +10,7 @@ void Progress::Begin(std::string name, uint64_t steps) {
   stages_.push_back({.name = std::move(name), .steps = steps});
   stage_began_ = std::chrono::steady_clock::now();
   rows_ = 0;
+  bytes_ = 0;
   steps_done_ = 0;
 }
 
@@ -34,6 +35,7 @@ void Progress::UpdateRunning(std::vector<Stage>& stages) const {
   if (stages.empty()) return;
   stages.back().seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - stage_began_).count();
   stages.back().rows = rows_;
+  stages.back().bytes = bytes_;
   stages.back().steps_done = steps_done_;
 }
 

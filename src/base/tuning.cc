@@ -39,6 +39,7 @@ Tuning Tuning::Parse(std::string_view text) {
       {"batch_rows", SetNumber(tuning.batch_rows, 1, 1 << 20)},
       {"split_size", SetNumber(tuning.split_size, 1, 1 << 30)},
       {"hash_bits", SetNumber(tuning.hash_bits, 0, 64)},
+      {"slow_fetch_seconds", SetNumber(tuning.slow_fetch_seconds, 0, 3600)},
       {"simd", [&](const std::string& name) { return !(tuning.simd = name).empty(); }},
       {"spill", SetFlag(tuning.spill)},
       {"same_bytes", SetFlag(tuning.same_bytes)},

@@ -8,7 +8,7 @@
 
 namespace tieout {
 
-/// Holds switches that force small inputs down the code paths made for large ones. None changes a result.
+/// Holds switches that force small inputs down the code paths made for large ones. None changes a count.
 struct Tuning {
   /// The default is small enough that a batch of a dozen columns stays in the second-level cache.
   size_t batch_rows = 2048;
@@ -22,6 +22,8 @@ struct Tuning {
   bool carry = false;
   bool same_bytes = true;
   bool page_kernels = true;
+  /// A fetch that takes this long brings advice on how to avoid it.
+  int slow_fetch_seconds = 30;
   // Where one of these is unset, the engine decides from the data.
   std::optional<bool> lock_step;
   std::optional<bool> raw_records;

@@ -7,6 +7,7 @@
 #include <memory>
 #include <new>
 
+#include "base/connection_string.h"
 #include "base/text.h"
 
 namespace tieout {
@@ -58,9 +59,12 @@ std::string MaskParameters(std::string_view text) {
 }  // namespace
 
 std::string SchemeOf(std::string_view text) {
+  if (IsOdbcLocation(text)) return "odbc";
   const size_t end = text.find("://");
-  const auto fits = [](char c) { return IsLetterOrDigit(c) || c == '+'; };
-  return end != kNowhere && std::ranges::all_of(text.substr(0, end), fits) ? AsciiLower(text.substr(0, end)) : "";
+  const auto fits = [](char c) { return IsLetterOrDigit(c) || c == '_'; };
+  const std::vector<std::string> parts = Split(text.substr(0, end == kNowhere ? 0 : end), '+');
+  const auto is_name = [&](const std::string& part) { return std::ranges::all_of(part, fits); };
+  return !parts.empty() && std::ranges::all_of(parts, is_name) ? AsciiLower(parts[0]) : "";
 }
 
 // libcurl's `curl_url` cannot do this, because it refuses addresses that database clients accept: a user without a host
@@ -68,7 +72,7 @@ std::string SchemeOf(std::string_view text) {
 Url Url::Parse(std::string_view text) {
   Url url;
   url.scheme = SchemeOf(text);
-  text.remove_prefix(url.scheme.size() + 3);
+  text.remove_prefix(text.find("://") + 3);
   for (const std::string& whole : Split(CutAfter(text, '?').value_or(""), '&')) {
     std::string_view name = whole;
     const std::string_view value = CutAfter(name, '=').value_or("");
@@ -127,6 +131,7 @@ bool NamesASecret(std::string_view name) {
 // Masking does not use `curl_url`, which gives no parts of a URL that it refuses. Malformed URLs are the ones that
 // error messages quote most, and their passwords must be hidden too.
 std::string MaskUrl(std::string_view url) {
+  if (IsOdbcLocation(url)) return MaskConnectionString(url);
   const size_t scheme_end = url.find("://");
   if (scheme_end == kNowhere) return std::string(url);
   const std::string_view scheme = url.substr(0, scheme_end + 3);
@@ -137,8 +142,9 @@ std::string MaskUrl(std::string_view url) {
 }
 
 std::string MaskUrlsIn(std::string_view text) {
-  std::vector<std::string> words = Split(text, ' ');
+  std::vector<std::string> words = Split(MaskConnectionStringsIn(text), ' ');
   for (std::string& word : words) {
+    if (IsOdbcLocation(word)) continue;
     const bool has_colon = word.ends_with(':');
     word = MaskUrl(word);
     if (has_colon && !word.ends_with(':')) word += ':';

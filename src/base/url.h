@@ -26,7 +26,8 @@ struct Url {
   std::string ToString() const;
 };
 
-/// Returns the scheme in lower case, or an empty string if the text does not begin with `scheme://`.
+/// Returns the scheme in lower case, or an empty string if the text begins with neither `scheme://` nor `odbc:`. The
+/// name of a driver, which SQLAlchemy's URLs add as in `mysql+pymysql://`, is left out.
 std::string SchemeOf(std::string_view text);
 /// Decodes `%XX` escapes. A `%` that begins no valid escape is kept as it is.
 std::string PercentDecode(std::string_view text);
@@ -35,7 +36,8 @@ std::string PercentEncode(std::string_view text);
 
 /// Returns whether an option's name suggests a password, a token or a key.
 bool NamesASecret(std::string_view name);
-/// Replaces the password and the secret parameters of one URL with `***`, however badly the URL is escaped.
+/// Replaces the password and the secret parameters of one URL with `***`, however badly the URL is escaped. It also
+/// takes an `odbc:` location.
 std::string MaskUrl(std::string_view url);
 /// Applies `MaskUrl` to each URL in a message.
 std::string MaskUrlsIn(std::string_view text);

@@ -101,8 +101,9 @@ std::vector<SharedRule> SharedRulesIn(const Node& definition, bool all) {
   std::vector<SharedRule> rules;
   for (const Node& member : definition.children) {
     if (!member || member.is_true() || member.is_false() ||
-        !Among(member.key, {"where", "fields", "ignore", "passthrough", "rename", "set", "compare_set", "types",
-                            "tolerance", "ignore_whitespace", "ignore_case", "ignore_unicode_form", "by", "mask"}))
+        !Among(member.key,
+               {"where", "fields", "ignore", "passthrough", "rename", "set", "compare_set", "types", "tolerance",
+                "ignore_whitespace", "ignore_case", "ignore_unicode_form", "by", "mask", "recheck"}))
       continue;
     for (const Node& item : member.kind == Node::Kind::kText ? std::span(&member, 1) : std::span(member.children)) {
       const std::string& column = member.kind == Node::Kind::kMap ? item.key : item.text;

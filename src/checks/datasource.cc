@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/connection_string.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/url.h"
@@ -31,21 +32,56 @@ std::string ServerUrl(const Node& node) {
   return url.ToString();
 }
 
+/// Returns the datasource's `uri`, with the attributes that `user`, `password` and `options` give.
+std::string OdbcAddress(const Node& node) {
+  ConnectionString address = ConnectionString::Parse(node["uri"] ? node["uri"].text : "odbc:");
+  if (node["user"]) address.Set("UID", node["user"].text);
+  if (node["password"]) address.Set("PWD", node["password"].text);
+  for (const ColumnSetting& option : node["options"].pairs()) address.Set(option.column, option.text);
+  return address.address;
+}
+
+void CheckOdbcKeys(const Node& node, Problems& problems) {
+  for (const char* key : {"host", "port", "db_name"}) {
+    if (node[key])
+      problems.Add(node[key], fmt::format("drivers differ in their name for {}, so give it in uri or options", key));
+  }
+  const Node& uri = node["uri"];
+  if (!uri && !node["options"]) problems.Add(node, "an odbc datasource needs uri, such as odbc:DSN=name");
+  if (!uri || uri.text.starts_with("{{")) return;
+  if (!IsOdbcLocation(uri.text)) {
+    problems.Add(uri, "the uri of an odbc datasource is odbc: and a connection string, such as odbc:DSN=name");
+  } else if (const ConnectionString parsed = ConnectionString::Parse(uri.text); !parsed.fault.empty()) {
+    problems.Add(uri, parsed.fault);
+  } else if (parsed.address != uri.text) {
+    problems.Add(uri, "a uri names no table, so it has no #; put a value that holds one in braces");
+  }
+}
+
+void CheckUrl(const Node& uri, const std::string& type, Problems& problems) {
+  const std::string scheme = SchemeOf(uri.text);
+  if (!uri.text.starts_with("{{") && scheme != type &&
+      !Among(type + ":" + scheme, {"postgresql:postgres", "mysql:mariadb"}))
+    problems.Add(uri, fmt::format("the uri of a {0} datasource begins with {0}://", type));
+  if (uri.text.find('#') != std::string::npos)
+    problems.Add(uri, "a uri names no table, so it has no #; in a password, write it as %23 or use the password key");
+}
+
 }  // namespace
 
 const Keys& Datasource::keys() {
   static const Keys kKeys = {
       Key{"name", kText, "what checks call it"}.Required(),
       Key{"type", kText, "its kind"}.Required().OneOf(
-          {"files", "postgresql", "mysql", "sqlite", "duckdb", "adbc", "snowflake", "databricks", "bigquery"}),
+          {"files", "postgresql", "mysql", "sqlite", "duckdb", "odbc", "adbc", "snowflake", "databricks", "bigquery"}),
       {"path", kText, "a folder, an s3:// prefix, or a SQLite or DuckDB file; relative to this file"},
-      {"uri", kText, "a server's URL, as tieout diff takes it but without #TABLE"},
+      {"uri", kText, "a server's URL or odbc: connection string, as tieout diff takes it but without #TABLE"},
       {"host", kText, "in place of the uri's; for adbc the driver"},
       {"port", kCount, "in place of the uri's"},
       {"db_name", kText, "in place of the uri's"},
       {"user", kText, "in place of the uri's"},
       {"password", kText, "in place of the uri's; best given as {{ VARIABLE }}"},
-      {"options", kPairs, "further parameters of the URL, such as sslmode"},
+      {"options", kPairs, "further parameters of the uri, such as sslmode"},
       ReadKey("read", "how to read its files"),
   };
   return kKeys;
@@ -64,20 +100,18 @@ std::optional<Datasource> Datasource::Parse(const Node& node, const std::filesys
   }
   const std::string scheme = SchemeOf(node["uri"].text);
   if (is_local && source.address.empty()) problems.Add(node, fmt::format("a {} datasource needs path", source.type));
-  if (!is_local && node["uri"] && !node["uri"].text.starts_with("{{") && scheme != source.type &&
-      !Among(source.type + ":" + scheme, {"postgresql:postgres", "mysql:mariadb"})) {
-    problems.Add(node["uri"], fmt::format("the uri of a {0} datasource begins with {0}://", source.type));
+  if (source.type == "odbc") {
+    CheckOdbcKeys(node, problems);
+  } else if (!is_local && node["uri"]) {
+    CheckUrl(node["uri"], source.type, problems);
   }
-  if (node["uri"].text.find('#') != std::string::npos)
-    problems.Add(node["uri"],
-                 "a uri names no table, so it has no #; in a password, write it as %23 or use the password key");
   try {
     ApplyRead(node["read"], source.read);
   } catch (const Error& error) {
     problems.Add(node["read"], Explain(error, OptionSpelling::kSuiteKeys));
   }
   if (problems.count() > before || (!is_local && node["uri"] && scheme.empty())) return std::nullopt;
-  if (!is_local) source.address = ServerUrl(node);
+  if (!is_local) source.address = source.type == "odbc" ? OdbcAddress(node) : ServerUrl(node);
   if (is_local && SchemeOf(source.address).empty()) source.address = (folder / source.address).lexically_normal();
   return source;
 }

@@ -60,9 +60,9 @@ std::vector<CheckResult> RulesThatFitNothing(const std::vector<const Check*>& ch
       fits |= rule.is_default && !judges_defaults;
       for (const CheckResult& result : results) {
         // A table that could not be compared might have had the column.
-        if (result.check == check->name)
-          fits |= result.diff ? std::ranges::count(result.diff->skipped_rules, rule.name) == 0
-                              : result.outcome == Outcome::kError;
+        if (result.check != check->name) continue;
+        const auto skipped = result.diff ? result.diff->skipped_rules : result.skipped_rules;
+        fits |= skipped ? std::ranges::count(*skipped, rule.name) == 0 : result.outcome == Outcome::kError;
       }
     }
   }

@@ -45,15 +45,18 @@ Aggregated TableQuery::RunInDatabase(const std::vector<Formula>& measures,
   std::vector<std::string> places;
   for (const Formula& grouping : groupings) {
     selected.push_back(fmt::format("{} AS tieout_{}", grouping.text, selected.size()));
-    places.push_back(std::to_string(selected.size()));
+    places.push_back(database_->dialect().groups_by_position ? std::to_string(selected.size()) : grouping.text);
   }
   for (const Formula& measure : measures)
     selected.push_back(fmt::format("{} AS tieout_{}", measure.text, selected.size()));
-  std::string sql = fmt::format("SELECT {} FROM {}", Join(selected), database_->Relation(table_->dataset));
+  const std::string& dataset = table_->dataset;
+  const std::string relation =
+      database_->Relation(IsQuery(dataset) ? dataset : database_->dialect().FoldTableName(dataset));
+  std::string sql = fmt::format("{} FROM {}", Join(selected), relation);
   if (!table_->filter.empty()) sql += fmt::format(" WHERE {}\n", table_->filter);
   if (!groupings.empty()) sql += " GROUP BY " + Join(places);
   // Without a limit, a measure that is not an aggregate would fetch the whole table.
-  sql += fmt::format(" LIMIT {}", groupings.empty() ? 2 : kMostGroups + 1);
+  sql = database_->dialect().SelectFirst(groupings.empty() ? 2 : kMostGroups + 1, sql);
 
   const std::string name = fmt::format("{} in {}", table_->title(), table_->source->name);
   std::unique_ptr<Source> source;

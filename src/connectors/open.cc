@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/connection_string.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -13,6 +14,7 @@
 #include "connectors/formats/text/type_inference.h"
 #include "connectors/sql/adbc/adbc.h"
 #include "connectors/sql/mysql/mysql.h"
+#include "connectors/sql/odbc/odbc.h"
 #include "connectors/sql/postgres/postgres.h"
 #include "connectors/sql/sqlite/sqlite.h"
 #include "values/notation.h"
@@ -43,6 +45,11 @@ std::unique_ptr<Source> OpenTable(const std::string& address, const std::string&
 }
 
 std::unique_ptr<Source> OpenServerTable(const std::string& location, Context& context) {
+  if (IsOdbcLocation(location)) {
+    const ConnectionString parsed = ConnectionString::Parse(location);
+    if (!parsed.fault.empty()) Fail("{}: {}", MaskUrl(location), parsed.fault);
+    return OpenTable(parsed.address, parsed.table, context);
+  }
   const size_t mark = std::min(location.find('#'), location.size());
   const std::string address = location.substr(0, mark);
   const std::string table = location.substr(std::min(mark + 1, location.size()));
@@ -66,10 +73,11 @@ std::shared_ptr<Database> OpenDatabase(const std::string& address, Context& cont
   const std::string scheme = SchemeOf(address);
   if (scheme == "postgresql" || scheme == "postgres") return ConnectPostgres(address, context);
   if (scheme == "mysql" || scheme == "mariadb") return ConnectMysql(address, context);
+  if (scheme == "odbc") return ConnectOdbc(address, context);
   if (scheme == "adbc" || scheme == "snowflake" || scheme == "databricks" || scheme == "bigquery")
     return ConnectAdbc(address, context);
   if (!scheme.empty()) {
-    const std::vector<std::string> schemes = {"postgresql", "mysql",      "mariadb",  "adbc",
+    const std::vector<std::string> schemes = {"postgresql", "mysql",      "mariadb",  "odbc", "adbc",
                                               "snowflake",  "databricks", "bigquery", "s3"};
     Fail("{}: no kind of source \"{}\"; {}", MaskUrl(address), scheme, Suggest(scheme, schemes));
   }

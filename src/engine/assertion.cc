@@ -100,11 +100,13 @@ Places PlacesByName(const std::vector<Field>& fields) {
 class Assertion {
  public:
   Assertion(const Both<Table>& tables, const TableDiffOptions& options, Context& context)
-      : tables_(&tables), options_(options), context_(&context), sources_(OpenBoth(tables, context)) {}
+      : tables_(&tables), options_(options), context_(&context) {
+    std::ranges::move(OpenBoth(tables, context), sources_.begin());
+  }
 
   std::vector<std::string> Run() {
     FetchBoth({sources_[kLeft].get(), sources_[kRight].get()},
-              {AllColumns(*sources_[kLeft]), AllColumns(*sources_[kRight])}, *context_);
+              {FetchRequest{AllColumns(*sources_[kLeft])}, FetchRequest{AllColumns(*sources_[kRight])}}, *context_);
     const Both<uint64_t> sizes = {CountRows(*sources_[kLeft], *context_).back(),
                                   CountRows(*sources_[kRight], *context_).back()};
     if (sizes[kLeft] != sizes[kRight])
@@ -113,7 +115,7 @@ class Assertion {
     CompareSchemas();
     if (lines_.size() < options_.max_diffs && (lines_.size() == before_schema || options_.keep_going))
       CompareValues(std::min(sizes[kLeft], sizes[kRight]));
-    for (const std::unique_ptr<Source>& source : sources_) {
+    for (const std::shared_ptr<Source>& source : sources_) {
       for (Note& note : source->Finish()) context_->progress().Remark(std::move(note.message));
     }
     lines_.resize(std::min(lines_.size(), options_.max_diffs));
@@ -199,7 +201,7 @@ class Assertion {
   const Both<Table>* tables_;
   TableDiffOptions options_;
   Context* context_;
-  Both<std::unique_ptr<Source>> sources_;
+  Both<std::shared_ptr<Source>> sources_;
   std::vector<SharedColumn> watched_;
   std::vector<std::string> lines_;
 };

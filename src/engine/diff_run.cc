@@ -1,6 +1,7 @@
 #include "engine/diff_run.h"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 #include "action/accepted/acceptance.h"
@@ -12,8 +13,10 @@
 #include "advice/spelling_hints.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "checksum/checksum_sieve.h"
 #include "engine/column_listing.h"
 #include "engine/diff.h"
+#include "engine/recheck.h"
 #include "match/matcher.h"
 #include "sieve/sieve.h"
 #include "source/empty_as_null.h"
@@ -70,15 +73,25 @@ void DiffRun::Start(std::vector<RowObserver*> observers) {
   if (spec_.script_sink) observers_.push_back((repair_ = std::make_unique<Repair>(spec_, inputs_)).get());
   const std::optional<Side> repaired = repair_ ? std::optional(repair_->fixed_side()) : std::nullopt;
   const std::vector<size_t> key = ChooseKey();
-  plan_ = inputs_.AsOptionError([&] { return Plan::Make(roles_, computed_, key, spec_, checked_, repaired); });
+  const auto make_plan = [&] {
+    plan_ = inputs_.AsOptionError([&] { return Plan::Make(roles_, computed_, key, spec_, checked_, repaired); });
+  };
+  make_plan();
   for (size_t pair = 0; pair < plan_.pairing.compared_end; ++pair) {
     RefuseOpenDates(plan_.pairing.pairs[pair], plan_.pairing.name(pair), inputs_.transformed_sources(),
                     {plan_.pairing.slots[kLeft][pair].field, plan_.pairing.slots[kRight][pair].field});
   }
   if (Acceptance::IsAskedFor(spec_))
     acceptance_ = std::make_unique<Acceptance>(spec_, plan_.pairing, inputs_.now, *context_);
-  if (!readable_) Fetch(key);
+  if (!readable_) PlanFetch(key);
+  // What a run writes out must keep its types whatever the values, and rows that are read later must match the first.
+  const bool may_retype = observers_.empty() && !acceptance_ && !spec_.verify && !spec_.checksums &&
+                          checked_.rechecks == 0 && std::ranges::any_of(inputs_.transformed, &Source::NeedsFetch);
+  for (FetchRequest& fetch : fetches_) fetch.retypable = may_retype ? fetch.columns : std::vector<int>();
+  FetchRows();
+  if (may_retype) make_plan();
   AdaptSources();
+  if (checked_.rechecks > 0) Recheck();
   const size_t viewer_samples =
       std::min(spec_.viewer_samples, AffordableViewerSamples(context_->memory_limit(), plan_.pairing.pairs.size()));
   collector_.emplace(
@@ -102,11 +115,14 @@ size_t DiffRun::HeadRows() const {
 
 void DiffRun::CompareRows() {
   RowStore store(pairing(), *context_, tables().EstimateRows());
-  Sieve(tables(), spec_.verify || collector_->needs_every_row(), store, *collector_, *context_);
+  Sieve(tables(), spec_.verify || collector_->needs_every_row() || identical_pairs_.has_value(), store, *collector_,
+        *context_);
   MatchRows(pairing(), store, *collector_, *context_);
+  collector_->AddIdentical(0, identical_pairs_.value_or(0));
   if (BreakdownCounter* breakdown = collector_->breakdown()) {
     const Side side = breakdown->side();
-    ScanTable("count groups", *inputs_.compared[side], {pairing().slots[side][breakdown->pair()].field}, *context_,
+    ScanTable("count groups", grouped_ ? *grouped_ : *inputs_.compared[side],
+              {pairing().slots[side][breakdown->pair()].field}, *context_,
               [&](size_t worker, const Batch& batch) { breakdown->AddRows(worker, batch.columns[0]); });
   }
   has_compared_ = true;
@@ -116,6 +132,10 @@ void DiffRun::Count() {
   context_->progress().Begin("summarize", 0);
   std::ranges::move(plan_.notes, std::back_inserter(result_.notes));
   collector_->Finish(result_);
+  if (equal_at_first_) {
+    const uint64_t before = *equal_at_first_ + identical_pairs_.value_or(0);
+    result_.rows.settled = std::max(result_.rows.equal, before) - before;
+  }
   if (acceptance_)
     acceptance_->Report(std::max({spec_.samples, spec_.viewer_samples, spec_.is_from_suite ? kSignedOffRows : 0}),
                         result_);
@@ -144,6 +164,11 @@ DiffResult DiffRun::Finish() {
   for (const Side side : kSides) {
     for (Note& note : inputs_.compared[side]->Finish()) result_.notes.push_back(ForSide(std::move(note), side));
   }
+  if (ChecksumsWouldHelp()) {
+    result_.notes.push_back(MakeNote(
+        "slow_fetch", Message::Format("most of the time went to fetching equal rows; {} leaves them in the database",
+                                      "checksums"_option)));
+  }
   std::ranges::move(NoteNotations(plan_.pairing, inputs_.transformed_sources()), std::back_inserter(result_.notes));
   std::ranges::move(HintAtSpellings(result_, inputs_.transformed_sources()), std::back_inserter(result_.notes));
   Close();
@@ -152,7 +177,8 @@ DiffResult DiffRun::Finish() {
 
 void DiffRun::Close() {
   for (const Side side : kSides) {
-    if (has_compared_) CheckNoRowIsLost(*inputs_.compared[side], result_.sides[side]);
+    if (has_compared_ && !identical_pairs_ && !equal_at_first_)
+      CheckNoRowIsLost(*inputs_.compared[side], result_.sides[side]);
   }
   for (RowObserver* observer : observers_) observer->End();
   if (acceptance_) acceptance_->Write();
@@ -174,7 +200,9 @@ std::vector<size_t> DiffRun::ChooseKey() {
                                               KeyFlag(mapping_, key), inputs_.transformed[side]->name())));
     return key;
   }
-  Fetch(roles_.KeyCandidates());
+  PlanFetch(roles_.KeyCandidates());
+  FetchBoth(inputs_.transformed_sources(), fetches_, *context_);
+  has_searched_key_ = true;
   key = FindKey(roles_, inputs_.transformed_sources(), *context_);
   if (key.empty()) {
     throw NoKeyFound(
@@ -191,7 +219,7 @@ std::vector<size_t> DiffRun::ChooseKey() {
 void DiffRun::AdaptSources() {
   ReadEmptyAsNull(inputs_.compared, {ComparedFields(kLeft), ComparedFields(kRight)});
   if (checked_.matching != Matching::kByPosition) return;
-  for (std::unique_ptr<Source>& source : inputs_.compared) source = NumberRows(std::move(source), *context_);
+  for (std::shared_ptr<Source>& source : inputs_.compared) source = NumberRows(std::move(source), *context_);
 }
 
 /// Returns a side's compared fields, including the keys but not the row number.
@@ -201,8 +229,8 @@ std::vector<int> DiffRun::ComparedFields(Side side) const {
   return fields;
 }
 
-/// Fetches only the columns that the run can use, which matters for sources such as databases.
-void DiffRun::Fetch(const std::vector<size_t>& also) {
+/// Asks only for the columns that the run can use, which matters for sources such as databases.
+void DiffRun::PlanFetch(const std::vector<size_t>& also) {
   Both<std::vector<int>> columns;
   for (size_t entry = 0; entry < mapping_.entries().size(); ++entry) {
     const bool is_used = roles_.counts(entry) || roles_.is_passthrough(entry) || std::ranges::count(also, entry) > 0 ||
@@ -221,12 +249,99 @@ void DiffRun::Fetch(const std::vector<size_t>& also) {
     std::ranges::copy(computed_.FieldsOn(side), std::back_inserter(columns[side]));
     std::ranges::sort(columns[side]);
   }
-  // A repair needs the columns that are not compared too, for the rows that it inserts.
-  const Both<Source*> sources = inputs_.transformed_sources();
-  FetchBoth(sources,
-            repair_ ? Both<std::vector<int>>{AllColumns(*sources[kLeft]), AllColumns(*sources[kRight])} : columns,
-            *context_);
+  for (const Side side : kSides) {
+    TransformedSource& source = *inputs_.transformed[side];
+    const auto is_key = [&](int field) {
+      return spec_.key.size() == also.size() &&
+             std::ranges::any_of(also, [&](size_t entry) { return mapping_.entries()[entry].fields[side] == field; });
+    };
+    // A repair needs the columns that are not compared too, for the rows that it inserts. It also looks among the
+    // excluded rows for partners, unless the filter reads only the key.
+    const bool may_hide_partners = repair_ && !source.FilteredColumns().empty() &&
+                                   (!std::ranges::all_of(source.FilteredColumns(), is_key) ||
+                                    !spec_.sides[Other(repair_->fixed_side())].set.empty());
+    fetches_[side] = {.columns = repair_ ? AllColumns(source) : columns[side],
+                      .needs_every_row = may_hide_partners || checked_.matching == Matching::kByPosition,
+                      .counts_rows_left = true};
+  }
   readable_ = std::move(columns);
+}
+
+std::optional<Message> DiffRun::ObstacleToChecksums() const {
+  const auto has_server = [](Source* source) { return source->remote() != nullptr; };
+  if (std::ranges::none_of(inputs_.transformed, has_server)) {
+    return has_searched_key_ ? Message::Format("{} auto needs every row to find a key; name the key", "key"_option)
+                             : Message::Format("neither side is in a database that can hash its rows");
+  }
+  for (const auto& [is_given, option] :
+       {std::pair(spec_.verify, "verify"_option), std::pair(spec_.profile, "profile"_option),
+        std::pair(spec_.explain, "explain"_option), std::pair(spec_.by_position, "by-position"_option),
+        std::pair(!spec_.sides[kLeft].set.empty(), "set"_option.On(kLeft)),
+        std::pair(!spec_.sides[kRight].set.empty(), "set"_option.On(kRight)),
+        std::pair(computed_.by.has_value() || (spec_.by && checked_.rechecks > 0), "by"_option),
+        std::pair(fetches_[kLeft].needs_every_row, "sql"_option)}) {
+    if (is_given) return Message::Format("{} needs the equal rows too", option);
+  }
+  return std::nullopt;
+}
+
+bool DiffRun::ChecksumsWouldHelp() const {
+  return was_fetch_slow_ && result_.rows.changed + result_.rows.added + result_.rows.removed < result_.rows.equal / 20;
+}
+
+void DiffRun::FetchRows() {
+  const std::optional<Message> obstacle = ObstacleToChecksums();
+  if (spec_.checksums && obstacle) result_.notes.push_back(ChecksumsPassedOver(*obstacle));
+  if (spec_.checksums && !obstacle && SieveInDatabases()) return;
+  const auto start = std::chrono::steady_clock::now();
+  FetchBoth(inputs_.transformed_sources(), fetches_, *context_);
+  was_fetch_slow_ =
+      !spec_.checksums && !obstacle &&
+      std::chrono::steady_clock::now() - start >= std::chrono::seconds(context_->tuning().slow_fetch_seconds);
+}
+
+bool DiffRun::SieveInDatabases() {
+  std::optional<SievedRows> sieved = SieveByChecksums({.inputs = &inputs_,
+                                                       .pairing = &plan_.pairing,
+                                                       .fetches = fetches_,
+                                                       .head_rows = HeadRows(),
+                                                       .whole_pair = plan_.by,
+                                                       .whole_side = computed_.by_side},
+                                                      result_.notes, *context_);
+  if (!sieved) return false;
+  identical_pairs_ = sieved->identical_pairs;
+  if (plan_.by) {
+    Both<std::shared_ptr<Source>> whole = inputs_.compared;
+    if (sieved->whole_column) whole[computed_.by_side] = std::move(sieved->whole_column);
+    ReadEmptyAsNull(whole, {ComparedFields(kLeft), ComparedFields(kRight)});
+    grouped_ = whole[computed_.by_side];
+  }
+  for (const Side side : kSides)
+    inputs_.compared[side] = SpliceRows(inputs_.compared[side], std::move(sieved->suspects[side]));
+  return true;
+}
+
+void DiffRun::Recheck() {
+  const FreshLook look = [&](const DifferingKeys& keys) {
+    DiffSpec again = ReopenTables(spec_, *context_);
+    again.now = inputs_.now;
+    Inputs fresh = Inputs::Of(again, checked_, *context_);
+    ComputedColumns::AddTo(fresh, roles_, again);
+    Both<FetchRequest> fetches;
+    for (const Side side : kSides) {
+      fetches[side] = {.columns = fetches_[side].columns,
+                       .condition = keys.ConditionOn(*fresh.transformed[side], side),
+                       .is_masked = !inputs_.masked[kLeft].empty() || !inputs_.masked[kRight].empty()};
+    }
+    FetchBoth(fresh.transformed_sources(), fetches, *context_);
+    ReadEmptyAsNull(fresh.compared, {ComparedFields(kLeft), ComparedFields(kRight)});
+    return fresh;
+  };
+  equal_at_first_ = RecheckDifferingKeys(inputs_, plan_.pairing, checked_, look, *context_);
+  if (equal_at_first_) return;
+  result_.notes.push_back(
+      MakeNote("not_rechecked", Message::Format("{} read nothing again, because more keys differ than fit in {}",
+                                                "recheck"_option, "memory-limit"_option)));
 }
 
 void DiffRun::RefuseRepeatedKeys() const {

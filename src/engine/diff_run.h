@@ -48,7 +48,13 @@ class DiffRun {
 
  private:
   std::vector<size_t> ChooseKey();
-  void Fetch(const std::vector<size_t>& also);
+  void PlanFetch(const std::vector<size_t>& also);
+  void FetchRows();
+  std::optional<Message> ObstacleToChecksums() const;
+  bool ChecksumsWouldHelp() const;
+  /// Returns false if every row must be fetched after all.
+  bool SieveInDatabases();
+  void Recheck();
   void AdaptSources();
   void Count();
   void Close();
@@ -70,6 +76,14 @@ class DiffRun {
   bool has_compared_ = false;
   /// The fields that can be read, once the sources have been fetched.
   std::optional<Both<std::vector<int>>> readable_;
+  Both<FetchRequest> fetches_;
+  bool has_searched_key_ = false;
+  bool was_fetch_slow_ = false;
+  /// This is set if checksums have taken pairs out of the compared sources. `grouped_` then has all rows for `--by`.
+  std::optional<uint64_t> identical_pairs_;
+  std::shared_ptr<Source> grouped_;
+  /// If rows were read again, this many of the compared pairs were equal before.
+  std::optional<uint64_t> equal_at_first_;
   Plan plan_;
   std::unique_ptr<Repair> repair_;
   std::unique_ptr<Acceptance> acceptance_;

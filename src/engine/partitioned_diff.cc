@@ -34,6 +34,8 @@ PartitionedDiff::PartitionedDiff(const DiffSpec& spec, std::vector<std::string> 
     throw OptionError(Message::Format("{}, {} and {} do not run on a cluster; use tieout.diff", "sql"_option,
                                       "accepted"_option, "write-accepted"_option));
   }
+  if (!spec.recheck.empty())
+    throw OptionError(Message::Format("{} does not run on a cluster; use tieout.diff", "recheck"_option));
   if (spec.by_position)
     throw OptionError(Message::Format("{} needs rows in an order, which a cluster lacks; give {}", "by-position"_option,
                                       "key"_option));

@@ -48,6 +48,13 @@ class Junction final : public Predicate {
     return possible;
   }
 
+  RowCondition ConditionFor(bool truth) const override {
+    std::vector<RowCondition> parts;
+    for (const NodePtr& child : children()) parts.push_back(child->ConditionFor(truth));
+    return truth == (Settling == Truth::kTrue) ? RowCondition::AnyOf(std::move(parts))
+                                               : RowCondition::AllOf(std::move(parts));
+  }
+
  private:
   static Truth Combine(Truth a, Truth b) { return Settling == Truth::kFalse ? std::min(a, b) : std::max(a, b); }
 };
@@ -67,6 +74,22 @@ class Not final : public Predicate {
     for (const Truth truth : kTruths) possible |= (inner & Only(truth)) != 0 ? Only(Opposite(truth)) : 0;
     return possible;
   }
+
+  RowCondition ConditionFor(bool truth) const override { return children()[0]->ConditionFor(!truth); }
+};
+
+class Restated final : public Predicate {
+ public:
+  Restated(const NodePtr& test, NodePtr plainer) : Predicate({test}, test->offset()), plainer_(std::move(plainer)) {}
+
+  void Test(const ExpressionInput& input, Rows rows, Truths& out) const override {
+    children()[0]->Test(input, rows, out);
+  }
+  TruthSet Possible(const BoundsOfColumn& bounds) const override { return children()[0]->Possible(bounds); }
+  RowCondition ConditionFor(bool truth) const override { return plainer_->ConditionFor(truth); }
+
+ private:
+  NodePtr plainer_;
 };
 
 /// This is the base of nodes whose value is that of one of their children. The last child gives the type.
@@ -123,6 +146,10 @@ NodePtr MakeOr(Nodes operands, size_t offset) {
 }
 
 NodePtr MakeNot(NodePtr operand, size_t offset) { return std::make_shared<Not>(Nodes{std::move(operand)}, offset); }
+
+NodePtr MakeRestated(const NodePtr& test, NodePtr plainer) {
+  return std::make_shared<Restated>(test, std::move(plainer));
+}
 
 NodePtr MakeCase(const Nodes& parts, std::optional<Type> inferred, size_t offset) {
   return std::make_shared<Case>(parts, std::move(inferred), offset);

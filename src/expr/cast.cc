@@ -168,6 +168,11 @@ class Cast final : public Node {
     return view;
   }
 
+  std::optional<ColumnTrace> Trace() const override {
+    const std::optional<ColumnTrace> trace = misfit_ == Misfit::kFail ? children()[0]->Trace() : std::nullopt;
+    return trace ? trace->AfterCast(type(), zone_) : std::nullopt;
+  }
+
  private:
   [[noreturn]] void Refuse(const Scalar& value) const {
     const Type& from = children()[0]->type();

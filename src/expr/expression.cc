@@ -101,6 +101,8 @@ bool Expression::MayHold(const BoundsOfColumn& bounds) const {
   return (root_->Possible(bounds) & expr::Only(expr::Truth::kTrue)) != 0;
 }
 
+RowCondition Expression::AsCondition() const { return root_->ConditionFor(true); }
+
 Column Expression::Compute(const ExpressionInput& input) const {
   if (is_copy_) return *input.columns[static_cast<size_t>(columns()[0])];
   RowList rows(input.rows);

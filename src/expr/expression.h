@@ -9,6 +9,7 @@
 #include "base/message.h"
 #include "expr/input.h"
 #include "values/column.h"
+#include "values/row_condition.h"
 #include "values/time_zone.h"
 #include "values/type.h"
 
@@ -55,6 +56,8 @@ class Expression {
   void Narrow(const ExpressionInput& input, RowList& rows) const;
   /// Returns false only if this filter is true for no row within the bounds.
   bool MayHold(const BoundsOfColumn& bounds) const;
+  /// Returns a condition that holds for every row that this filter keeps.
+  RowCondition AsCondition() const;
 
   /// Returns a nameless field that describes the column that `Compute` returns. It does not apply to filters.
   const Field& field() const { return field_; }

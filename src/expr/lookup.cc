@@ -84,6 +84,25 @@ class LookupNode final : public Predicate {
     return possible;
   }
 
+  RowCondition ConditionFor(bool truth) const override {
+    const std::optional<ColumnTrace> trace = children()[0]->Trace();
+    if (!trace) return RowCondition::Unknown();
+    const Type& type = children()[0]->type();
+    const Truth wanted = truth ? Truth::kTrue : Truth::kFalse;
+    const Truths& regions = lookup_.regions;
+    std::vector<RowCondition::Range> ranges;
+    for (size_t region = 0; region < regions.size(); ++region) {
+      if (regions[region] != wanted) continue;
+      const auto bound = [&](size_t constant) {
+        return RowCondition::Bound{.value = ValueOf(lookup_.constants[constant], type), .is_included = region % 2 == 1};
+      };
+      if (region == 0 || regions[region - 1] != wanted)
+        ranges.push_back({.low = region == 0 ? std::nullopt : std::optional(bound((region - 1) / 2))});
+      ranges.back().high = region + 1 == regions.size() ? std::nullopt : std::optional(bound(region / 2));
+    }
+    return trace->Within(std::move(ranges), lookup_.of_null == wanted, type);
+  }
+
  private:
   size_t RegionOf(const Scalar& value) const {
     return RegionAmong(lookup_.constants, [&](const Scalar& constant) { return Compare(value, constant); });

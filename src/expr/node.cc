@@ -47,8 +47,10 @@ class ColumnNode final : public Node {
     set_column(place);
     set_inferred(field.inferred);
     if (field.notation) plain_ = std::make_shared<PlainColumnNode>(place, field, offset);
+    if (!field.is_untyped()) trace_ = {.field = place, .type = field.declared_type()};
   }
 
+  std::optional<ColumnTrace> Trace() const override { return trace_; }
   NodePtr InPlainNotation() const override { return plain_; }
 
   void Evaluate(const ExpressionInput& input, Rows rows, Scalars& out) const override {
@@ -68,6 +70,7 @@ class ColumnNode final : public Node {
   Type stored_;
   ScalarReader read_;
   NodePtr plain_;
+  std::optional<ColumnTrace> trace_;
 };
 
 class Constant final : public Node {
@@ -149,6 +152,14 @@ void Node::Test(const ExpressionInput& input, Rows rows, Truths& out) const {
 }
 
 TruthSet Node::Possible(const BoundsOfColumn& /*bounds*/) const { return kAnyTruth; }
+
+RowCondition Node::ConditionFor(bool truth) const {
+  if (const Scalar* value = constant())
+    return !value->is_null() && (value->whole() != 0) == truth ? RowCondition() : RowCondition::AnyOf({});
+  const std::optional<ColumnTrace> trace = Trace();
+  if (!trace) return RowCondition::Unknown();
+  return trace->Within({RowCondition::Range::At(Value::Boolean(truth))}, /*admits_null=*/false, type());
+}
 
 Predicate::Predicate(Nodes children, size_t offset) : Node(kBoolean, std::move(children), offset) {}
 

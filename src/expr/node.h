@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "expr/column_trace.h"
 #include "expr/fault.h"
 #include "expr/input.h"
 #include "expr/scalar.h"
@@ -63,6 +64,9 @@ class Node {
   virtual void Test(const ExpressionInput& input, Rows rows, Truths& out) const;
   /// Returns a set that includes every truth that this boolean node can give for rows within the bounds.
   virtual TruthSet Possible(const BoundsOfColumn& bounds) const;
+  /// Returns a condition that holds for every row for which this boolean node gives `truth`.
+  virtual RowCondition ConditionFor(bool truth) const;
+  virtual std::optional<ColumnTrace> Trace() const { return std::nullopt; }
 
   virtual const Scalar* constant() const { return nullptr; }
   /// Returns whether it was written as a literal. Spark gives a literal a narrower type than it gives `1 + 1`.

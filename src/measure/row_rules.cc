@@ -7,6 +7,7 @@
 
 #include "advice/reading_notes.h"
 #include "base/error.h"
+#include "base/names.h"
 #include "base/spilling_counter.h"
 #include "base/text.h"
 #include "base/top_k.h"
@@ -40,14 +41,17 @@ class Examples {
   Examples(const RowRule& rule, TransformedSource& source, const std::vector<int>& fields, Context& context)
       : source_(&source), context_(&context), places_(context.threads(), Places(rule.samples)) {
     std::set<int> shown(fields.begin(), fields.end());
-    for (const std::string& name : rule.mask) ColumnOf(source, "mask", name);
-    for (const std::string& name : rule.passthrough) shown.insert(ColumnOf(source, "passthrough", name));
+    for (const std::string& name : rule.mask) ColumnsFor(rule, "mask", name);
+    for (const std::string& name : rule.passthrough)
+      std::ranges::copy(ColumnsFor(rule, "passthrough", name), std::inserter(shown, shown.end()));
     if (rule.passthrough.empty())
       std::ranges::copy(source.NeedsFetch() ? source.PrimaryKey() : AllColumns(source),
                         std::inserter(shown, shown.end()));
     columns_.assign(shown.begin(), shown.end());
     source.Fetch({.columns = columns_});
   }
+
+  const std::vector<std::string>& skipped_rules() const { return skipped_rules_; }
 
   /// Calls `find` on each batch of `columns`, and records the rows that it returns. Returns how many rows were read.
   uint64_t Search(const std::vector<int>& columns, const std::function<RowList(const Batch&)>& find) {
@@ -86,6 +90,18 @@ class Examples {
   }
 
  private:
+  std::vector<int> ColumnsFor(const RowRule& rule, std::string_view key, const std::string& name) {
+    if (const std::optional<int> column = FindColumn(source_->fields(), name)) return {*column};
+    std::vector<int> columns = AllColumns(*source_);
+    std::erase_if(columns,
+                  [&](int column) { return !FitsPattern(name, source_->fields()[static_cast<size_t>(column)].name); });
+    if (!columns.empty()) return columns;
+    const std::string& skipped = skipped_rules_.emplace_back(fmt::format("{}: {}", key, name));
+    if (!rule.shared_rules.contains(skipped)) ColumnOf(*source_, key, name);
+    return {};
+  }
+
+  std::vector<std::string> skipped_rules_;
   using Places = TopK<std::pair<size_t, uint32_t>>;
 
   TransformedSource* source_;
@@ -144,6 +160,7 @@ RuleResult CheckMembership(const RowRule& rule, bool must_exist, Context& contex
     });
     result.examples = examples.Print();
   }
+  result.skipped_rules = examples.skipped_rules();
   for (const auto& source : sources) std::ranges::move(source->Finish(), std::back_inserter(result.notes));
   return result;
 }
@@ -170,7 +187,11 @@ RuleResult CheckEqualFields(const RowRule& rule, Context& context) {
     breaking += unlike.size();
     return unlike;
   });
-  RuleResult result{.rows = rows, .breaking = breaking, .examples = examples.Print(), .notes = source->Finish()};
+  RuleResult result{.rows = rows,
+                    .breaking = breaking,
+                    .examples = examples.Print(),
+                    .notes = source->Finish(),
+                    .skipped_rules = examples.skipped_rules()};
   if (rule.relaxations.any())
     result.notes.push_back({"tolerated", fmt::format("{} equal only by the comparators", Counted(tolerated, "row"))});
   return result;

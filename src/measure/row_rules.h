@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,8 @@ struct RowRule {
   std::vector<std::string> passthrough;
   std::vector<std::string> mask;
   size_t samples = 10;
+  /// These items of `passthrough` and `mask`, written as `mask: email`, pass over a table that lacks their column.
+  std::set<std::string> shared_rules = {};
 };
 
 struct RuleResult {
@@ -31,6 +34,7 @@ struct RuleResult {
   /// The first rows that break the rule, in the table's order.
   std::vector<PrintedRow> examples;
   std::vector<Note> notes;
+  std::vector<std::string> skipped_rules = {};
 };
 
 /// Finds the rows whose field is missing from the right table (with `must_exist`) or present in it (without). A NULL

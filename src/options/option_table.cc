@@ -169,6 +169,12 @@ constexpr auto kOptions = std::to_array<Option>({
     {.name = "verify", .group = kDifferences, .type = kSwitch,
      .help = "Compare every cell, using no fingerprints",
      .assign = Sets<&DiffOptions::verify>},
+    {.name = "checksums", .group = kDifferences, .type = kSwitch,
+     .help = "Have databases hash their rows, and fetch only those that differ",
+     .assign = Sets<&DiffOptions::checksums>},
+    {.name = "recheck", .group = kDifferences, .type = kText, .placeholder = "DELAY[,TIMES]",
+     .help = "Read the differing keys again after a delay, for a replica that lags",
+     .assign = Sets<&DiffOptions::recheck>},
 
     {.name = "explain", .group = kResults, .type = kSwitch,
      .help = "Find the few rules behind the differences, and show what remains",

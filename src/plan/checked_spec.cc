@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "plan/shared_rules.h"
 
 namespace tieout {
 namespace {
@@ -44,6 +45,23 @@ Tolerance AllowanceOf(const std::string& text) {
   return *allowance;
 }
 
+void ParseRecheck(const DiffSpec& spec, CheckedSpec& checked) {
+  constexpr uint64_t kMostRechecks = 1000;
+  const size_t comma = spec.recheck.find(',');
+  checked.recheck_seconds = ParseSeconds("recheck"_option, std::string(Trim(spec.recheck.substr(0, comma))));
+  const std::optional<uint64_t> times =
+      comma == std::string::npos ? 1 : ParseCount(Trim(spec.recheck.substr(comma + 1)));
+  if (!times || *times == 0 || *times > kMostRechecks) {
+    Fail("{} {}: give a delay, and perhaps a number of times from 1 to {}, as in 5s,3", "recheck"_option, spec.recheck,
+         kMostRechecks);
+  }
+  if (!spec.key.empty()) {
+    checked.rechecks = *times;
+  } else if (!spec.IsShared(RuleName("recheck"_option, spec.recheck))) {
+    Fail("{} reads differing rows again by their key; give {}", "recheck"_option, "key"_option);
+  }
+}
+
 }  // namespace
 
 Both<TimeZone> ZonesOf(const Both<Table>& sides) {
@@ -77,6 +95,7 @@ CheckedSpec CheckedSpec::Of(const DiffSpec& spec) {
       Fail("{} needs to know which rows belong together; give {} or {}", "tolerance"_option, "key"_option,
            "by-position"_option);
   }
+  if (!spec.recheck.empty()) ParseRecheck(spec, checked);
   checked.zones = ZonesOf(spec.sides);
   return checked;
 }

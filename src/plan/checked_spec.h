@@ -18,6 +18,9 @@ struct CheckedSpec {
   Both<TimeZone> zones;
   /// How many flagged rows are allowed, as a count or as a share of the larger side.
   Tolerance allowance;
+  /// The differing keys are read again up to this many times, each after the delay.
+  uint64_t rechecks = 0;
+  double recheck_seconds = 0;
 
   /// Validates a spec, and refuses options that are malformed or contradict each other. It is the only validator.
   static CheckedSpec Of(const DiffSpec& spec);

@@ -62,7 +62,8 @@ std::unique_ptr<TransformedSource> TransformSide(std::shared_ptr<Source> source,
   }
   transform.zone = zone;
   transform.now = now;
-  transform.trusts_bounds = !spec.verify;
+  transform.takes_shortcuts = !spec.verify;
+  transform.may_change_zone = spec.explain;
   transform.masked = MaskedFields(spec, source->fields());
   if (!spec.where.empty()) transform.filters.push_back({.option = "where"_option, .expression = spec.where});
   if (!own.where.empty()) transform.filters.push_back({.option = "where"_option.On(side), .expression = own.where});
@@ -173,10 +174,29 @@ DiffSpec OpenTables(DiffSpec spec, Context& context) {
   return FailingAs<OptionError>([&] { return FitToTables(std::move(spec)); });
 }
 
+DiffSpec ReopenTables(DiffSpec spec, Context& context) {
+  context.RunStage("open", kSides.size(), [&](size_t /*worker*/, size_t side) {
+    const Table& table = spec.sides[side];
+    std::error_code ignored;
+    if (table.frame || table.location == "-" || std::filesystem::is_other(table.location, ignored)) return;
+    std::unique_ptr<Source> fresh = OpenSide(spec.sides, kSides[side], context);
+    const std::vector<Field>& fields = spec.opened[side]->fields();
+    if (IsBlank(*fresh)) fresh = WithColumns(std::move(fresh), fields);
+    const auto is_same = [&](const Field& a, const Field& b) {
+      return (a.name == b.name || table.read.no_header) && a.type.StoredLike(b.type);
+    };
+    if (!std::ranges::equal(fresh->fields(), fields, is_same))
+      Fail("{}: its columns changed before {} read it again; run again", fresh->name(), "recheck"_option);
+    spec.opened[side] = Relabel(std::move(fresh), {}, NamesOf(fields));
+  });
+  return spec;
+}
+
 Inputs Inputs::Of(const DiffSpec& spec, const CheckedSpec& checked, Context& context) {
   Inputs inputs;
   inputs.now = spec.now.value_or(Now());
   inputs.opened = spec.opened;
+  inputs.is_explained = spec.explain;
   inputs.advice = AdviceOnSheets(inputs.opened, spec.key) + AdviceOnHeaders(inputs.opened);
   if (!spec.match_names) inputs.advice += AdviceOnNames(inputs.opened);
   for (const Side side : kSides) {
@@ -242,7 +262,7 @@ Both<std::unique_ptr<Source>> OpenBoth(const Both<Table>& sides, Context& contex
   return sources;
 }
 
-void FetchBoth(const Both<Source*>& sources, const Both<std::vector<int>>& columns, Context& context) {
+void FetchBoth(const Both<Source*>& sources, const Both<FetchRequest>& requests, Context& context) {
   if (std::ranges::none_of(sources, &Source::NeedsFetch)) return;
   context.progress().Begin("fetch", 0);
   std::exception_ptr failure;
@@ -250,7 +270,7 @@ void FetchBoth(const Both<Source*>& sources, const Both<std::vector<int>>& colum
   try {
     context.ParallelFor(kSides.size(), [&](size_t /*worker*/, size_t side) {
       try {
-        sources[side]->Fetch({.columns = columns[side]});
+        sources[side]->Fetch(requests[side]);
       } catch (...) {
         // Stop the other side's fetch, which could take an hour and is no longer needed.
         std::call_once(first, [&] { failure = std::current_exception(); });

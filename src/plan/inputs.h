@@ -15,9 +15,11 @@ namespace tieout {
 struct Inputs {
   /// The tables as they were opened, which later runs may share.
   Both<std::shared_ptr<Source>> opened;
+  /// Is true if later runs will read `opened`, to explain the differences.
+  bool is_explained = false;
   int64_t now = 0;
   /// The sources to compare. Each is a `transformed` source, or an adapter that wraps and owns it.
-  Both<std::unique_ptr<Source>> compared;
+  Both<std::shared_ptr<Source>> compared;
   Both<TransformedSource*> transformed = {};
   /// The fields whose values must not be shown.
   Both<std::set<int>> masked;
@@ -44,6 +46,10 @@ struct Inputs {
 /// Opens the spec's tables unless they are open, and fits its rules to their columns.
 DiffSpec OpenTables(DiffSpec spec, Context& context);
 
+/// Opens the spec's tables once more, to see their present rows. One that cannot be read twice, such as a pipe, is
+/// kept.
+DiffSpec ReopenTables(DiffSpec spec, Context& context);
+
 /// Opens one table and applies its filters, but does not fetch it. Errors refer to the table as `side`.
 std::unique_ptr<TransformedSource> OpenOne(const Table& table, const std::vector<std::string>& mask, Context& context,
                                            Side side = kLeft);
@@ -53,6 +59,6 @@ Both<std::unique_ptr<Source>> OpenBoth(const Both<Table>& sides, Context& contex
                                        const std::vector<ColumnSetting>& renames = {},
                                        const std::vector<std::string>& key = {});
 /// Fetches the sources that need it, concurrently.
-void FetchBoth(const Both<Source*>& sources, const Both<std::vector<int>>& columns, Context& context);
+void FetchBoth(const Both<Source*>& sources, const Both<FetchRequest>& requests, Context& context);
 
 }  // namespace tieout

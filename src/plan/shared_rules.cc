@@ -39,6 +39,8 @@ class TableFitter {
     FitList("columns"_option, spec.columns, {&spec.ignore, &spec.passthrough});
     FitRelaxations();
     if (spec.by && Skips("by"_option, *spec.by, [&] { return CanGroupBy(*spec.by); })) spec.by.reset();
+    if (!spec.recheck.empty() && Skips("recheck"_option, spec.recheck, [&] { return !spec.key.empty(); }))
+      spec.recheck.clear();
   }
 
  private:

@@ -85,6 +85,7 @@ std::string RewrittenPhrase(const Explanation& explanation) {
 std::string NaturalKeyPhrase(const DiffResult& result) {
   const NaturalKey& key = *result.explanation->natural_key;
   std::vector<Setting> settings;
+  settings.reserve(key.columns.size());
   for (const std::string& column : key.columns) settings.push_back({"key"_option, {.text = column}});
   for (const std::string& column : result.key) settings.push_back({"ignore"_option, {.text = column}});
   const Message advice = Message::FlagsOrYaml(

@@ -223,6 +223,10 @@ std::vector<std::string> Remarks(const DiffResult& result) {
     if (side.filtered > 0)
       remarks.push_back(fmt::format("{}: {} filtered out", side.title, Counted(side.filtered, "row")));
   }
+  if (result.rows.settled > 0) {
+    remarks.push_back(Say(result, "{} settled: different at first, but equal when {} looked again",
+                          Counted(result.rows.settled, "row"), "recheck"_option));
+  }
   if (result.flagged_statuses.size() < kStatuses.size()) {
     std::vector<std::string> names;
     names.reserve(result.flagged_statuses.size());

@@ -48,6 +48,7 @@ std::vector<std::string> YamlLinesOf(const std::vector<Setting>& settings) {
     items[place].push_back((member.empty() ? "" : member + ": ") + YamlScalar(setting.value.text));
   }
   std::vector<std::string> lines;
+  lines.reserve(keys.size());
   for (size_t i = 0; i < keys.size(); ++i)
     lines.push_back(keys[i].first + (keys[i].second ? ": {" + Join(items[i]) + "}" : ": [" + Join(items[i]) + "]"));
   return lines;

@@ -86,6 +86,8 @@ struct CheckResult {
   /// Holds the target, and then the reference if there is one.
   std::vector<CheckedTable> tables = {};
   std::vector<AppliedRule> rules = {};
+  /// A row rule lists here the shared rules that did not fit its table. A diff has them in its own result.
+  std::optional<std::vector<std::string>> skipped_rules = std::nullopt;
   std::optional<ControlTotal> total = std::nullopt;
   /// This is unset in a suite's first run, and without a history.
   std::optional<Change> change = std::nullopt;

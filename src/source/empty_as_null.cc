@@ -28,7 +28,7 @@ namespace {
 
 class EmptyAsNull final : public SourceAdapter {
  public:
-  EmptyAsNull(std::unique_ptr<Source> source, std::vector<int> columns)
+  EmptyAsNull(std::shared_ptr<Source> source, std::vector<int> columns)
       : SourceAdapter(std::move(source)), columns_(std::move(columns)) {}
 
   std::optional<uint32_t> RowsIn(size_t split) const override { return inner().RowsIn(split); }
@@ -78,7 +78,7 @@ bool MustReadEmptyAsNull(const Field& own, const Field& partner) {
          partner.empty_is_null;
 }
 
-void ReadEmptyAsNull(Both<std::unique_ptr<Source>>& sources, const Both<std::vector<int>>& paired) {
+void ReadEmptyAsNull(Both<std::shared_ptr<Source>>& sources, const Both<std::vector<int>>& paired) {
   const auto field_of = [&](Side side, size_t pair) -> const Field& {
     return sources[side]->fields().at(static_cast<size_t>(paired[side][pair]));
   };

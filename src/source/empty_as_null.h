@@ -13,7 +13,7 @@ bool MustReadEmptyAsNull(const Field& own, const Field& partner);
 
 /// Where one of two paired columns cannot tell empty text from NULL, makes the other read empty text as NULL too. A
 /// note reports how many cells were affected.
-void ReadEmptyAsNull(Both<std::unique_ptr<Source>>& sources, const Both<std::vector<int>>& paired);
+void ReadEmptyAsNull(Both<std::shared_ptr<Source>>& sources, const Both<std::vector<int>>& paired);
 
 /// Makes the empty cells of a column of varying width NULL, and returns how many it changed.
 uint64_t NullifyEmptyCells(Column& column);

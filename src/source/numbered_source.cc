@@ -13,7 +13,7 @@ namespace {
 /// Adds a column of row numbers. Its positions count the rows of a split, whatever those of the inner source mean.
 class NumberedSource final : public SourceAdapter {
  public:
-  NumberedSource(std::unique_ptr<Source> source, Context& context)
+  NumberedSource(std::shared_ptr<Source> source, Context& context)
       : SourceAdapter(std::move(source)), rows_before_(CountRows(inner(), context)), fields_(inner().fields()) {
     fields_.push_back({.name = "", .type = Type::Integer(64)});
   }
@@ -81,7 +81,7 @@ std::vector<uint64_t> CountRows(Source& source, Context& context) {
   return rows;
 }
 
-std::unique_ptr<Source> NumberRows(std::unique_ptr<Source> source, Context& context) {
+std::unique_ptr<Source> NumberRows(std::shared_ptr<Source> source, Context& context) {
   return std::make_unique<NumberedSource>(std::move(source), context);
 }
 

@@ -13,6 +13,6 @@ namespace tieout {
 std::vector<uint64_t> CountRows(Source& source, Context& context);
 
 /// Adds a last column with each row's number, from 1.
-std::unique_ptr<Source> NumberRows(std::unique_ptr<Source> source, Context& context);
+std::unique_ptr<Source> NumberRows(std::shared_ptr<Source> source, Context& context);
 
 }  // namespace tieout

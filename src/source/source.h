@@ -13,6 +13,7 @@
 #include "tieout/note.h"
 #include "values/column.h"
 #include "values/column_bounds.h"
+#include "values/row_condition.h"
 #include "values/type.h"
 
 namespace tieout {
@@ -45,7 +46,20 @@ inline constexpr int kRawRecord = -1;
 struct FetchRequest {
   /// These are places in `Source::fields()`.
   std::vector<int> columns;
+  /// A database may leave out the rows that fail this condition, and those after the first `limit`.
+  RowCondition condition = {};
+  std::optional<uint64_t> limit = std::nullopt;
+  /// Is true if filters must not add to the condition, because the rows that they exclude, or the order, matter.
+  bool needs_every_row = false;
+  /// Is true if `RowsLeftBehind` will be asked for, which may take a scan on the server.
+  bool counts_rows_left = false;
+  /// Is true if the condition may quote a masked value.
+  bool is_masked = false;
+  /// A field of declared text among these may take its declared type instead, if all its values turn out to fit that.
+  std::vector<int> retypable = {};
 };
+
+class RemoteTable;
 
 struct ReadRequest {
   size_t split = 0;
@@ -82,6 +96,10 @@ class Source {
   /// Returns whether `Fetch` must be called before the methods below it. If so, only the fetched columns can be read.
   virtual bool NeedsFetch() const { return false; }
   virtual void Fetch(const FetchRequest& /*request*/) {}
+  /// Returns how many rows the fetch left in the database because they failed its condition.
+  virtual uint64_t RowsLeftBehind() const { return 0; }
+  /// Returns the table on its server, if SQL can be run on it there and it has not been fetched.
+  virtual RemoteTable* remote() { return nullptr; }
 
   virtual size_t split_count() const = 0;
   virtual uint64_t EstimateRows() const = 0;
@@ -134,6 +152,8 @@ class SourceAdapter : public Source {
   std::vector<std::string> WrapperMembers() const override { return inner_->WrapperMembers(); }
   bool NeedsFetch() const override { return inner_->NeedsFetch(); }
   void Fetch(const FetchRequest& request) override { inner_->Fetch(request); }
+  uint64_t RowsLeftBehind() const override { return inner_->RowsLeftBehind(); }
+  RemoteTable* remote() override { return inner_->remote(); }
   size_t split_count() const override { return inner_->split_count(); }
   uint64_t EstimateRows() const override { return inner_->EstimateRows(); }
   std::string FileOf(size_t split) const override { return inner_->FileOf(split); }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/lz4.h"
 
 namespace tieout {
 
@@ -26,7 +27,12 @@ void Spool::Seal() {
 Column Spool::Decode(const Split& split, size_t column) {
   if (column >= split.chunks.size()) return Column::Nulls(split.rows, 0);
   const Chunk& chunk = split.chunks[column];
-  const Buffer bytes = chunk.memory ? chunk.memory : split.file->Read(chunk.offset, chunk.size);
+  Buffer bytes = chunk.memory;
+  if (chunk.compressed_size > 0) {
+    bytes = DecompressLz4(split.file->Read(chunk.offset, chunk.compressed_size).view(), chunk.size);
+  } else if (!bytes) {
+    bytes = split.file->Read(chunk.offset, chunk.size);
+  }
   const size_t valid_size = chunk.has_nulls ? split.rows : 0;
   Column cells;
   if (chunk.width == 0) {
@@ -89,6 +95,27 @@ void SpoolWriter::Append(const Batch& batch) {
   }
 }
 
+void SpoolWriter::WriteToFile(std::string_view bytes, Cells& cells, Spool::Chunk& chunk) {
+  constexpr uint32_t kChunksToSkip = 31;
+  // A larger chunk is a single huge cell, whose compressed copy would double the memory that it takes.
+  constexpr size_t kLargestCompressed = 4 * kSplitBytes;
+  // A small spool stays in the system's cache, where compressing it would only take time.
+  const bool is_large = spool_->context_->tuning().spill || spool_->bytes_ > spool_->context_->memory_limit() / 16;
+  if (cells.chunks_to_skip > 0) {
+    --cells.chunks_to_skip;
+  } else if (is_large && !bytes.empty() && bytes.size() <= kLargestCompressed) {
+    const std::string_view block = CompressLz4(bytes, compressed_);
+    if (4 * block.size() <= 3 * bytes.size()) {
+      chunk.compressed_size = (bytes = block).size();
+    } else {
+      cells.chunks_to_skip = kChunksToSkip;
+    }
+  }
+  if (!file_) file_ = std::make_shared<TempFile>(spool_->context_->temp_directory(), "temporary data");
+  chunk.offset = file_->Append(bytes);
+  spool_->context_->spilled_bytes() += bytes.size();
+}
+
 Spool::Chunk SpoolWriter::Close(Cells& cells) {
   Ensure(cells.width == 0 ? cells.lengths.size() == rows_ : cells.used == size_t{rows_} * cells.width,
          "each spooled row has one cell of every column");
@@ -105,9 +132,7 @@ Spool::Chunk SpoolWriter::Close(Cells& cells) {
   if (spool_->Keeps(size)) {
     chunk.memory = Buffer::CopyOf(bytes);
   } else {
-    if (!file_) file_ = std::make_shared<TempFile>(spool_->context_->temp_directory(), "temporary data");
-    chunk.offset = file_->Append(bytes);
-    spool_->context_->spilled_bytes() += size;
+    WriteToFile(bytes, cells, chunk);
   }
   // Release an oversized buffer, or every column would keep room for the largest split that it ever had.
   if (cells.bytes.size() > 8 * size + 4096) cells.bytes = std::string();
@@ -126,7 +151,7 @@ void SpoolWriter::Flush() {
   split.file = file_;
   spool_->Add(part_, std::move(split));
   spool_->context_->progress().AddRows(std::exchange(rows_, 0));
-  bytes_ = 0;
+  spool_->context_->progress().AddBytes(std::exchange(bytes_, 0));
 }
 
 }  // namespace tieout

@@ -17,7 +17,8 @@
 namespace tieout {
 
 /// Keeps a column-wise copy of rows whose origin can be read only once. The first few megabytes stay in memory, and the
-/// rest go to temporary files. Writers fill it concurrently, and afterwards any thread may read it.
+/// rest go to temporary files, compressed if they are many. Writers fill it concurrently, and afterwards any thread may
+/// read it.
 class Spool {
  public:
   explicit Spool(Context& context) : context_(&context) {}
@@ -41,6 +42,8 @@ class Spool {
     Buffer memory;
     uint64_t offset = 0;
     uint64_t size = 0;
+    /// This is 0 unless the file holds the chunk compressed.
+    uint64_t compressed_size = 0;
     uint32_t width = 0;
     bool has_nulls = false;
   };
@@ -115,9 +118,12 @@ class SpoolWriter {
     std::string bytes = {};
     std::vector<uint32_t> lengths = {};
     RowList nulls = {};
+    /// This many chunks are written as they are, because the last one did not shrink.
+    uint32_t chunks_to_skip = 0;
   };
 
   Spool::Chunk Close(Cells& cells);
+  void WriteToFile(std::string_view bytes, Cells& cells, Spool::Chunk& chunk);
 
   Spool* spool_;
   size_t part_;
@@ -126,6 +132,7 @@ class SpoolWriter {
   uint32_t rows_ = 0;
   size_t bytes_ = 0;
   std::shared_ptr<TempFile> file_;
+  std::string compressed_;
 };
 
 }  // namespace tieout

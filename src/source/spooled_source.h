@@ -18,13 +18,13 @@ class SpooledSource : public Source {
   const std::string& name() const final { return name_; }
   const std::vector<Field>& fields() const final { return fields_; }
   bool NeedsFetch() const final { return !is_fetched_; }
-  void Fetch(const FetchRequest& request) final;
+  void Fetch(const FetchRequest& request) override;
 
   size_t split_count() const final { return spool().split_count(); }
   uint64_t EstimateRows() const final { return spool().rows(); }
   std::optional<uint32_t> RowsIn(size_t split) const final { return spool().RowsIn(split); }
   bool IsColumnar() const final { return true; }
-  std::unique_ptr<BatchReader> Read(const ReadRequest& request) final;
+  std::unique_ptr<BatchReader> Read(const ReadRequest& request) override;
   std::vector<Note> Finish() override { return notes_; }
 
  protected:

@@ -1,6 +1,7 @@
 #include "source/transformed_source.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <numeric>
 #include <optional>
@@ -26,7 +27,8 @@ class ExpressionSource final : public TransformedSource {
                .own_name = transform.own_name},
         fields_(scope_.fields),
         formulas_(fields_.size()),
-        trusts_bounds_(transform.trusts_bounds),
+        takes_shortcuts_(transform.takes_shortcuts),
+        may_change_zone_(transform.may_change_zone),
         side_(transform.side),
         filtered_(inner().NeedsFetch() ? 0 : split_count()) {
     for (const RowTransform::Filter& filter : transform.filters) {
@@ -40,9 +42,24 @@ class ExpressionSource final : public TransformedSource {
 
   void Fetch(const FetchRequest& request) override {
     if (!inner().NeedsFetch()) return;
-    std::vector<int> needed = ColumnsBehind(request.columns);
-    Include(FilteredColumns(), needed);
-    inner().Fetch({.columns = needed});
+    FetchRequest own = request;
+    own.columns = ColumnsBehind(request.columns);
+    Include(FilteredColumns(), own.columns);
+    if (takes_shortcuts_ && !request.needs_every_row)
+      own.condition = RowCondition::AllOf({FilterCondition(), request.condition});
+    own.is_masked |= std::ranges::any_of(filters_, &Expression::reads_masked);
+    // An expression is bound to the types that its columns have now.
+    std::vector<int> bound = FilteredColumns();
+    for (const std::optional<Expression>& formula : formulas_) {
+      if (formula) Include(formula->columns(), bound);
+    }
+    std::erase_if(own.retypable,
+                  [&](int column) { return !IsAsStored(column) || std::ranges::count(bound, column) > 0; });
+    inner().Fetch(own);
+    for (const int column : own.retypable) {
+      const auto place = static_cast<size_t>(column);
+      fields_[place] = scope_.fields[place] = inner().fields()[place];
+    }
     filtered_ = std::vector<std::atomic<uint64_t>>(split_count());
   }
 
@@ -65,7 +82,9 @@ class ExpressionSource final : public TransformedSource {
   }
 
   const ExpressionScope& scope() const override { return scope_; }
-  uint64_t filtered_rows() const override { return std::accumulate(filtered_.begin(), filtered_.end(), uint64_t{0}); }
+  uint64_t filtered_rows() const override {
+    return std::accumulate(filtered_.begin(), filtered_.end(), RowsLeftBehind());
+  }
 
   int AddField(const Message& option, const std::string& expression) override {
     Assign({.option = option, .column = fmt::format("\x01{}", fields_.size()), .expression = expression});
@@ -78,6 +97,14 @@ class ExpressionSource final : public TransformedSource {
     std::vector<int> columns;
     for (const Expression& filter : filters_) Include(filter.columns(), columns);
     return columns;
+  }
+
+  RowCondition FilterCondition() const override {
+    std::vector<RowCondition> parts;
+    parts.reserve(filters_.size());
+    for (const Expression& filter : filters_)
+      parts.push_back(may_change_zone_ && DependsOnZone(filter) ? RowCondition::Unknown() : filter.AsCondition());
+    return RowCondition::AllOf(std::move(parts));
   }
 
   std::unique_ptr<BatchReader> ReadExcluded(size_t split, const std::vector<int>& columns) override {
@@ -101,7 +128,7 @@ class ExpressionSource final : public TransformedSource {
     // Positions come from an earlier read, so their rows have passed the filters.
     const bool filters = !filters_.empty() && !request.positions;
     if (!filters && !assigns_) return ReadInner(request);
-    if (filters && trusts_bounds_ && PassOver(request.split)) return ReadOneBatch({});
+    if (filters && takes_shortcuts_ && PassOver(request.split)) return ReadOneBatch({});
 
     ReadRequest wider = request;
     wider.columns = ColumnsBehind(request.columns);
@@ -143,6 +170,15 @@ class ExpressionSource final : public TransformedSource {
       if (!columns.empty()) transform.infer_notations(*this, columns, fields_);
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the run will come to the same row, and report it.
     }
+  }
+
+  /// Returns whether a filter's condition is different in the zones that are furthest from UTC.
+  bool DependsOnZone(const Expression& filter) const {
+    return std::ranges::any_of(std::array{"-12:00", "+14:00"}, [&](const char* zone) {
+      ExpressionScope elsewhere = scope_;
+      elsewhere.zone = TimeZone::Named(zone);
+      return Expression(Expression::Use::kFilter, {}, filter.text(), elsewhere).AsCondition() != filter.AsCondition();
+    });
   }
 
   static void Include(const std::vector<int>& columns, std::vector<int>& into) {
@@ -239,7 +275,8 @@ class ExpressionSource final : public TransformedSource {
   /// Holds the expression that computes each of `fields_`, or nothing for a field that is read as it is.
   std::vector<std::optional<Expression>> formulas_;
   bool assigns_ = false;
-  bool trusts_bounds_;
+  bool takes_shortcuts_;
+  bool may_change_zone_;
   std::optional<Side> side_;
   /// Filtered rows are counted by split, so that reading a split twice does not count it twice.
   std::vector<std::atomic<uint64_t>> filtered_;

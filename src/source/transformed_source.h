@@ -36,8 +36,10 @@ struct RowTransform {
   int64_t now = 0;
   /// Lists the indices of the source's fields whose values no message may show.
   std::vector<int> masked;
-  /// Is true if the filters may skip a split because of its column bounds.
-  bool trusts_bounds = true;
+  /// Is true if the filters may skip a split because of its column bounds, and may run in a database.
+  bool takes_shortcuts = true;
+  /// Is true if the rows that are fetched may later be filtered in another time zone.
+  bool may_change_zone = false;
   /// If this is set, the options in errors from reading are those of this side.
   std::optional<Side> side;
   /// If this is set, it is called once with the columns of text that are computed from untyped ones.
@@ -60,6 +62,8 @@ class TransformedSource : public SourceAdapter {
   virtual std::string ExpressionOf(int field) const = 0;
   /// Returns the columns that the filters read, as indices into `scope().fields`.
   virtual std::vector<int> FilteredColumns() const = 0;
+  /// Returns a condition that holds for every row that the filters keep.
+  virtual RowCondition FilterCondition() const = 0;
   /// Works like `Read`, but gives the rows that the filters exclude.
   virtual std::unique_ptr<BatchReader> ReadExcluded(size_t split, const std::vector<int>& columns) = 0;
   /// Returns whether a field is a masked column or was computed from one.

@@ -12,12 +12,14 @@
 namespace tieout {
 
 /// Describes how a text column writes its numbers or dates, if not in the plain way that `ParseAs` reads. One of
-/// `number` and `date` is set.
+/// `number`, `date` and `is_binary` is set.
 struct Notation {
   std::optional<NumberStyle> number = std::nullopt;
   std::optional<DateStyle> date = std::nullopt;
   /// Is true if the notation was taken from the other side. It then applies only to cells that have no plain reading.
   bool is_borrowed = false;
+  /// Is true for strings of bits, which stand for whole numbers.
+  bool is_binary = false;
 
   /// Rewrites text in the plain notation. Returns nothing if the text is not in this one.
   std::optional<std::string> ToPlain(std::string_view text) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/connection_string.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/url.h"
@@ -32,7 +33,8 @@ struct Found {
 Found DatasourceFor(const std::string& address, const std::string& name, Context& context) {
   const std::string scheme = SchemeOf(address);
   std::error_code ignored;
-  const size_t mark = fs::exists(address, ignored) ? address.size() : std::min(address.find('#'), address.size());
+  size_t mark = fs::exists(address, ignored) ? address.size() : std::min(address.find('#'), address.size());
+  if (IsOdbcLocation(address)) mark = ConnectionString::Parse(address).address.size();
   Found found{.source = {.name = name, .type = "files", .address = address.substr(0, mark), .read = {}},
               .dataset = address.substr(std::min(mark + 1, address.size()))};
   Datasource& source = found.source;
@@ -63,6 +65,14 @@ std::string Describe(const Datasource& source, const fs::path& folder, std::vect
     for (char& c : name) c = IsWordCharacter(c) ? static_cast<char>(std::toupper(c)) : '_';
     return Quoted("{{ " + variables.emplace_back(name) + " }}");
   };
+  if (IsOdbcLocation(source.address)) {
+    ConnectionString address = ConnectionString::Parse(source.address);
+    std::string secrets;
+    for (const ConnectionString::Attribute& secret : address.TakeSecrets())
+      secrets += fmt::format("      {}: {}\n", Quoted(secret.name), variable_for(secret.name));
+    return yaml +
+           fmt::format("    uri: {}\n{}{}", Quoted(address.address), secrets.empty() ? "" : "    options:\n", secrets);
+  }
   Url url = Url::Parse(source.address);
   std::string secrets = url.password ? fmt::format("    password: {}\n", variable_for("password")) : "";
   url.password.reset();

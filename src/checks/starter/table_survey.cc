@@ -33,9 +33,10 @@ std::shared_ptr<Source> HeadOf(const Datasource& source, std::shared_ptr<Source>
   if (declared && !declared->relation.empty()) {
     std::vector<std::string> order;
     for (const int column : table->PrimaryKey()) order.push_back(std::to_string(column + 1));
-    table = OpenSource(fmt::format("{}#SELECT * FROM {}{}{} LIMIT {}", source.address, declared->relation,
-                                   order.empty() ? "" : " ORDER BY ", Join(order), kKeyGuessRows),
-                       {}, context);
+    const std::string rows =
+        fmt::format("* FROM {}{}{}", declared->relation, order.empty() ? "" : " ORDER BY ", Join(order));
+    const std::string query = SqlDialect::OfDriver(declared->dialect).SelectFirst(kKeyGuessRows, rows);
+    table = OpenSource(source.address + '#' + query, {}, context);
   }
   if (table->NeedsFetch()) table->Fetch({.columns = AllColumns(*table)});
   return table;

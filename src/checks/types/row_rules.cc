@@ -43,6 +43,7 @@ CheckResult Run(const Task& task, RowRule rule, const std::string& type, const D
                      .figures = {ToNamedValue("rows", found.rows)},
                      .examples = std::move(found.examples),
                      .notes = std::move(found.notes)};
+  result.skipped_rules = std::move(found.skipped_rules);
   if (has_reference) result.figures.push_back(ToNamedValue("compare_rows", found.reference_rows));
   return result;
 }
@@ -57,8 +58,10 @@ Measure PrepareRowRules(const Node& check, Problems& problems) {
                      .passthrough = check["passthrough"].texts(),
                      .mask = check["mask"].texts(),
                      .samples = ParseCount(check["samples"].text).value_or(10)};
-  return [rule, coverage, type = check["type"].text](const Task& task) {
-    return std::vector{Run(task, rule, type, coverage)};
+  return [rule, coverage, check, type = check["type"].text](const Task& task) {
+    RowRule own = rule;
+    for (const SharedRule& shared : SharedRulesIn(check, task.is_one_of_many)) own.shared_rules.insert(shared.name);
+    return std::vector{Run(task, own, type, coverage)};
   };
 }
 

@@ -18,7 +18,9 @@ Round::Round(DiffSpec spec, Context& context, std::vector<RowObserver*> observer
   spec_ = run_.spec();
   spec_.counts_set_cells = false;
   spec_.now = run_.inputs().now;
-  spec_.profile = false;
+  spec_.opened = run_.inputs().opened;
+  spec_.profile = spec_.checksums = false;
+  spec_.recheck.clear();
   spec_.script_sink = spec_.accepted_sink = nullptr;
 }
 

@@ -51,12 +51,14 @@ NodePtr AmongConstants(Call& call, bool null_safe) {
   const Truth elsewhere = has_null && !null_safe ? kUnknown : kFalse;
   const Truth of_null = null_safe ? (has_null ? kTrue : kFalse) : kUnknown;
   NodePtr as_written = MakeLookup(call[0], Lookup::AnyOf(std::move(constants), elsewhere, of_null), call.offset());
-  std::erase_if(values, [](const Scalar& value) { return value.is_null(); });
+  const bool are_all_values = std::erase_if(values, [](const Scalar& value) { return value.is_null(); }) == 0;
   if (values.empty()) return as_written;
   // `at = '2031-04-09 12:00'` finds `2031-04-09T12:00:00`, and passes over `n/a` without an error.
-  NodePtr by_value =
-      MakeLookup(AsCell(call, call[0], *look), Lookup::AnyOf(std::move(values), kFalse, kFalse), call.offset());
-  return MakeOr({std::move(as_written), std::move(by_value)}, call.offset());
+  NodePtr by_value = MakeLookup(AsCell(call, call[0], *look), Lookup::AnyOf(values, kFalse, kFalse), call.offset());
+  NodePtr either = MakeOr({std::move(as_written), std::move(by_value)}, call.offset());
+  if (!are_all_values || !IsDateOrTimestamp(*look) || !call[0]->Trace()) return either;
+  return MakeRestated(either, MakeLookup(call.binding().Cast(call[0], *look),
+                                         Lookup::AnyOf(std::move(values), elsewhere, of_null), call.offset()));
 }
 
 NodePtr BindMembership(Call& call, bool null_safe) {

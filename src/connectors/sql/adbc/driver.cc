@@ -83,6 +83,9 @@ struct DriverConnection::Result {
   /// The stream is valid only until the reader takes it over.
   ArrowArrayStream stream = {};
   std::shared_ptr<arrow::RecordBatchReader> reader;
+  int64_t announced_rows = -1;
+  int64_t rows = 0;
+  bool has_ended = false;
   std::jthread watcher;
 };
 
@@ -120,14 +123,30 @@ std::optional<std::string> DriverConnection::Option(const char* option) {
   return fails || size > value.size() || value[0] == '\0' ? std::nullopt : std::optional<std::string>(value.data());
 }
 
-void DriverConnection::Execute(const std::string& sql) {
+AdbcStatement* DriverConnection::NewStatement(const std::string& sql) {
   result_ = std::make_unique<Result>();
   AdbcStatement* const statement = result_->statement.get();
   Call([&](AdbcError* error) { return AdbcStatementNew(connection_.get(), statement, error); });
   Call([&](AdbcError* error) { return AdbcStatementSetSqlQuery(statement, sql.c_str(), error); });
   result_->watcher = std::jthread(CancelOnInterrupt, std::cref(driver_->context()), statement);
-  Call([&](AdbcError* error) { return AdbcStatementExecuteQuery(statement, &result_->stream, nullptr, error); });
+  return statement;
+}
+
+void DriverConnection::Execute(const std::string& sql) {
+  AdbcStatement* const statement = NewStatement(sql);
+  Call([&](AdbcError* error) {
+    return AdbcStatementExecuteQuery(statement, &result_->stream, &result_->announced_rows, error);
+  });
   Import();
+}
+
+void DriverConnection::Describe(const std::string& sql) {
+  AdbcStatement* const statement = NewStatement(sql);
+  ArrowSchema described = {};
+  Call([&](AdbcError* error) { return AdbcStatementExecuteSchema(statement, &described, error); });
+  const arrow::Result<std::shared_ptr<arrow::Schema>> imported = arrow::ImportSchema(&described);
+  if (!imported.ok()) Complain("the driver cannot give the columns as Arrow", imported.status().message());
+  result_->reader = Unwrap(arrow::RecordBatchReader::Make({}, *imported));
 }
 
 void DriverConnection::ListObjects(int depth, const std::optional<std::string>& catalog,
@@ -149,13 +168,38 @@ void DriverConnection::Import() {
 
 std::shared_ptr<arrow::Schema> DriverConnection::schema() const { return result_->reader->schema(); }
 
+std::optional<int64_t> DriverConnection::announced_rows() const {
+  return result_->announced_rows > 0 ? std::optional(result_->announced_rows) : std::nullopt;
+}
+
 std::shared_ptr<arrow::RecordBatch> DriverConnection::Next() {
+  // Not every driver can be asked again after the end.
+  if (result_->has_ended) return nullptr;
   arrow::Result<std::shared_ptr<arrow::RecordBatch>> batch = result_->reader->Next();
   const arrow::Status status = batch.ok() && *batch ? (*batch)->Validate() : batch.status();
   if (!status.ok()) Complain("the rows broke off before their end", status.message());
   // A cancelled stream may end as if it were complete.
   driver_->context().CheckInterrupt();
+  if (*batch) {
+    result_->rows += (*batch)->num_rows();
+  } else {
+    RequireAnnouncedRows();
+    result_->has_ended = true;
+  }
   return std::move(batch).ValueUnsafe();
+}
+
+void DriverConnection::RequireAnnouncedRows() const {
+  const int64_t rows = result_->rows;
+  const std::optional<int64_t> announced = announced_rows();
+  if (announced && rows < *announced) FailBrokenOff(rows, announced);
+  if (announced && rows > *announced)
+    Fail("{}: the driver announced {} rows and gave {}; try another version of it", name_, *announced, rows);
+}
+
+void DriverConnection::FailBrokenOff(int64_t rows, std::optional<int64_t> expected) const {
+  Fail("{}: the rows broke off after {}{}, and the driver gave no reason; check the network and run again", name_, rows,
+       expected ? fmt::format(" of {}", *expected) : "");
 }
 
 std::vector<Value> DriverConnection::Rows() {

@@ -3,6 +3,7 @@
 #include <arrow-adbc/adbc.h>
 #include <arrow/type_fwd.h>
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -61,23 +62,32 @@ class DriverConnection {
   ~DriverConnection();
 
   const std::string& name() const { return name_; }
+  const SqlDialect& dialect() const { return driver_->settings().dialect; }
   /// Returns the value of a connection option, or nothing if the driver does not report it.
   std::optional<std::string> Option(const char* option);
 
   void Execute(const std::string& sql);
+  /// Asks for the columns of `sql` without running it. The open result then has a schema and no rows.
+  void Describe(const std::string& sql);
   /// Requests the catalog, which becomes the open result. An absent pattern matches everything.
   void ListObjects(int depth, const std::optional<std::string>& catalog, const std::optional<std::string>& schema,
                    const std::optional<std::string>& table);
 
   std::shared_ptr<arrow::Schema> schema() const;
-  /// Returns the next batch of the open result, or null after the last.
+  /// Returns how many rows the driver says that the open result has. A 0 counts as unknown, as many drivers mean it.
+  std::optional<int64_t> announced_rows() const;
+  /// Returns the next batch of the open result, or null after the last. Throws if the driver announced other rows.
   std::shared_ptr<arrow::RecordBatch> Next();
   /// Reads the remaining rows of a small result. Each row is an object with a member for each column.
   std::vector<Value> Rows();
+  /// Throws the error that a result ended after `rows` rows, although the driver reported no failure.
+  [[noreturn]] void FailBrokenOff(int64_t rows, std::optional<int64_t> expected) const;
 
  private:
   struct Result;
 
+  AdbcStatement* NewStatement(const std::string& sql);
+  void RequireAnnouncedRows() const;
   void Call(const std::function<AdbcStatusCode(AdbcError*)>& call) const;
   void Import();
   [[noreturn]] void Complain(std::string_view what, const std::string& reason) const;

@@ -8,12 +8,13 @@ namespace tieout {
 
 std::vector<std::string> DriverDatabase::ListTables() { return DriverCatalog(driver_).Names(); }
 
-std::unique_ptr<DriverConnection> DriverDatabase::Start(const std::string& table, const std::string& sql) const {
+std::unique_ptr<DriverConnection> DriverDatabase::Start(const std::string& table, const std::string& sql,
+                                                        void (DriverConnection::*request)(const std::string&)) const {
   const std::string name = driver_->settings().name + '#' + table;
   if (IsQuery(table)) RefuseWriting(name, table, dialect());
   auto connection = std::make_unique<DriverConnection>(driver_, name);
   try {
-    connection->Execute(sql);
+    (*connection.*request)(sql);
   } catch (const Error&) {
     connection.reset();
     if (!IsQuery(table)) DriverCatalog(driver_).RequireTable(table);

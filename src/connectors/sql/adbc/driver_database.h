@@ -20,8 +20,10 @@ class DriverDatabase : public Database {
 
   const std::shared_ptr<Driver>& driver() const { return driver_; }
   /// Opens a connection that is named after `table`, and runs `sql` on it to read that table. Throws if `table` is a
-  /// query that writes.
-  std::unique_ptr<DriverConnection> Start(const std::string& table, const std::string& sql) const;
+  /// query that writes. `request` is `Execute` or `Describe`.
+  std::unique_ptr<DriverConnection> Start(
+      const std::string& table, const std::string& sql,
+      void (DriverConnection::*request)(const std::string&) = &DriverConnection::Execute) const;
 
  private:
   std::shared_ptr<Driver> driver_;

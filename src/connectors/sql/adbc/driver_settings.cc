@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/url.h"
+#include "connectors/sql/adbc/warehouse_settings.h"
 
 namespace tieout {
 namespace {
@@ -63,7 +64,7 @@ void SetCloudOptions(const std::string& text, const Url& url, DriverSettings& se
     if (name == "driver" || name == "entrypoint" || name.find('.') != kNotFound) {
       settings.options.emplace_back(name, value);
     } else {
-      uri += fmt::format("{}{}={}", uri.find('?') == kNotFound ? '?' : '&', PercentEncode(name), PercentEncode(value));
+      AddUriParameter(uri, name, value);
     }
   }
   settings.options.emplace(settings.options.begin(), "uri", uri);
@@ -111,11 +112,7 @@ DriverSettings DriverSettings::OfUrl(const std::string& url) {
     if (settings.dialect == SqlDialect::kSqlite && name == "uri" && !value.starts_with("file:"))
       value = "file:" + PercentEncode(value) + "?mode=ro";
   }
-  if (settings.dialect == SqlDialect::kSnowflake) {
-    // Without these, decimals may arrive as doubles, and a timestamp after 2262 wraps around.
-    settings.SetDefault("adbc.snowflake.sql.client_option.use_high_precision", "true");
-    settings.SetDefault("adbc.snowflake.sql.client_option.max_timestamp_precision", "nanoseconds_error_on_overflow");
-  }
+  AdaptToWarehouse(settings);
   return settings;
 }
 

@@ -14,22 +14,24 @@
 #include "connectors/sql/adbc/driver_catalog.h"
 #include "connectors/sql/adbc/driver_database.h"
 #include "connectors/sql/adbc/duckdb_types.h"
+#include "connectors/sql/adbc/text_rows.h"
+#include "connectors/sql/client/sql_table.h"
 #include "connectors/sql/client/sql_text.h"
 #include "connectors/storage/arrow_status.h"
-#include "source/spooled_source.h"
 
 namespace tieout {
 namespace {
 
 /// Reads a DuckDB table or query. DuckDB can describe a query without running it, so even a query reads only the
 /// columns that are fetched.
-class DuckdbSource final : public SpooledSource {
+class DuckdbSource final : public SqlTable {
  public:
   /// The connection's open result must be that of DESCRIBE for the table.
   DuckdbSource(const DriverDatabase& database, const std::string& table, std::unique_ptr<DriverConnection> connection)
-      : SpooledSource(connection->name(), database.driver()->context()),
+      : SqlTable(connection->name(),
+                 database.Relation(IsQuery(table) ? WithoutTerminator(table, database.dialect()) : table),
+                 SqlDialect::kDuckdb, database.driver()->context()),
         connection_(std::move(connection)),
-        relation_(database.Relation(IsQuery(table) ? WithoutTerminator(table, database.dialect()) : table)),
         is_query_(IsQuery(table)) {
     std::vector<std::string> types;
     std::vector<std::string> announced;
@@ -44,7 +46,7 @@ class DuckdbSource final : public SpooledSource {
       expressions_.push_back(
           LosslessExpression(sent == type ? place : fmt::format("CAST({} AS {})", place, sent), sent) + alias);
     }
-    connection_->Execute(fmt::format("SELECT {} FROM {} LIMIT 0", Join(announced), relation_));
+    connection_->Execute(fmt::format("SELECT {} FROM {} LIMIT 0", Join(announced), relation()));
     schema_ = connection_->schema();
     mutable_fields() = columns_.emplace(name(), *schema_, database.driver()->context()).fields();
 
@@ -60,10 +62,18 @@ class DuckdbSource final : public SpooledSource {
     }
     for (size_t column = 0; column < types.size(); ++column) {
       Field& field = mutable_fields()[column];
+      values_.push_back(PlainValue(is_query_ ? fmt::format("#{}", column + 1) : dialect().QuoteName(field.name),
+                                   types[column], field.type));
       if (types[column] == "BIGNUM") field = Field::DeclaredText(field.name, Type::AnyNumber());
       if (IsDateOrTimestamp(field.type) && (!is_stored || HoldsInfinity(column)))
         field = Field::DeclaredText(field.name, field.type);
     }
+  }
+
+  void Fetch(const FetchRequest& request) override {
+    SqlTable::Fetch(request);
+    // DuckDB closes with its last connection, and so frees its memory before the comparison needs it.
+    connection_.reset();
   }
 
   std::vector<int> PrimaryKey() override { return key_; }
@@ -81,8 +91,7 @@ class DuckdbSource final : public SpooledSource {
   }
 
   std::optional<TableDeclaration> Declaration() override {
-    const SqlDialect& dialect = SqlDialect::kDuckdb;
-    TableDeclaration table{.dialect = std::string(dialect.name), .relation = is_query_ ? "" : relation_};
+    TableDeclaration table{.dialect = std::string(dialect().name), .relation = is_query_ ? "" : relation()};
     if (stored_name_.empty()) return table;
     // The catalog gives a generated column's expression as its default. Only the table's definition tells them apart.
     connection_->Execute(fmt::format(
@@ -93,7 +102,7 @@ class DuckdbSource final : public SpooledSource {
         "generated "
         "FROM duckdb_columns() c JOIN duckdb_tables() t USING (table_oid) WHERE t.schema_name = {} AND t.table_name = "
         "{}",
-        dialect.QuoteText(stored_name_[1]), dialect.QuoteText(stored_name_[2])));
+        dialect().QuoteText(stored_name_[1]), dialect().QuoteText(stored_name_[2])));
     for (const Value& column : connection_->Rows()) {
       const auto is = [&](std::string_view member) { return MemberOf(column, member).number().sign() != 0; };
       table.columns[std::string(MemberOf(column, "column_name").bytes())] = {
@@ -123,17 +132,24 @@ class DuckdbSource final : public SpooledSource {
     connection_->Execute(
         fmt::format("(SELECT 1 FROM {0} WHERE #{1} = 'infinity' LIMIT 1) UNION ALL (SELECT 1 FROM {0} WHERE #{1} = "
                     "'-infinity' LIMIT 1)",
-                    relation_, column + 1));
+                    relation(), column + 1));
     return !connection_->Rows().empty();
   }
 
-  void Copy(const std::vector<int>& columns, Spool& spool) override {
-    // DuckDB closes with its last connection, and so frees its memory before the comparison needs it.
-    const std::unique_ptr<DriverConnection> connection = std::move(connection_);
+  std::string ValueOf(int field) const override { return values_[static_cast<size_t>(field)]; }
+  bool EnforcesPrimaryKey() const override { return true; }
+  void ForEachRow(const std::string& sql, const RowVisitor& visit) override {
+    ForEachTextRow(*connection_, sql, visit);
+  }
+
+  // No snapshot is needed, because no one can write to a file that is open for reading.
+  void CopyRows(const Excerpt& excerpt, Spool& spool) override {
+    const std::vector<int>& columns = excerpt.columns;
     std::vector<std::string> selected;
     selected.reserve(columns.size());
     for (const int column : columns) selected.push_back(expressions_[static_cast<size_t>(column)]);
-    connection->Execute(fmt::format("SELECT {} FROM {}", selected.empty() ? "1" : Join(selected), relation_));
+    connection_->Execute(
+        fmt::format("SELECT {} FROM {}{}", selected.empty() ? "1" : Join(selected), relation(), excerpt.Clauses()));
     SpoolWriter writer(spool, 0, WidthsOf(columns));
     const auto spell_times = [&](Batch& batch) {
       for (size_t i = 0; i < columns.size(); ++i) {
@@ -142,15 +158,15 @@ class DuckdbSource final : public SpooledSource {
           batch.columns[i] = SpellTimes(batch.columns[i], field.declared_type());
       }
     };
-    columns_->CopyTo(writer, columns, [&] { return AsAnnounced(connection->Next(), columns); }, spell_times);
+    columns_->CopyTo(writer, columns, [&] { return AsAnnounced(connection_->Next(), columns); }, spell_times);
   }
 
   std::unique_ptr<DriverConnection> connection_;
-  std::string relation_;
   bool is_query_;
   /// Holds the catalog, schema and name of a stored table, and nothing for any other.
   std::vector<std::string> stored_name_;
   std::vector<std::string> expressions_;
+  std::vector<std::string> values_;
   std::shared_ptr<arrow::Schema> schema_;
   std::optional<ArrowTable> columns_;
   std::vector<int> key_;

@@ -57,6 +57,11 @@ std::string LosslessExpression(const std::string& column, std::string_view type)
       column, cast);
 }
 
+std::string PlainValue(const std::string& column, std::string_view type, const Type& read) {
+  if (type == "BIGNUM" || GoesAsJson(type) || (read.id == TypeId::kBytes && type != "BLOB")) return "";
+  return read.id == TypeId::kText && type != "VARCHAR" ? fmt::format("CAST({} AS VARCHAR)", column) : column;
+}
+
 std::string WithBytesForNestedBooleans(std::string_view type) {
   std::string sent(type);
   if (type != "BOOLEAN" && !GoesAsJson(type)) ReplaceType(sent, "BOOLEAN", "TINYINT");

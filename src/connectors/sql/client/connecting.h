@@ -1,5 +1,7 @@
 #pragma once
 
+#include <poll.h>
+
 #include <chrono>
 #include <future>
 #include <memory>
@@ -31,6 +33,12 @@ auto AwaitInterruptibly(const Context& context, Call call) {
   return result.get();
 }
 
+/// Returns whether the server has closed a connection that awaits no answer. Only its farewell could be there to read.
+inline bool HasHungUp(int socket) {
+  pollfd wanted{.fd = socket, .events = POLLIN, .revents = 0};
+  return socket < 0 || poll(&wanted, 1, 0) != 0;
+}
+
 /// Keeps one idle connection for reuse. Callers do not give a connection back after an error, so the next user never
 /// finds half a result or a failed transaction.
 template <typename Connection>
@@ -39,6 +47,9 @@ class SpareConnection {
   template <typename... Arguments>
   std::unique_ptr<Connection> TakeOrConnect(Arguments&... arguments) {
     std::unique_lock lock(mutex_);
+    if constexpr (requires { spare_->socket(); }) {
+      if (spare_ && HasHungUp(spare_->socket())) spare_.reset();
+    }
     if (spare_) return std::move(spare_);
     lock.unlock();
     return std::make_unique<Connection>(arguments...);

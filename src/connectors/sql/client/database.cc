@@ -23,8 +23,8 @@ std::string_view SkipComments(std::string_view sql) {
 std::string Database::Relation(const std::string& table) const {
   if (IsQuery(table)) {
     const std::string query = table.substr(0, table.find_last_not_of("; \t\r\n") + 1);
-    // The line break is needed in case the query ends in a line comment.
-    return fmt::format("({}\n) AS tieout_query", query);
+    // The line break is needed in case the query ends in a line comment. Oracle allows no AS before the alias.
+    return fmt::format("({}\n) tieout_query", query);
   }
   std::vector<std::string> parts = SplitTableName(table);
   for (std::string& part : parts) part = dialect().QuoteName(part);

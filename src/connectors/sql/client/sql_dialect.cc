@@ -43,6 +43,28 @@ constexpr auto kBigQueryTruncations = std::to_array<SqlDialect::Truncation>({
     {"minute", "TIMESTAMP_TRUNC({0}, minute)"},
 });
 
+// DATETRUNC needs SQL Server 2022. Day 0 is a Monday, but DATEDIFF counts weeks from Sunday.
+constexpr auto kSqlServerTruncations = std::to_array<SqlDialect::Truncation>({
+    {"year", "DATEADD(year, DATEDIFF(year, 0, {0}), 0)"},
+    {"quarter", "DATEADD(quarter, DATEDIFF(quarter, 0, {0}), 0)"},
+    {"month", "DATEADD(month, DATEDIFF(month, 0, {0}), 0)"},
+    {"week", "DATEADD(week, DATEDIFF(week, 0, DATEADD(day, -1, {0})), 0)"},
+    {"day", "DATEADD(day, DATEDIFF(day, 0, {0}), 0)"},
+    {"hour", "DATEADD(hour, DATEDIFF(hour, 0, {0}), 0)"},
+    {"minute", "DATEADD(minute, DATEDIFF(minute, 0, {0}), 0)"},
+});
+
+// Teradata shares these. Its TRUNC gives a date, so the parts of a day are written as text.
+constexpr auto kOracleTruncations = std::to_array<SqlDialect::Truncation>({
+    {"year", "TRUNC({0}, 'YYYY')"},
+    {"quarter", "TRUNC({0}, 'Q')"},
+    {"month", "TRUNC({0}, 'MM')"},
+    {"week", "TRUNC({0}, 'IW')"},
+    {"day", "TRUNC({0}, 'DD')"},
+    {"hour", R"(TO_CHAR({0}, 'YYYY-MM-DD HH24":00:00"'))"},
+    {"minute", R"(TO_CHAR({0}, 'YYYY-MM-DD HH24:MI":00"'))"},
+});
+
 std::string QuoteAndEscape(std::string_view text, char quote, Escaping escaping) {
   if (escaping == Escaping::kDoubledQuote) return InQuotes(text, quote);
   std::string escaped = ReplaceAll(text, '\\', "\\\\");
@@ -55,7 +77,8 @@ std::string QuoteAndEscape(std::string_view text, char quote, Escaping escaping)
 
 constinit const SqlDialect SqlDialect::kStandard = {.name = "standard"};
 
-constinit const SqlDialect SqlDialect::kPostgres = {.name = "postgresql", .script = &ScriptSyntax::kPostgres};
+constinit const SqlDialect SqlDialect::kPostgres = {
+    .name = "postgresql", .script = &ScriptSyntax::kPostgres, .checksums = &ChecksumSyntax::kPostgres};
 
 constinit const SqlDialect SqlDialect::kMysql = {
     .name = "mysql",
@@ -64,6 +87,7 @@ constinit const SqlDialect SqlDialect::kMysql = {
     .text_escaping = Escaping::kDoubledQuoteAndBackslash,
     .truncations = kMysqlTruncations,
     .script = &ScriptSyntax::kMysql,
+    .checksums = &ChecksumSyntax::kMysql,
 };
 
 constinit const SqlDialect SqlDialect::kSqlite = {
@@ -76,13 +100,15 @@ constinit const SqlDialect SqlDialect::kSqlite = {
     .script = &ScriptSyntax::kSqlite,
 };
 
-constinit const SqlDialect SqlDialect::kDuckdb = {.name = "duckdb", .script = &ScriptSyntax::kDuckdb};
+constinit const SqlDialect SqlDialect::kDuckdb = {
+    .name = "duckdb", .script = &ScriptSyntax::kDuckdb, .checksums = &ChecksumSyntax::kDuckdb};
 
 constinit const SqlDialect SqlDialect::kSnowflake = {
     .name = "snowflake",
     .text_escaping = Escaping::kDoubledQuoteAndBackslash,
     .folds_table_names = true,
     .script = &ScriptSyntax::kSnowflake,
+    .checksums = &ChecksumSyntax::kSnowflake,
 };
 
 constinit const SqlDialect SqlDialect::kDatabricks = {
@@ -90,6 +116,7 @@ constinit const SqlDialect SqlDialect::kDatabricks = {
     .name_quote = '`',
     .text_escaping = Escaping::kBackslash,
     .script = &ScriptSyntax::kSpark,
+    .checksums = &ChecksumSyntax::kSpark,
 };
 
 constinit const SqlDialect SqlDialect::kBigQuery = {
@@ -99,6 +126,7 @@ constinit const SqlDialect SqlDialect::kBigQuery = {
     .text_escaping = Escaping::kBackslash,
     .truncations = kBigQueryTruncations,
     .script = &ScriptSyntax::kBigQuery,
+    .checksums = &ChecksumSyntax::kBigQuery,
 };
 
 constinit const SqlDialect SqlDialect::kSqlServer = {
@@ -107,7 +135,34 @@ constinit const SqlDialect SqlDialect::kSqlServer = {
     .name_quote = '[',
     .has_bracket_quotes = true,
     .has_escape_strings = false,
+    .row_limit = RowLimit::kTop,
+    .groups_by_position = false,
+    .truncations = kSqlServerTruncations,
     .script = &ScriptSyntax::kSqlServer,
+};
+
+constinit const SqlDialect SqlDialect::kOracle = {
+    .name = "oracle",
+    .has_escape_strings = false,
+    .folds_table_names = true,
+    .row_limit = RowLimit::kFetchFirst,
+    .groups_by_position = false,
+    .truncations = kOracleTruncations,
+};
+
+constinit const SqlDialect SqlDialect::kDb2 = {
+    .name = "db2",
+    .has_escape_strings = false,
+    .folds_table_names = true,
+    .row_limit = RowLimit::kFetchFirst,
+    .groups_by_position = false,
+};
+
+constinit const SqlDialect SqlDialect::kTeradata = {
+    .name = "teradata",
+    .has_escape_strings = false,
+    .row_limit = RowLimit::kTop,
+    .truncations = kOracleTruncations,
 };
 
 std::span<const SqlDialect* const> SqlDialect::Known() {
@@ -118,8 +173,11 @@ std::span<const SqlDialect* const> SqlDialect::Known() {
 
 const SqlDialect& SqlDialect::OfDriver(std::string_view driver) {
   const std::string file = AsciiLower(driver.substr(driver.rfind('/') + 1));
-  for (const SqlDialect* dialect : Known()) {
-    if (file.find(dialect->name) != std::string::npos) return *dialect;
+  static constexpr std::array kScriptless = {&kOracle, &kDb2, &kTeradata};
+  for (const std::span<const SqlDialect* const> dialects : {Known(), std::span<const SqlDialect* const>(kScriptless)}) {
+    for (const SqlDialect* dialect : dialects) {
+      if (file.find(dialect->name) != std::string::npos) return *dialect;
+    }
   }
   return kStandard;
 }
@@ -135,6 +193,12 @@ std::string SqlDialect::FoldTableName(std::string table) const {
   if (!folds_table_names || table.find('"') != std::string::npos) return table;
   for (char& c : table) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
   return table;
+}
+
+std::string SqlDialect::SelectFirst(uint64_t rows, std::string_view rest) const {
+  if (row_limit == RowLimit::kTop) return fmt::format("SELECT TOP {} {}", rows, rest);
+  if (row_limit == RowLimit::kFetchFirst) return fmt::format("SELECT {} FETCH FIRST {} ROWS ONLY", rest, rows);
+  return fmt::format("SELECT {} LIMIT {}", rest, rows);
 }
 
 std::string SqlDialect::TruncateTime(std::string_view time, std::string_view period) const {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "connectors/sql/client/checksum_syntax.h"
 #include "connectors/sql/client/script_syntax.h"
 
 namespace tieout {
@@ -22,13 +23,16 @@ struct SqlDialect {
     kBackslash,
   };
 
+  /// How a query asks for only its first rows.
+  enum class RowLimit : uint8_t { kLimit, kTop, kFetchFirst };
+
   /// The SQL that truncates a time to one period. In `pattern`, `{0}` stands for the time.
   struct Truncation {
     std::string_view period;
     std::string_view pattern;
   };
 
-  /// This dialect is for an ADBC driver that tieout does not know.
+  /// This dialect is for a driver that tieout does not know.
   static const SqlDialect kStandard;
   static const SqlDialect kPostgres;
   static const SqlDialect kMysql;
@@ -39,8 +43,11 @@ struct SqlDialect {
   static const SqlDialect kDatabricks;
   static const SqlDialect kBigQuery;
   static const SqlDialect kSqlServer;
+  static const SqlDialect kOracle;
+  static const SqlDialect kDb2;
+  static const SqlDialect kTeradata;
 
-  /// Returns every dialect but `kStandard`.
+  /// Returns the dialects that have a `script`.
   static std::span<const SqlDialect* const> Known();
 
   /// Returns the dialect whose name occurs in an ADBC driver's name or file name, or else `kStandard`.
@@ -58,10 +65,15 @@ struct SqlDialect {
   bool has_escape_strings = true;
   /// Whether `FoldTableName` changes a name to upper case.
   bool folds_table_names = false;
+  RowLimit row_limit = RowLimit::kLimit;
+  /// Whether `GROUP BY 1` means the first column.
+  bool groups_by_position = true;
   /// Lists what to write in place of `date_trunc`. It is empty if the database has that function.
   std::span<const Truncation> truncations = {};
-  /// Says how values and the statements that change them are written. It is null for `kStandard`.
+  /// Says how values and the statements that change them are written. It is null if tieout writes no scripts in it.
   const ScriptSyntax* script = nullptr;
+  /// This is null if the database cannot hash its rows.
+  const ChecksumSyntax* checksums = nullptr;
 
   bool operator==(const SqlDialect& other) const { return name == other.name; }
 
@@ -75,6 +87,8 @@ struct SqlDialect {
   /// Returns a table's name in the letter case that the database would give it. tieout quotes every name, which keeps
   /// the database from doing this itself. A name that contains double quotes is returned as it is.
   std::string FoldTableName(std::string table) const;
+  /// Returns a query for the first `rows` rows of `SELECT rest`.
+  std::string SelectFirst(uint64_t rows, std::string_view rest) const;
   /// Returns SQL for the start of the period that contains `time`, which is itself SQL. `period` is year, quarter,
   /// month, week, day, hour or minute. A week begins on Monday.
   std::string TruncateTime(std::string_view time, std::string_view period) const;

@@ -72,6 +72,11 @@ std::string ColumnList(const SqlDialect& dialect, const std::vector<Field>& fiel
   return names.empty() ? "1" : Join(names);
 }
 
+std::string WhereClause(std::vector<std::string> conditions) {
+  std::erase(conditions, "");
+  return conditions.empty() ? "" : " WHERE " + Join(conditions, " AND ");
+}
+
 std::vector<int> PlacesOfKey(const std::vector<Field>& fields, const std::vector<std::string>& key) {
   std::vector<int> places;
   for (const std::string& name : key) {

@@ -20,6 +20,9 @@ std::string WithoutTerminator(std::string_view query, const SqlDialect& dialect)
 /// can still be counted.
 std::string ColumnList(const SqlDialect& dialect, const std::vector<Field>& fields, const std::vector<int>& columns);
 
+/// Returns " WHERE " and the conditions that are not empty, joined by AND. Returns "" if all are empty.
+std::string WhereClause(std::vector<std::string> conditions);
+
 /// Returns the positions of a key's columns in `fields`, or an empty list if any of them is missing.
 std::vector<int> PlacesOfKey(const std::vector<Field>& fields, const std::vector<std::string>& key);
 

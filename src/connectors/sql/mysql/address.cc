@@ -54,8 +54,11 @@ Address Address::Parse(const std::string& text) {
   std::string timeout = std::to_string(kConnectTimeoutSeconds);
   const std::map<std::string, std::string*> parameters = {
       {"connect-timeout", &timeout},           {"socket", &address.socket},    {"ssl-ca", &address.authority_file},
-      {"ssl-cert", &address.certificate_file}, {"ssl-key", &address.key_file}, {"ssl-mode", &mode}};
+      {"ssl-cert", &address.certificate_file}, {"ssl-key", &address.key_file}, {"ssl-mode", &mode},
+      {"unix-socket", &address.socket}};
   for (const auto& [name, value] : url.parameters) {
+    // These tell SQLAlchemy's drivers how to hand over text, which tieout always reads as Unicode.
+    if (Among(Normalized(name), {"charset", "collation", "use-unicode", "binary-prefix"})) continue;
     const auto parameter = parameters.find(Normalized(name));
     if (parameter == parameters.end()) {
       std::vector<std::string> names;

@@ -39,9 +39,7 @@ Type DecimalType(const MYSQL_FIELD& column) {
   return precision >= std::max(scale, 1) && precision <= 65 ? Type::FixedDecimal(precision, scale) : Type::AnyNumber();
 }
 
-}  // namespace
-
-ColumnPlan PlanColumn(const MYSQL_FIELD& column) {
+ColumnPlan PlanByType(const MYSQL_FIELD& column) {
   const std::string name(column.name, column.name_length);
   const auto stored = [&](Wire wire, Type type, std::string_view cast = {}) {
     return ColumnPlan{{.name = name, .type = std::move(type)}, wire, cast};
@@ -100,6 +98,17 @@ ColumnPlan PlanColumn(const MYSQL_FIELD& column) {
   ColumnPlan text = stored(Wire::kText, Type::Of(TypeId::kText));
   text.is_legacy_text = IsLegacy(column.charsetnr);
   return text;
+}
+
+}  // namespace
+
+ColumnPlan PlanColumn(const MYSQL_FIELD& column) {
+  ColumnPlan plan = PlanByType(column);
+  // Adding zero drops the padding of ZEROFILL, makes a number of bits, and keeps the year 24 from meaning 2024.
+  const bool is_padded = plan.field.declared_type().is_numeric() && (column.flags & ZEROFILL_FLAG) != 0;
+  if (is_padded || column.type == MYSQL_TYPE_BIT || column.type == MYSQL_TYPE_YEAR) plan.plain_value = "({0} + 0)";
+  if (plan.cast == "BINARY" || column.type == MYSQL_TYPE_GEOMETRY) plan.plain_value = "CAST({0} AS BINARY)";
+  return plan;
 }
 
 ColumnDeclaration DeclareColumn(const std::vector<std::string>& shown) {

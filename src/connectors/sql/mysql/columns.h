@@ -37,6 +37,8 @@ struct ColumnPlan {
   std::string_view cast = {};
   /// Whether the column's character set may have codes that Unicode lacks.
   bool is_legacy_text = false;
+  /// This SQL gives the column `{0}` in a form that the server compares and writes as tieout reads it.
+  std::string_view plain_value = "{0}";
 };
 
 ColumnPlan PlanColumn(const st_mysql_field& column);

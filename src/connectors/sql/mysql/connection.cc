@@ -25,6 +25,9 @@ constexpr const char* kSettings =
     "group_concat_max_len = 1073741824, "
     "sql_mode = TRIM(BOTH ',' FROM REPLACE(CONCAT(@@sql_mode, ','), 'PAD_CHAR_TO_FULL_LENGTH,', ''))";
 
+/// MariaDB's headers lack this code.
+constexpr unsigned kMysqlTimeout = 3024;
+
 void KeepAlive(int socket) {
   const int on = 1;
   setsockopt(socket, SOL_SOCKET, SO_KEEPALIVE, &on, sizeof(int));
@@ -81,17 +84,27 @@ void Connection::Cut() {
   shutdown(socket_, SHUT_RDWR);
 }
 
-Connection::Rows Connection::Query(const std::string& sql) {
+void Connection::Stream(const std::string& sql, const std::function<void(std::span<const std::string_view>)>& visit) {
   const bool has_run = mysql_real_query(handle(), sql.data(), sql.size()) == 0;
-  const std::unique_ptr<MYSQL_RES, decltype(&mysql_free_result)> result(
-      has_run ? mysql_store_result(handle()) : nullptr, mysql_free_result);
-  if (mysql_errno(handle()) != 0) FailWith(mysql_errno(handle()), mysql_error(handle()));
-  Rows rows;
-  while (MYSQL_ROW row = result ? mysql_fetch_row(result.get()) : nullptr) {
-    std::vector<std::string>& cells = rows.emplace_back();
-    for (unsigned column = 0; column < mysql_num_fields(result.get()); ++column)
-      cells.emplace_back(row[column] == nullptr ? "" : row[column]);
+  const std::unique_ptr<MYSQL_RES, decltype(&mysql_free_result)> result(has_run ? mysql_use_result(handle()) : nullptr,
+                                                                        mysql_free_result);
+  std::vector<std::string_view> cells(result ? mysql_num_fields(result.get()) : 0);
+  try {
+    while (MYSQL_ROW row = result ? mysql_fetch_row(result.get()) : nullptr) {
+      const auto* const lengths = mysql_fetch_lengths(result.get());
+      for (size_t column = 0; column < cells.size(); ++column) cells[column] = {row[column], lengths[column]};
+      visit(cells);
+    }
+  } catch (...) {
+    Cut();
+    throw;
   }
+  if (mysql_errno(handle()) != 0) FailWith(mysql_errno(handle()), mysql_error(handle()));
+}
+
+Connection::Rows Connection::Query(const std::string& sql) {
+  Rows rows;
+  Stream(sql, [&](std::span<const std::string_view> cells) { rows.emplace_back(cells.begin(), cells.end()); });
   return rows;
 }
 
@@ -113,6 +126,10 @@ void Connection::FailWith(unsigned code, const std::string& message) const {
     case ER_CONNECTION_KILLED:
     case ER_SERVER_SHUTDOWN:
       Fail("{}: the connection was lost before all was read ({}); check the server and run again", place_, message);
+    case kMysqlTimeout:
+    case ER_STATEMENT_TIMEOUT:
+      Fail("{}: the server says: {}; raise max_execution_time, or MariaDB's max_statement_time, for this user", place_,
+           message);
     default: Fail("{}: the server says: {}", place_, message);
   }
 }

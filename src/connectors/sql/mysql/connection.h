@@ -1,8 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
+#include <span>
 #include <string>
+#include <string_view>
 #include <thread>
 #include <vector>
 
@@ -33,6 +36,8 @@ class Connection {
 
   /// Runs a statement whose result is small, and returns its rows. NULL is returned as empty text.
   Rows Query(const std::string& sql);
+  /// Runs a query, and visits its rows as they arrive.
+  void Stream(const std::string& sql, const std::function<void(std::span<const std::string_view>)>& visit);
   /// Shuts down the socket, so that every later call fails. The library would otherwise read an unwanted result to its
   /// end.
   void Cut();
@@ -42,6 +47,7 @@ class Connection {
   /// Error messages begin with this text.
   const std::string& place() const { return place_; }
   void set_place(std::string place) { place_ = std::move(place); }
+  int socket() const { return socket_; }
   st_mysql* handle() const { return handle_.get(); }
 
  private:

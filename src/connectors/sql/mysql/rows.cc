@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/text.h"
-#include "connectors/sql/client/time_text.h"
+#include "values/time_text.h"
 
 namespace tieout::mysql {
 namespace {

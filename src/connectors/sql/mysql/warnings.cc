@@ -11,6 +11,7 @@
 namespace tieout::mysql {
 
 std::optional<Note> ReviewWarnings(Connection& connection) {
+  constexpr uint64_t kCapacityExceeded = 3170;
   std::set<std::string> codes;
   for (const std::vector<std::string>& warning : connection.Query("SHOW WARNINGS")) {
     if (warning.at(0) == "Note") continue;
@@ -21,6 +22,8 @@ std::optional<Note> ReviewWarnings(Connection& connection) {
       case ER_QUERY_EXCEEDED_ROWS_EXAMINED_LIMIT:
         Fail("{}: the server cut the result short ({}); raise that limit, or select less", connection.place(),
              warning.at(2));
+      // A long list of keys was too much for the range optimizer, which changes no row.
+      case kCapacityExceeded: break;
       default: codes.insert(warning.at(1));
     }
   }

@@ -8,11 +8,11 @@
 #include <span>
 
 #include "base/text.h"
-#include "connectors/sql/client/time_text.h"
 #include "connectors/sql/postgres/spelling.h"
 #include "values/cell.h"
 #include "values/floats.h"
 #include "values/nested.h"
+#include "values/time_text.h"
 
 namespace tieout::postgres {
 namespace {

@@ -6,6 +6,8 @@
 #include <optional>
 #include <utility>
 
+#include "values/notation.h"
+
 namespace tieout::postgres {
 namespace {
 
@@ -30,6 +32,8 @@ enum TypeNumber : uint32_t {
   kTimestamp = 1114,
   kTimestamptz = 1184,
   kInterval = 1186,
+  kBit = 1560,
+  kVarbit = 1562,
   kNumeric = 1700,
   kUuid = 2950,
   kJsonb = 3802,
@@ -128,8 +132,12 @@ ColumnPlan Plan(const ResultColumn& column, const Core& core) {
   }
   if (core.is_array) type = Type::Nested(TypeId::kList, {Field{.name = "element", .type = type}});
   const bool comes_as_text = core.is_array ? wire != Wire::kBytes : IsSpelled(wire);
+  Field field = comes_as_text ? Field::DeclaredText(column.name, type) : Field{.name = column.name, .type = type};
+  // Beside a number, such as MySQL's BIT, a string of bits is read as the number that it stands for.
+  if ((core.type == kBit || core.type == kVarbit) && !core.is_array)
+    field.notation = std::make_shared<Notation>(Notation{.is_binary = true});
   return {.described = column,
-          .field = comes_as_text ? Field::DeclaredText(column.name, type) : Field{.name = column.name, .type = type},
+          .field = std::move(field),
           .conversion = std::move(conversion),
           .wire = wire,
           .is_array = core.is_array};

@@ -18,6 +18,8 @@ struct ColumnPlan {
   /// For an array, this is the form of its items.
   Wire wire = Wire::kText;
   bool is_array = false;
+  /// Whether the cells are stored as direct_cells.h describes, rather than as text.
+  bool is_direct = false;
 };
 
 /// Plans how to read each column. It queries the server about the types that are not built in.

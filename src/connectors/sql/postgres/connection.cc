@@ -4,6 +4,7 @@
 #include <poll.h>
 
 #include <chrono>
+#include <utility>
 
 #include "base/text.h"
 #include "connectors/sql/client/connecting.h"
@@ -14,10 +15,10 @@ namespace {
 
 // These settings are local to the transaction, so that a pooler's other clients are not affected. lc_monetary is left
 // alone, because it says how many digits of money are a fraction. A limit on GIN searches would drop rows at random.
-constexpr std::string_view kSettings =
-    "SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres; SET LOCAL TimeZone = UTC; "
-    "SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex; SET LOCAL synchronize_seqscans = off; "
-    "SET LOCAL gin_fuzzy_search_limit = 0";
+constexpr std::string_view kUsualSettings = "SET LOCAL TimeZone = 'UTC'";
+constexpr std::string_view kPostgresSettings =
+    "SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres; SET LOCAL extra_float_digits = 3; "
+    "SET LOCAL bytea_output = hex; SET LOCAL synchronize_seqscans = off; SET LOCAL gin_fuzzy_search_limit = 0";
 
 bool AwaitSocket(int socket, short events) {
   pollfd wanted{.fd = socket, .events = events, .revents = 0};
@@ -53,14 +54,26 @@ Connection::~Connection() {
 
 int Connection::server_version() const { return PQserverVersion(handle_.get()); }
 
-void Connection::Begin(std::string place, Snapshots snapshots) {
+int Connection::socket() const { return PQsocket(handle_.get()); }
+
+std::string_view Connection::ServerEncoding() const {
+  const char* encoding = PQparameterStatus(handle_.get(), "server_encoding");
+  return encoding == nullptr ? "" : encoding;
+}
+
+bool Connection::stores_text_as_read() const { return Among(ServerEncoding(), {"UTF8", "SQL_ASCII"}); }
+
+void Connection::Begin(std::string place, Snapshots snapshots, bool is_genuine) {
   place_ = std::move(place);
   // A SQL_ASCII database may hold any bytes, and would refuse to send invalid ones as UTF-8.
-  const char* encoding = PQparameterStatus(handle_.get(), "server_encoding");
-  const bool is_raw = encoding != nullptr && std::string_view(encoding) == "SQL_ASCII";
-  Command(fmt::format("BEGIN ISOLATION LEVEL {} READ ONLY; SET LOCAL client_encoding = {}; {}",
+  Command(fmt::format("BEGIN ISOLATION LEVEL {} READ ONLY; SET LOCAL client_encoding = '{}'; {}; {}",
                       snapshots == Snapshots::kOne ? "REPEATABLE READ" : "READ COMMITTED",
-                      is_raw ? "SQL_ASCII" : "UTF8", kSettings));
+                      ServerEncoding() == "SQL_ASCII" ? "SQL_ASCII" : "UTF8", kUsualSettings,
+                      is_genuine ? kPostgresSettings : ""));
+}
+
+void Connection::LimitWaiting(std::optional<std::chrono::seconds> patience) {
+  deadline_ = patience ? std::optional(std::chrono::steady_clock::now() + *patience) : std::nullopt;
 }
 
 void Connection::Command(const std::string& sql) { Finish(PQsendQuery(handle_.get(), sql.c_str())); }
@@ -79,6 +92,32 @@ Connection::Rows Connection::Query(const std::string& sql, const std::vector<std
       cells.emplace_back(PQgetvalue(result.get(), row, column));
   }
   return rows;
+}
+
+void Connection::Stream(const std::string& sql, bool is_binary, const std::function<void(Cells)>& visit) {
+  constexpr int kRowsAtOnce = 256;
+  if (PQsendQueryParams(handle_.get(), sql.c_str(), 0, nullptr, nullptr, nullptr, nullptr, is_binary ? 1 : 0) == 0)
+    FailAsLost(PQerrorMessage(handle_.get()));
+  PQsetChunkedRowsMode(handle_.get(), kRowsAtOnce);
+  std::vector<std::optional<std::string_view>> cells;
+  while (true) {
+    while (PQisBusy(handle_.get()) != 0) AwaitInput();
+    const Result chunk(PQgetResult(handle_.get()), PQclear);
+    if (!chunk) return;
+    if (PQresultStatus(chunk.get()) == PGRES_FATAL_ERROR) {
+      Finish(1);
+      FailWith(chunk.get());
+    }
+    for (int row = 0; row < PQntuples(chunk.get()); ++row) {
+      cells.assign(static_cast<size_t>(PQnfields(chunk.get())), std::nullopt);
+      for (int column = 0; std::cmp_less(column, cells.size()); ++column) {
+        if (PQgetisnull(chunk.get(), row, column) != 0) continue;
+        cells[static_cast<size_t>(column)].emplace(PQgetvalue(chunk.get(), row, column),
+                                                   static_cast<size_t>(PQgetlength(chunk.get(), row, column)));
+      }
+      visit(cells);
+    }
+  }
 }
 
 std::vector<ResultColumn> Connection::Describe(const std::string& query) {
@@ -122,6 +161,8 @@ void Connection::Receive() {
 
 void Connection::AwaitInput() {
   AwaitSocket(PQsocket(handle_.get()), POLLIN);
+  if (deadline_ && std::chrono::steady_clock::now() > *deadline_)
+    Fail("{}: the server had no further session to give; if it is a pooler, enlarge its pool", place_);
   Receive();
 }
 
@@ -147,7 +188,12 @@ void Connection::FailWith(const PGresult* result) const {
   const std::string message = FieldOf(result, PG_DIAG_MESSAGE_PRIMARY);
   const std::string state = FieldOf(result, PG_DIAG_SQLSTATE);
   if (state.empty()) FailAsLost(PQerrorMessage(handle_.get()));
-  const std::string hint = FieldOf(result, PG_DIAG_MESSAGE_HINT);
+  std::string hint = FieldOf(result, PG_DIAG_MESSAGE_HINT);
+  if (state == "57014") {
+    hint =
+        "if statement_timeout cut it short, raise that for the user, or add ?options=-c%20statement_timeout%3D0 to the "
+        "URL";
+  }
   if (state == "42501") {
     throw Refusal(
         fmt::format("{}: no permission ({}); the user {} needs SELECT on what is read, and USAGE on its schema", place_,

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +26,10 @@ class Refusal : public Error {
 
   bool is_missing_table() const { return state_ == "42P01" || state_ == "3F000"; }
   bool is_denial() const { return state_ == "42501"; }
+  /// Returns whether the server lacks a feature, a setting, a function or a piece of syntax.
+  bool is_unsupported() const {
+    return state_ == "0A000" || state_ == "42704" || state_ == "42883" || state_ == "42601";
+  }
 
  private:
   std::string state_;
@@ -42,6 +49,7 @@ struct ResultColumn {
 class Connection {
  public:
   using Rows = std::vector<std::vector<std::string>>;
+  using Cells = std::span<const std::optional<std::string_view>>;
   /// Says when a transaction takes its snapshots. Under `kPerStatement`, each statement takes one after it has its
   /// locks. Under `kOne`, the snapshot may precede the locks, so a table that was truncated and refilled during the
   /// wait looks empty.
@@ -53,12 +61,17 @@ class Connection {
   ~Connection();
 
   /// Starts a read-only transaction with fixed output formats for values. Error messages will begin with `place`.
-  void Begin(std::string place, Snapshots snapshots = Snapshots::kPerStatement);
+  /// A server that is not `is_genuine` only speaks PostgreSQL's protocol, and is given the usual settings alone.
+  void Begin(std::string place, Snapshots snapshots, bool is_genuine);
+  /// Makes waits fail once this much time has passed from now. Without a value, they may take any time.
+  void LimitWaiting(std::optional<std::chrono::seconds> patience);
   void End() { Command("ROLLBACK"); }
   /// Runs one or more statements that return no rows. It must not be given a user's SQL.
   void Command(const std::string& sql);
   /// Runs one statement and returns its rows. NULL is returned as empty text.
   Rows Query(const std::string& sql, const std::vector<std::string>& parameters = {});
+  /// Runs one query, and visits the cells of each row as they arrive. They are in binary form if `is_binary`.
+  void Stream(const std::string& sql, bool is_binary, const std::function<void(Cells)>& visit);
   /// Returns a query's columns without running it. This locks its tables until the transaction ends.
   std::vector<ResultColumn> Describe(const std::string& query);
   /// Visits each message of a `COPY … TO STDOUT`. Throws `Interrupted` once `abandoned` is set.
@@ -67,10 +80,14 @@ class Connection {
 
   const std::string& place() const { return place_; }
   int server_version() const;
+  int socket() const;
+  /// Returns whether the server holds text in the bytes in which it is read.
+  bool stores_text_as_read() const;
 
  private:
   using Result = std::unique_ptr<pg_result, void (*)(pg_result*)>;
 
+  std::string_view ServerEncoding() const;
   void Receive();
   void AwaitInput();
   /// Waits for the last result of what was sent, or for the start of a copy, and returns it.
@@ -80,6 +97,7 @@ class Connection {
 
   const Context* context_;
   std::string place_;
+  std::optional<std::chrono::steady_clock::time_point> deadline_;
   std::shared_ptr<pg_conn> handle_;
 };
 

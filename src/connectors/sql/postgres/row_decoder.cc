@@ -1,9 +1,10 @@
 #include "connectors/sql/postgres/row_decoder.h"
 
 #include "base/error.h"
-#include "connectors/sql/client/time_text.h"
 #include "connectors/sql/postgres/arrays.h"
+#include "connectors/sql/postgres/direct_cells.h"
 #include "connectors/sql/postgres/spelling.h"
+#include "values/time_text.h"
 
 namespace tieout::postgres {
 namespace {
@@ -51,6 +52,19 @@ void SkipHeader(WireReader& reader) {
   }
 }
 
+inline void RowDecoder::DecodeDirect(size_t column, std::string_view cell) {
+  const ColumnPlan& plan = columns_[column];
+  bool is_special = false;
+  if (plan.wire == Wire::kDate) {
+    writer_->AppendFixed(column, DirectDate(cell, is_special));
+  } else if (plan.wire == Wire::kNumeric) {
+    writer_->AppendFixed(column, DirectNumeric(cell, plan.field.declared_type().scale, is_special));
+  } else {
+    writer_->AppendFixed(column, DirectTimestamp(cell, is_special));
+  }
+  if (is_special) is_special_[column] = true;
+}
+
 void RowDecoder::DecodeArray(size_t column, std::string_view cell) {
   const ColumnPlan& plan = columns_[column];
   array_.clear();
@@ -65,18 +79,31 @@ void RowDecoder::DecodeArray(size_t column, std::string_view cell) {
   writer_->Append(column, array_);
 }
 
-inline void RowDecoder::DecodeRow(WireReader& reader) {
-  for (size_t column = 0; column < columns_.size(); ++column) {
-    const std::optional<std::string_view> cell = reader.Cell();
-    if (!cell) {
-      writer_->AppendNull(column);
-    } else if (columns_[column].is_array) {
-      DecodeArray(column, *cell);
-    } else {
-      DecodeScalar(column, columns_[column].wire, *cell);
-    }
+[[gnu::always_inline]] inline void RowDecoder::DecodeCell(size_t column, std::optional<std::string_view> cell) {
+  if (!cell) {
+    writer_->AppendNull(column);
+  } else if (columns_[column].is_array) {
+    DecodeArray(column, *cell);
+  } else if (columns_[column].is_direct) {
+    DecodeDirect(column, *cell);
+  } else {
+    DecodeScalar(column, columns_[column].wire, *cell);
   }
+}
+
+inline void RowDecoder::DecodeRow(WireReader& reader) {
+  for (size_t column = 0; column < columns_.size(); ++column) DecodeCell(column, reader.Cell());
   writer_->EndRow();
+}
+
+void RowDecoder::DecodeCells(Connection::Cells cells) {
+  try {
+    if (cells.size() < columns_.size()) throw Garbled();
+    for (size_t column = 0; column < columns_.size(); ++column) DecodeCell(column, cells[column]);
+    writer_->EndRow();
+  } catch (const Garbled&) {
+    FailAsGarbled();
+  }
 }
 
 void RowDecoder::Decode(std::string_view message) {

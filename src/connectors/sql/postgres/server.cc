@@ -12,9 +12,18 @@ Server::Server(std::string url, Context& context) : url_(std::move(url)), contex
   spare_.GiveBack(std::make_unique<Connection>(url_, context));
 }
 
-std::unique_ptr<Connection> Server::Begin(const std::string& place, Connection::Snapshots snapshots) {
+std::unique_ptr<Connection> Server::Begin(const std::string& place, Connection::Snapshots snapshots,
+                                          std::optional<std::chrono::seconds> patience) {
   std::unique_ptr<Connection> connection = spare_.TakeOrConnect(url_, *context_);
-  connection->Begin(place, snapshots);
+  connection->LimitWaiting(patience);
+  try {
+    connection->Begin(place, snapshots, is_genuine_);
+  } catch (const Refusal& refusal) {
+    if (!refusal.is_unsupported() || !is_genuine_.exchange(false)) throw;
+    connection->End();
+    connection->Begin(place, snapshots, /*is_genuine=*/false);
+  }
+  connection->LimitWaiting(std::nullopt);
   return connection;
 }
 

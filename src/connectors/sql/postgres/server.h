@@ -1,6 +1,9 @@
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,10 +24,14 @@ class Server final : public Database {
   const SqlDialect& dialect() const override { return SqlDialect::kPostgres; }
 
   /// Returns a connection in a new transaction. Pass it to `End` to have it reused; otherwise it is closed.
+  /// A pooler accepts a connection at once, and may then keep it waiting for ever. `patience` limits that wait.
   std::unique_ptr<Connection> Begin(const std::string& place,
-                                    Connection::Snapshots snapshots = Connection::Snapshots::kPerStatement);
+                                    Connection::Snapshots snapshots = Connection::Snapshots::kPerStatement,
+                                    std::optional<std::chrono::seconds> patience = std::nullopt);
   void End(std::unique_ptr<Connection> connection);
 
+  /// Returns false once the server has shown that it only speaks PostgreSQL's protocol, as CockroachDB and Redshift do.
+  bool is_genuine() const { return is_genuine_; }
   Context& context() const { return *context_; }
 
  private:
@@ -32,6 +39,7 @@ class Server final : public Database {
 
   std::string url_;
   Context* context_;
+  std::atomic<bool> is_genuine_ = true;
   SpareConnection<Connection> spare_;
 };
 

@@ -31,6 +31,9 @@ enum class Wire : uint8_t {
   kBytes,
 };
 
+/// PostgreSQL counts from 2000-01-01.
+inline constexpr int64_t kEpochDays = 10'957;
+
 /// This is thrown for bytes that do not follow PostgreSQL's binary format.
 struct Garbled {};
 
@@ -41,7 +44,7 @@ class WireReader {
 
   std::string_view rest() const { return rest_; }
 
-  std::string_view Bytes(size_t size) {
+  [[gnu::always_inline]] std::string_view Bytes(size_t size) {
     if (size > rest_.size()) [[unlikely]] {
       throw Garbled();
     }
