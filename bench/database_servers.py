@@ -69,6 +69,10 @@ class Server:
     def url(self) -> str:
         return f"{self.scheme}://{self.user}:{self.password}@127.0.0.1:{self.port}/{self.database}"
 
+    def url_at(self, port: int) -> str:
+        """Returns the URL for a relay or a pooler that stands before the server."""
+        return self.url.replace(f":{self.port}/", f":{port}/")
+
     def client_command(self) -> list[str | Path]:
         """Returns a command that reads statements from standard input and stops at the first error."""
         raise NotImplementedError
@@ -141,8 +145,9 @@ def serving(server: Server, command: Sequence[str | Path], stop_signal: str, **o
 def copy_postgres(prefix: Path, copy: Path) -> None:
     """Copies what the server needs of its environment, which may lie in a home folder that is closed to others."""
     programs = [prefix / "bin/postgres", prefix / "bin/initdb"]
-    linked = (Path(os.path.normpath(path)) for path in re.findall(r"=> (/.+) \(0x", run(["ldd", *programs])))
-    files = {*programs, *(path for path in linked if path.is_relative_to(prefix))}
+    receiver = prefix / "lib/libpqwalreceiver.so"
+    linked = (Path(os.path.normpath(path)) for path in re.findall(r"=> (/.+) \(0x", run(["ldd", *programs, receiver])))
+    files = {*programs, receiver, *(path for path in linked if path.is_relative_to(prefix))}
     files |= {module for module in prefix.glob("lib/*.so") if not module.name.startswith("lib")}
     for pattern in ("*", "extension/*", "timezonesets/*", "tsearch_data/*", "zoneinfo/**/*"):
         files |= set(filter(Path.is_file, prefix.glob(f"share/{pattern}")))

@@ -131,10 +131,10 @@ def test_the_schema_takes_what_the_loader_takes(tieout):
     validator.validate(yaml.safe_load((ROOT / "examples/suite.yaml").read_text()))
     assert validator.is_valid(yaml.safe_load(suite_with("type: row_count, condition: gt, enabled: '{{ ON }}'")))
     for fault in (
-        "type: row_count",
+        "type: row_count, condition: more",
         "type: row_count, condition: gt, treshold: 1",
         "type: count",
-        "type: sum, condition: gt",
+        "type: sum, condition: gt, field: [a, b]",
     ):
         assert not validator.is_valid(yaml.safe_load(suite_with(fault)))
 

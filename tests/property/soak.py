@@ -18,7 +18,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
-from database_servers import Postgres, start_postgres
+from database_servers import Mysql, Postgres, start_mysql, start_postgres
 from harness.binary import PATIENCE_SECONDS
 from property.engines import ask_module
 from property.table import Place
@@ -33,12 +33,12 @@ MOST_FAILURES = 10
 Outcome = Counter[tuple[str, str]] | str
 
 
-def try_seed(seed: int, server: Postgres) -> Outcome:
+def try_seed(seed: int, postgres: Postgres, mysql: Mysql) -> Outcome:
     """Runs one seed. A failure leaves its files in place, and a hang ends the process."""
     folder = Path(tempfile.mkdtemp(prefix=f"tieout-soak-{seed}-"))
     faulthandler.dump_traceback_later(PATIENCE_SECONDS, exit=True)
     try:
-        counts = run_trial(seed, ROUNDS, Place(folder, "", lambda: server), ask_module)
+        counts = run_trial(seed, ROUNDS, Place(folder, "", lambda: postgres, lambda: mysql), ask_module)
     except DisagreementError as error:
         return str(error)
     except Exception:
@@ -49,14 +49,14 @@ def try_seed(seed: int, server: Postgres) -> Outcome:
     return counts
 
 
-def outcomes(seeds: range, jobs: int, server: Postgres) -> Iterator[tuple[int, Outcome]]:
+def outcomes(seeds: range, jobs: int, servers: tuple[Postgres, Mysql]) -> Iterator[tuple[int, Outcome]]:
     """Runs the seeds in other processes, so that a crash of the engine can be traced to those that were running."""
     waiting, running = deque(seeds), deque[tuple[int, Future[Outcome]]]()
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), faulthandler.enable) as pool:
         try:
             while waiting or running:
                 while waiting and len(running) < 2 * jobs:
-                    running.append((waiting[0], pool.submit(try_seed, waiting.popleft(), server)))
+                    running.append((waiting[0], pool.submit(try_seed, waiting.popleft(), *servers)))
                 yield running[0][0], running[0][1].result()
                 running.popleft()
         except BrokenProcessPool:
@@ -64,7 +64,13 @@ def outcomes(seeds: range, jobs: int, server: Postgres) -> Iterator[tuple[int, O
 
 
 def print_summary(counts: Counter[tuple[str, str]]) -> None:
-    for heading, title in {"source": "source, on either side", "pairing": "pairing", "verdict": "verdict"}.items():
+    titles = {
+        "source": "source, on either side",
+        "pairing": "pairing",
+        "verdict": "verdict",
+        "checksums": "use of checksums",
+    }
+    for heading, title in titles.items():
         print(f"\nDiffs by {title}")
         for (under, entry), diffs in counts.most_common():
             if under == heading:
@@ -88,8 +94,8 @@ def main() -> int:
     counts: Counter[tuple[str, str]] = Counter()
     agreed = failed = 0
     began = reported = time.monotonic()
-    with start_postgres() as server:
-        for seed, outcome in outcomes(seeds, arguments.jobs, server):
+    with start_postgres() as postgres, start_mysql() as mysql:
+        for seed, outcome in outcomes(seeds, arguments.jobs, (postgres, mysql)):
             if isinstance(outcome, str):
                 failed += 1
                 print(f"\nseed {seed}: {outcome}\nTo repeat it: ./dev soak --seed {seed} --diffs 1", flush=True)

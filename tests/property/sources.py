@@ -29,6 +29,7 @@ class Source:
     is_typed: bool = True
     has_literals: bool = False
     is_csv: bool = False
+    has_checksums: bool = False
 
     @property
     def has_empty_text(self) -> bool:
@@ -71,8 +72,17 @@ SOURCES = [
     Source("CSV folder", 4, functools.partial(write_folder, text.write_csv), is_typed=False, is_csv=True),
     Source("Delta", 0.7, columnar.write_delta, _nested_or(*EVERYWHERE, *MICROSECONDS)),
     Source("SQLite", 5, databases.write_sqlite, databases.SQLITE_TYPES.__contains__, databases.without_nan),
-    Source("DuckDB", 0.7, databases.write_duckdb, _nested_or(*EVERYWHERE, *MICROSECONDS, pa.uint64(), pa.time64("us"))),
-    Source("PostgreSQL", 1, databases.write_postgres, databases.POSTGRES_TYPES.__contains__),
+    Source(
+        "DuckDB",
+        0.7,
+        databases.write_duckdb,
+        _nested_or(*EVERYWHERE, *MICROSECONDS, pa.uint64(), pa.time64("us")),
+        has_checksums=True,
+    ),
+    Source("PostgreSQL", 1, databases.write_postgres, databases.POSTGRES_TYPES.__contains__, has_checksums=True),
+    Source(
+        "MySQL", 1, databases.write_mysql, databases.MYSQL_TYPES.__contains__, databases.only_finite, has_checksums=True
+    ),
 ]
 
 

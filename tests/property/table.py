@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from database_servers import Postgres
+from database_servers import Mysql, Postgres
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class Place:
     folder: Path
     stem: str
     postgres: Callable[[], Postgres]
+    mysql: Callable[[], Mysql]
 
     def path(self, ending: str = "") -> Path:
         return self.folder / (self.stem + ending)

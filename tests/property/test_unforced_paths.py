@@ -46,7 +46,7 @@ def test_the_path_agrees_with_the_naive_diff(name: str, tmp_path: Path) -> None:
 
     for seed in range(MOST_SEEDS):
         (folder := tmp_path / str(seed)).mkdir()
-        run_trial(seed, 1, Place(folder, "", pytest.fail), ask, pair_shape)
+        run_trial(seed, 1, Place(folder, "", pytest.fail, pytest.fail), ask, pair_shape)
         if len(reached) >= TIMES_REACHED:
             return
     pytest.fail(f"only {len(reached)} of {MOST_SEEDS} diffs took the path")

@@ -17,6 +17,7 @@ from property.scenario import Scenario, draw_scenario
 from property.table import Place
 
 MODES = 4
+CHECKSUM_NOTES = {"checksums_not_used": "not for every database", "columns_not_hashed": "for some columns"}
 Mode = tuple[str, dict[str, Any]]
 
 
@@ -37,6 +38,19 @@ def _draw_modes(rng: Random, *, large: bool) -> list[Mode]:
         mode = (draw_tuning(rng, large=large), {name: value for name, value in options.items() if value})
         modes += [] if mode in modes else [mode]
     return modes
+
+
+def _apart_from_checksums(answer: Answer) -> Answer:
+    """Leaves out the notes on where checksums could not be used."""
+    if isinstance(answer, str):
+        return answer
+    notes = [note for note in answer["notes"] if note["code"] not in CHECKSUM_NOTES]
+    return answer | {"notes": notes, "remarks": [remark for remark in answer["remarks"] if "--checksums" not in remark]}
+
+
+def _use_of_checksums(answer: Answer) -> str:
+    notes = [] if isinstance(answer, str) else answer["notes"]
+    return next((CHECKSUM_NOTES[note["code"]] for note in notes if note["code"] in CHECKSUM_NOTES), "for all columns")
 
 
 def _assert_agrees(scenario: Scenario, answer: Answer) -> str:
@@ -78,6 +92,8 @@ def run_trial(
         (folder := place.folder / f"round-{number}").mkdir()
         locations = pair.write(rng, scenario.tables, replace(place, folder=folder))
         modes = _draw_modes(rng, large=len(pair.tables[0]) > 300)
+        if any(source.has_checksums for source in pair.sources):
+            modes[-1] = (modes[-1][0], modes[-1][1] | {"checksums": True})
         first, *others = (Call(folder, locations, scenario.options | options, tuning) for tuning, options in modes)
         answer = ask(first)
         try:
@@ -85,7 +101,10 @@ def run_trial(
         except AssertionError as error:
             raise DisagreementError(first, f"the naive diff disagrees: {error}") from error
         for call in others:
-            if (other := ask(call)) != answer:
+            other = ask(call)
+            if "checksums" in call.options:
+                counts["checksums", _use_of_checksums(other)] += 1
+            if (other := _apart_from_checksums(other)) != answer:
                 problems = other if isinstance(other, str) else "\n".join(mismatches(answer, other))
                 raise DisagreementError(call, f"this mode departs from the default: {problems[:2000]}")
         entries = {("source", source.name) for source in pair.sources}

@@ -181,3 +181,11 @@ def test_rows_of_frames_are_accepted_and_the_others_repaired(tmp_path):
     assert (result.rows.changed, result.rows.accepted, result.rows.flagged) == (2, 1, 1)
     updates = [line for line in (tmp_path / "fix.sql").read_text().splitlines() if line.startswith("UPDATE")]
     assert updates == ['UPDATE "t" SET "v" = 6 WHERE "id" = 2 AND "v" = 2;']
+
+
+def test_an_odbc_location(tmp_path: Path) -> None:
+    (tmp_path / "empty.sqlite").touch()
+    location = f"odbc:Driver=SQLite3;Database={tmp_path}/empty.sqlite;PWD=hunter2"
+    assert tieout.diff(f"{location}#SELECT 1 AS id", pa.table({"id": [1]})).equal
+    with pytest.raises(tieout.Error, match=r"PWD=\*\*\*#orders: no table"):
+        tieout.diff(f"{location}#orders", LEFT)

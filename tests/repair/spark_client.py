@@ -67,6 +67,10 @@ def _read(table: str) -> pa.Table:
     return SparkSession.active().table(table).toArrow()
 
 
+def _query(sql: str) -> pa.Table:
+    return SparkSession.active().sql(sql).toArrow()
+
+
 def _execute(statements: list[str], settings: dict[str, str]) -> None:
     spark = SparkSession.active()
     try:
@@ -106,6 +110,9 @@ class Spark(Client):
         file = self.folder / f"{fresh_name()}.parquet"
         pq.write_table(self.process.submit(_read, self.quoted(table)).result(), file)
         return str(file)
+
+    def query(self, sql: str) -> pa.Table:
+        return self.process.submit(_query, sql).result()
 
     def flags(self, table: str) -> list[str]:
         return ["--sql-dialect=spark", f"--sql-table={self.quoted(table)}"]

@@ -14,6 +14,7 @@ import pytest
 
 from harness.binary import BINARY, PATIENCE_SECONDS, Tieout, assert_refused, environment
 from harness.database_diffs import assert_holds, assert_same, cells_of, diff, fresh_name, store, wait_until
+from harness.live_tables import diff_with_stats
 from harness.servers import Postgres
 from harness.suites import run_suite, write_suite
 
@@ -338,3 +339,25 @@ def test_a_column_that_changes_its_type_after_the_opening(postgres: Postgres, ti
         _, message = process.communicate("id,v\n1,a\n", PATIENCE_SECONDS)
     assert process.returncode == 2
     assert "columns changed" in message
+
+
+@pytest.mark.parametrize(
+    ("declaration", "values", "special"),
+    [
+        ("date", ["4713-01-01 BC", "2024-02-29", "5874897-12-31"], ["infinity", "-infinity"]),
+        ("timestamp", ["4713-01-01 BC", "1969-12-31 23:59:59.999999"], ["-infinity", "294276-12-31 23:59:59"]),
+        ("timestamptz", ["2024-02-29 01:02:03.45+05", "200000-01-01"], ["infinity"]),
+        ("numeric(18,0)", ["0", "10000", "-999999999999999999"], ["NaN"]),
+        ("numeric(18,18)", ["0", "1e-18", "-0.999999999999999999", "0.00005"], ["NaN"]),
+        ("numeric(12,5)", ["0.00001", "-1234567.89012", "1000000", "0.1"], ["NaN"]),
+    ],
+)
+def test_values_are_decoded_directly_unless_one_does_not_fit(
+    postgres: Postgres, tieout: Tieout, declaration: str, values: list[str], special: list[str]
+) -> None:
+    tieout.write("none.csv", "id,v\n")
+    for more in ([], special):
+        table = store(postgres, declaration, [f"'{value}'" for value in values + more])
+        result, stats = diff_with_stats(tieout, table, "none.csv", "-k", "id")
+        assert ("1 column decoded without text" in stats) == (not more)
+        assert result == diff(tieout, table, "none.csv", "-k", "id", "--verify")

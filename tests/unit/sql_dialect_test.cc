@@ -52,7 +52,13 @@ TEST(SqlDialect, ScansBracketsAndEscapeStrings) {
   EXPECT_THROW(RefuseWriting("t", query, SqlDialect::kSqlite), Error);
 }
 
-TEST(SqlDialect, FoldsOnlySnowflakesUnquotedTableNames) {
+TEST(SqlDialect, AsksForTheFirstRows) {
+  EXPECT_EQ(SqlDialect::kPostgres.SelectFirst(2, "a FROM t"), "SELECT a FROM t LIMIT 2");
+  EXPECT_EQ(SqlDialect::kSqlServer.SelectFirst(2, "a FROM t"), "SELECT TOP 2 a FROM t");
+  EXPECT_EQ(SqlDialect::OfDriver("oracle").SelectFirst(2, "a FROM t"), "SELECT a FROM t FETCH FIRST 2 ROWS ONLY");
+}
+
+TEST(SqlDialect, FoldsOnlyUnquotedTableNames) {
   EXPECT_EQ(SqlDialect::kSnowflake.FoldTableName("sales.Orders_1"), "SALES.ORDERS_1");
   EXPECT_EQ(SqlDialect::kSnowflake.FoldTableName("\"Orders\""), "\"Orders\"");
   EXPECT_EQ(SqlDialect::kPostgres.FoldTableName("sales.Orders"), "sales.Orders");

@@ -1,4 +1,4 @@
-"""Tables in SQLite, DuckDB and PostgreSQL."""
+"""Tables in SQLite, DuckDB, PostgreSQL and MySQL."""
 
 import math
 import os
@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 
 from property.meaning import family, tick
@@ -42,6 +43,28 @@ POSTGRES_TYPES = {
     pa.duration("us"): "interval",
 }
 POSTGRES_TYPES |= {pa.list_(kind): f"{name}[]" for kind, name in POSTGRES_TYPES.items()}
+MYSQL_TYPES = {
+    pa.int8(): "tinyint",
+    pa.int16(): "smallint",
+    pa.int32(): "int",
+    pa.int64(): "bigint",
+    pa.uint8(): "tinyint unsigned",
+    pa.uint32(): "int unsigned zerofill",
+    pa.uint64(): "bigint unsigned",
+    pa.decimal128(9, 2): "decimal(9,2)",
+    pa.decimal128(18, 4): "decimal(18,4)",
+    pa.decimal128(38, 12): "decimal(38,12)",
+    pa.decimal256(60, 20): "decimal(60,20)",
+    pa.float32(): "float",
+    pa.float64(): "double",
+    # These collations ignore case and accents, and the first also ignores spaces at the end.
+    pa.string(): "longtext COLLATE utf8mb4_general_ci",
+    pa.large_string(): "longtext",
+    pa.binary(): "longblob",
+    pa.date32(): "date",
+    pa.timestamp("s"): "datetime",
+    pa.timestamp("us"): "datetime(6)",
+}
 
 
 def _declaration(table: Table, types: dict[pa.DataType, str]) -> str:
@@ -55,6 +78,11 @@ def _relation(rng: Random, name: str) -> str:
 def without_nan(cell: Any) -> Any:
     """Replaces NaN with NULL, as SQLite does."""
     return None if isinstance(cell, float) and math.isnan(cell) else cell
+
+
+def only_finite(cell: Any) -> Any:
+    """Replaces NaN and the infinities, which MySQL lacks, with NULL."""
+    return None if isinstance(cell, float | np.floating) and not math.isfinite(cell) else cell
 
 
 def write_sqlite(table: Table, place: Place, rng: Random) -> str:
@@ -99,6 +127,32 @@ def write_postgres(table: Table, place: Place, rng: Random) -> str:
     rows = ", ".join(f"({', '.join(map(_postgres_literal, row, kinds))})" for row in table.rows())
     server.execute(
         f"DROP TABLE IF EXISTS {name}; CREATE TABLE {name} ({_declaration(table, POSTGRES_TYPES)});"
+        + (f"INSERT INTO {name} VALUES {rows}" if rows else "")
+    )
+    return f"{server.url}#{_relation(rng, name)}"
+
+
+def _mysql_literal(cell: Any, kind: pa.DataType) -> str:
+    if cell is None:
+        return "NULL"
+    match family(kind):
+        case "instant":
+            return f"'{spell(cell * tick(kind), kind, 1).removesuffix('Z')}'"
+        case "bytes":
+            return f"X'{cell.hex()}'"
+        case "text":
+            return f"_utf8mb4 X'{cell.encode().hex()}'"
+    return f"{float(cell):.17e}" if pa.types.is_floating(kind) else f"'{cell}'"
+
+
+def write_mysql(table: Table, place: Place, rng: Random) -> str:
+    """Writes a table, which replaces the last one that this process wrote for the same side."""
+    server, name = place.mysql(), f"drawn_{place.stem}_{os.getpid()}"
+    kinds = [table.kinds[column] for column in table.cells]
+    rows = ", ".join(f"({', '.join(map(_mysql_literal, row, kinds))})" for row in table.rows())
+    server.execute(
+        f"SET sql_mode = 'ANSI_QUOTES,STRICT_ALL_TABLES'; DROP TABLE IF EXISTS {name};"
+        f"CREATE TABLE {name} ({_declaration(table, MYSQL_TYPES)});"
         + (f"INSERT INTO {name} VALUES {rows}" if rows else "")
     )
     return f"{server.url}#{_relation(rng, name)}"
