@@ -23,6 +23,7 @@ LAYERS = (
     "match",
     "sieve",
     "plan",
+    "checksum",
     "advice",
     "action",
     "engine",
