@@ -37,6 +37,8 @@ struct ReadOptions {
   std::string long_delimiter = {};
   /// These are the names of the columns of a file that has no header.
   std::vector<std::string> header = {};
+  /// Lets the metadata of an Iceberg or Delta table name files in another store than the table's own.
+  bool follow_paths = false;
 };
 
 /// Describes one reading option and sets it from a user's text. It is for programs that offer all reading options.

@@ -57,6 +57,8 @@ class File {
   virtual void ReadAt(uint64_t offset, size_t size, char* into) const = 0;
   /// Throws if the file was modified since it was opened, because two passes might then have seen different tables.
   virtual void CheckUnchanged() const {}
+  /// Announces a read, so that a remote store can start to send the bytes.
+  virtual void Prefetch(uint64_t /*offset*/, uint64_t /*size*/) const {}
 
   /// Reads up to `at_most` bytes, and fewer if the file ends first.
   Buffer Read(uint64_t offset, size_t at_most) const;

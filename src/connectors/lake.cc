@@ -7,9 +7,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/url.h"
-#include "connectors/delta/delta_table.h"
 #include "connectors/formats/file_formats.h"
 #include "connectors/multi_file/folder_table.h"
+#include "connectors/table_formats.h"
 
 namespace tieout {
 namespace {
@@ -32,35 +32,12 @@ class LoneObject final : public File {
 
 /// Validates a location, and returns it without trailing slashes.
 std::string PathOf(const std::string& location) {
-  if (IsOnS3(location)) {
-    CheckS3Location(location);
+  if (IsRemote(location)) {
+    CheckRemoteLocation(location);
   } else if (const std::string scheme = SchemeOf(location); !scheme.empty()) {
     Fail("{}: no kind of storage \"{}\"; name a local path, or s3://bucket/key", MaskUrl(location), scheme);
   }
   return location.substr(0, std::max<size_t>(location.find_last_not_of('/') + 1, 1));
-}
-
-bool IsDeltaTable(const std::string& folder, Storage& storage) {
-  const std::optional<Entry> log = storage.Find(PathIn(folder, kDeltaLogFolder));
-  return log && log->is_folder();
-}
-
-/// Opens a path of the form `folder@version` as that version of a Delta table. Returns null for any other path.
-std::unique_ptr<Source> OpenVersion(const std::string& path, const std::shared_ptr<Storage>& storage,
-                                    const ReadOptions& options, Context& context) {
-  const size_t at = path.rfind('@');
-  if (at == std::string::npos || at == 0 || path.find('/', at) != std::string::npos) return nullptr;
-  const std::string folder = PathOf(path.substr(0, at));
-  const std::optional<Entry> entry = storage->Find(folder);
-  if (!entry || !entry->is_folder()) return nullptr;
-  // Spark writes orders@v3.
-  const std::optional<uint64_t> version = ParseCount(path.substr(at + (path[at + 1] == 'v' ? 2 : 1)));
-  if (!IsDeltaTable(folder, *storage)) {
-    if (!version) return nullptr;
-    Fail("{}: {} has no {}, and only a Delta table has versions; leave out the @", path, folder, kDeltaLogFolder);
-  }
-  if (!version) Fail("{}: the version of a Delta table is a number, as in {}@3", path, folder);
-  return OpenDeltaTable(folder, version, storage, options, context);
 }
 
 [[noreturn]] void FailMissingKey(const std::string& path, Storage& storage) {
@@ -102,16 +79,14 @@ std::unique_ptr<Source> OpenLake(const std::string& location, const ReadOptions&
   const auto storage = std::make_shared<Storage>(context);
   std::optional<Entry> entry = storage->Find(path);
   // On S3, an object and a prefix may have the same name. A trailing slash selects the prefix.
-  if (entry && IsOnS3(path) && location.ends_with('/')) entry->kind = Entry::Kind::kFolder;
-  if (entry && entry->is_folder()) {
-    if (IsDeltaTable(path, *storage)) return OpenDeltaTable(path, std::nullopt, storage, options, context);
+  if (entry && IsRemote(path) && location.ends_with('/')) entry->kind = Entry::Kind::kFolder;
+  if (std::unique_ptr<Source> table = OpenTableFormat(path, entry, storage, options, context)) return table;
+  if (entry && entry->is_folder())
     return OpenFolderTable(location, FindInFolder(*entry, location, *storage), storage, options, context);
-  }
   if (entry)
-    return IsOnS3(path) ? OpenTableFile(std::make_shared<LoneObject>(path, storage), options, context) : nullptr;
-  if (std::unique_ptr<Source> version = OpenVersion(path, storage, options, context)) return version;
+    return IsRemote(path) ? OpenTableFile(std::make_shared<LoneObject>(path, storage), options, context) : nullptr;
   if (HasWildcards(path)) return OpenFolderTable(location, FindByGlob(path, *storage), storage, options, context);
-  if (IsOnS3(path)) FailMissingKey(path, *storage);
+  if (IsRemote(path)) FailMissingKey(path, *storage);
   return nullptr;
 }
 

@@ -46,7 +46,7 @@ inline constexpr int kRawRecord = -1;
 struct FetchRequest {
   /// These are places in `Source::fields()`.
   std::vector<int> columns;
-  /// A database may leave out the rows that fail this condition, and those after the first `limit`.
+  /// A source may leave out the rows that fail this condition, and those after the first `limit`.
   RowCondition condition = {};
   std::optional<uint64_t> limit = std::nullopt;
   /// Is true if filters must not add to the condition, because the rows that they exclude, or the order, matter.
@@ -96,7 +96,7 @@ class Source {
   /// Returns whether `Fetch` must be called before the methods below it. If so, only the fetched columns can be read.
   virtual bool NeedsFetch() const { return false; }
   virtual void Fetch(const FetchRequest& /*request*/) {}
-  /// Returns how many rows the fetch left in the database because they failed its condition.
+  /// Returns how many rows the fetch left out because they failed its condition.
   virtual uint64_t RowsLeftBehind() const { return 0; }
   /// Returns the table on its server, if SQL can be run on it there and it has not been fetched.
   virtual RemoteTable* remote() { return nullptr; }
@@ -122,6 +122,11 @@ class Source {
   /// Describes the format of raw records, or is empty if `kRawRecord` cannot be read. If two sources return the same
   /// dialect, equal records hold equal fields.
   virtual std::string RawDialect() const { return {}; }
+
+  /// Returns labels, the most telling first, by which to find a split of another table that may hold the same rows.
+  virtual std::vector<std::string> LabelsOf(size_t /*split*/) const { return {}; }
+  /// Announces a read, so that a remote store can start to send its bytes.
+  virtual void Prefetch(const ReadRequest& /*request*/) {}
 
   struct ColumnOfSplit {
     size_t split;

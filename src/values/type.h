@@ -84,6 +84,8 @@ struct Field {
   std::shared_ptr<const Notation> notation = nullptr;
   /// Names any Arrow extension types, with their parameters. `type` gives only their storage.
   std::string extension = {};
+  /// Holds the number by which Iceberg and Delta know a field of a data file, whatever its name is.
+  std::optional<int32_t> id = std::nullopt;
 
   /// Returns a field of `type` whose cells come as text that `ParseAs` reads.
   static Field DeclaredText(std::string name, Type type) {

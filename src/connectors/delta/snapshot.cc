@@ -100,15 +100,15 @@ class Replay {
 
   /// Converts a URI from the log to a path. The URI is absolute, or relative to `base`.
   std::string Resolve(std::string uri, const std::string& base) const {
-    if (IsOnS3(uri)) {
-      CheckS3Location(uri);
+    if (IsRemote(uri)) {
+      CheckRemoteLocation(uri);
       return PercentDecode(uri);
     }
     if (uri.starts_with("file:/")) uri.erase(0, uri.starts_with("file:///") ? 7 : 5);
     const size_t mark = uri.find(":/");
     if (mark != std::string::npos && uri.find_first_of("/=") > mark) Refuse("files on " + uri.substr(0, mark) + "://");
     if (!uri.starts_with('/')) return PathIn(base, PercentDecode(uri));
-    if (!IsOnS3(folder_)) return PercentDecode(uri);
+    if (!IsRemote(folder_)) return PercentDecode(uri);
     Fail("{}: its log names the local file {}, but the table is on S3; compare it where it was written", snapshot_.name,
          uri);
   }

@@ -3,40 +3,13 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/url.h"
+#include "connectors/storage/location.h"
 
 namespace tieout {
-namespace {
-
-std::string BucketOf(const std::string& path) {
-  const size_t start = path.find("://") + 3;
-  return path.substr(start, path.find('/', start) - start);
-}
-
-}  // namespace
-
-bool IsOnS3(std::string_view path) {
-  const std::string scheme = SchemeOf(path);
-  return scheme == "s3" || scheme == "s3a" || scheme == "s3n";
-}
-
-void CheckS3Location(const std::string& location) {
-  const std::string bucket = BucketOf(location);
-  // A question mark may be a wildcard rather than the start of a query, and a folder such as key=1 may follow it.
-  const size_t query = std::min(location.find('?'), location.size());
-  const bool has_secrets = MaskUrl(location) != location && location.find('=', query) < location.find('/', query);
-  if (has_secrets || bucket.find_first_of(":@") != std::string::npos) {
-    Fail(
-        "an s3:// location takes no keys, host or port; write s3://bucket/key, and set AWS_ACCESS_KEY_ID, "
-        "AWS_SECRET_ACCESS_KEY and AWS_ENDPOINT_URL");
-  }
-  if (bucket.empty() || bucket.find_first_of("*?[") != std::string::npos)
-    Fail("{}: name one bucket, as in s3://bucket/key", location);
-}
 
 const BucketClient& S3Storage::ClientFor(const std::string& path) {
   context_->CheckInterrupt();
-  const std::string bucket = BucketOf(path);
+  const std::string bucket = StoreOf(path).substr(std::string_view("s3://").size());
   const std::scoped_lock lock(mutex_);
   return clients_.try_emplace(bucket, bucket).first->second;
 }

@@ -14,11 +14,6 @@
 
 namespace tieout {
 
-/// Returns whether a path begins with `s3://`, or with Hadoop's `s3a://` or `s3n://`.
-bool IsOnS3(std::string_view path);
-/// Refuses a location that names no single bucket, or that contains credentials, which every message would repeat.
-void CheckS3Location(const std::string& location);
-
 /// Implements `Storage` for S3 locations. It creates no client until it is first used.
 class S3Storage {
  public:

@@ -41,10 +41,10 @@ std::optional<Entry> FindOnDisk(const std::string& path) {
 
 }  // namespace
 
-std::optional<Entry> Storage::Find(const std::string& path) { return IsOnS3(path) ? s3_.Find(path) : FindOnDisk(path); }
+std::optional<Entry> Storage::Find(const std::string& path) { return IsRemote(path) ? s3_.Find(path) : FindOnDisk(path); }
 
 std::vector<Entry> Storage::List(const std::string& folder) {
-  if (IsOnS3(folder)) return s3_.List(folder);
+  if (IsRemote(folder)) return s3_.List(folder);
   const std::optional<std::vector<std::string>> names = NamesIn(folder);
   if (!names) Fail("{}: cannot list the folder: {}; check its permissions", folder, SystemReason());
   std::vector<Entry> entries;
@@ -58,7 +58,7 @@ std::vector<Entry> Storage::List(const std::string& folder) {
 }
 
 void Storage::ExpectWalk(const std::string& folder) {
-  if (IsOnS3(folder)) s3_.ListTree(folder);
+  if (IsRemote(folder)) s3_.ListTree(folder);
 }
 
 bool Storage::Watch(const std::string& path) {
@@ -74,7 +74,7 @@ bool Storage::Watch(const std::string& path) {
 }
 
 std::shared_ptr<File> Storage::TryOpen(const std::string& path) {
-  if (IsOnS3(path)) return s3_.TryOpen(path);
+  if (IsRemote(path)) return s3_.TryOpen(path);
   // To `OpenFile`, a bare dash is standard input.
   return Watch(path) ? OpenFile(path == "-" ? "./-" : path, *context_) : nullptr;
 }
@@ -86,7 +86,7 @@ std::shared_ptr<File> Storage::Open(const std::string& path) {
 }
 
 void Storage::CheckUnchanged(const std::string& path) {
-  if (IsOnS3(path)) return s3_.CheckUnchanged(path);
+  if (IsRemote(path)) return s3_.CheckUnchanged(path);
   Watch(path);
 }
 

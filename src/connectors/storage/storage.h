@@ -12,6 +12,7 @@
 #include "base/context.h"
 #include "base/file.h"
 #include "connectors/storage/entry.h"
+#include "connectors/storage/location.h"
 #include "connectors/storage/s3_storage.h"
 
 namespace tieout {
