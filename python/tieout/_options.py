@@ -71,6 +71,9 @@ class ReadOptions(Limits, total=False):
     sheet: Amount | None
     left_sheet: Amount | None
     right_sheet: Amount | None
+    follow_paths: bool
+    left_follow_paths: bool
+    right_follow_paths: bool
     skip_rows: Amount | None
     left_skip_rows: Amount | None
     right_skip_rows: Amount | None
@@ -134,6 +137,8 @@ class DiffOptions(ReadOptions, Reports, total=False):
     accepted: FilePath | None
     strict_types: bool
     verify: bool
+    checksums: bool
+    recheck: str | None
     explain: bool
     samples: int | None
     by: str | None
