@@ -41,6 +41,7 @@ Resources ResourcesWith(const Tuning& tuning) {
 
 Rows ReadRows(Source& source) {
   Rows rows;
+  source.Fetch({.columns = AllColumns(source)});
   for (size_t split = 0; split < source.split_count(); ++split) {
     const size_t first = rows.size();
     const RowList positions = AppendRows(source, {.split = split, .columns = AllColumns(source)}, rows);

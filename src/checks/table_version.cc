@@ -47,15 +47,8 @@ struct FileTally {
 }  // namespace
 
 std::string VersionOf(const CheckTable& table, const SideResult* read, Context& context) {
-  namespace fs = std::filesystem;
   if (read != nullptr && !read->version.empty()) return read->version;
   const std::string path = table.source->is_database() ? table.source->address : table.Spec(context).location;
-  std::error_code ignored;
-  const size_t at = read != nullptr ? read->name.rfind('@') : std::string::npos;
-  if (at != std::string::npos && !table.source->is_database() && ParseCount(read->name.substr(at + 1)) &&
-      !fs::exists(read->name, ignored))
-    return "Delta version " + read->name.substr(at + 1);
-
   FileTally tally;
   tally.Add(path, /*follows_links=*/true);
   const auto& [files, bytes, modified] = tally;

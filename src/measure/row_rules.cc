@@ -44,8 +44,10 @@ class Examples {
     for (const std::string& name : rule.mask) ColumnsFor(rule, "mask", name);
     for (const std::string& name : rule.passthrough)
       std::ranges::copy(ColumnsFor(rule, "passthrough", name), std::inserter(shown, shown.end()));
+    // A Delta or Iceberg table, which knows its version before the fetch, is read where it lies.
+    const bool is_copied = source.NeedsFetch() && source.Version().empty();
     if (rule.passthrough.empty())
-      std::ranges::copy(source.NeedsFetch() ? source.PrimaryKey() : AllColumns(source),
+      std::ranges::copy(is_copied ? source.PrimaryKey() : AllColumns(source),
                         std::inserter(shown, shown.end()));
     columns_.assign(shown.begin(), shown.end());
     source.Fetch({.columns = columns_});

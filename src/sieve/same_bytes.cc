@@ -5,23 +5,26 @@
 
 #include "base/error.h"
 #include "compare/comparison.h"
+#include "sieve/twin_splits.h"
 #include "source/cursor.h"
 
 namespace tieout {
 namespace {
 
-/// Compares split n of one side with split n of the other, row by row.
+/// Compares a split of one side with a split of the other, row by row.
 class TwinSplits {
  public:
-  TwinSplits(const TablePair& tables, size_t split, Context& context)
-      : tables_(tables), pairing_(tables.pairing), split_(split), context_(&context) {}
+  TwinSplits(const TablePair& tables, Both<size_t> splits, Context& context)
+      : tables_(tables), pairing_(tables.pairing), splits_(splits), context_(&context) {}
 
   /// Returns whether enough of the stored bytes are the same to go on.
   bool CompareBytes() {
-    const std::optional<uint32_t> rows = tables_.sources[kLeft]->UnfilteredRowsIn(split_);
-    if (!rows || rows != tables_.sources[kRight]->UnfilteredRowsIn(split_)) return false;
+    const std::optional<uint32_t> rows = tables_.sources[kLeft]->UnfilteredRowsIn(splits_[kLeft]);
+    if (!rows || rows != tables_.sources[kRight]->UnfilteredRowsIn(splits_[kRight])) return false;
     // Rows are partners if their keys are the same bytes. Without a key, the first column stands in.
     const size_t keys = pairing_->matching == Matching::kMultiset ? 1 : pairing_->identity_end();
+    // The columns that are not proven are read one by one.
+    const size_t affordable = std::ranges::all_of(tables_.sources, &Source::IsColumnar) ? pairing_->compared_end / 2 : 0;
     size_t unproven = 0;
     for (size_t pair = 0; pair < pairing_->compared_end; ++pair) {
       std::optional<RowList>& doubtful = doubtful_.emplace_back();
@@ -30,7 +33,7 @@ class TwinSplits {
                                                                  ColumnOf(kRight, pair));
       }
       unproven += static_cast<size_t>(!doubtful);
-      if ((pair < keys && (!doubtful || !doubtful->empty())) || 2 * unproven > pairing_->compared_end) return false;
+      if ((pair < keys && (!doubtful || !doubtful->empty())) || unproven > affordable) return false;
     }
     states_.resize(*rows, kOnBothSides);
     return true;
@@ -39,11 +42,11 @@ class TwinSplits {
   /// Finds out which rows each side's filters keep.
   void ApplyFilters() {
     for (const Side side : kSides) {
-      if (tables_.sources[side]->RowsIn(split_)) continue;
+      if (tables_.sources[side]->RowsIn(splits_[side])) continue;
       is_filtered_ = true;
       const auto bit = static_cast<uint8_t>(1 << side);
       for (uint8_t& state : states_) state ^= bit;
-      ForEachBatch(*tables_.sources[side], {.split = split_, .columns = {}}, *context_, [&](const SourceBatch& batch) {
+      ForEachBatch(*tables_.sources[side], {.split = splits_[side], .columns = {}}, *context_, [&](const SourceBatch& batch) {
         for (const uint32_t position : batch.positions) states_[position] |= bit;
       });
     }
@@ -59,7 +62,7 @@ class TwinSplits {
       }
       if (doubtful && doubtful->empty()) continue;
       const auto open = [&](Side side) {
-        ReadRequest request{.split = split_, .columns = {ColumnOf(side, pair).column}};
+        ReadRequest request{.split = splits_[side], .columns = {ColumnOf(side, pair).column}};
         if (doubtful) request.positions = *doubtful;
         return Cursor(*tables_.sources[side], {request});
       };
@@ -81,8 +84,8 @@ class TwinSplits {
   }
 
   void Record(const SieveOutput& output, Ledger& ledger, size_t worker) const {
-    const auto place_of = [&](uint32_t position) {
-      return RowPlace{.split = static_cast<uint32_t>(split_), .position = position};
+    const auto place_of = [&](Side side, uint32_t position) {
+      return RowPlace{.split = static_cast<uint32_t>(splits_[side]), .position = position};
     };
     uint64_t identical = states_.size();
     RowList kept;
@@ -91,7 +94,7 @@ class TwinSplits {
       if (states_[position] == kOnBothSides) continue;
       --identical;
       for (const Side side : kSides) {
-        if ((states_[position] >> side & 1) != 0) output.suspects->Add(worker, side, place_of(position));
+        if ((states_[position] >> side & 1) != 0) output.suspects->Add(worker, side, place_of(side, position));
       }
     }
     context_->progress().AddRows(2 * states_.size());
@@ -99,13 +102,13 @@ class TwinSplits {
 
     // The keys are the same bytes on both sides, so the left's also stand for rows that only the right's filters keep.
     const RowHasher hasher(*pairing_, *context_);
-    ReadRequest keys{.split = split_, .columns = pairing_->Fields(kLeft, pairing_->identity_end())};
+    ReadRequest keys{.split = splits_[kLeft], .columns = pairing_->Fields(kLeft, pairing_->identity_end())};
     if (is_filtered_) keys.positions = kept;
     ForEachBatch(*tables_.sources[kLeft], keys, *context_, [&](const SourceBatch& batch) {
       const std::vector<uint64_t> hashes = hasher.KeyHashes(kLeft, batch);
       for (size_t row = 0; row < batch.rows; ++row) {
-        const RowPlace place = place_of(batch.positions[row]);
-        states_[place.position] == kOnBothSides ? ledger.AddPair(worker, hashes[row], place, place)
+        const uint32_t position = batch.positions[row];
+        states_[position] == kOnBothSides ? ledger.AddPair(worker, hashes[row], place_of(kLeft, position), place_of(kRight, position))
                                                 : ledger.AddPassed(worker, hashes[row]);
       }
     });
@@ -117,12 +120,12 @@ class TwinSplits {
   static constexpr uint8_t kUnlike = 4;
 
   Source::ColumnOfSplit ColumnOf(Side side, size_t pair) const {
-    return {.split = split_, .column = pairing_->slots[side][pair].field};
+    return {.split = splits_[side], .column = pairing_->slots[side][pair].field};
   }
 
   TablePair tables_;
   const Pairing* pairing_;
-  size_t split_;
+  Both<size_t> splits_;
   Context* context_;
   /// Lists, for each column pair, the positions whose bytes prove nothing. `nullopt` means every position.
   std::vector<std::optional<RowList>> doubtful_;
@@ -133,16 +136,19 @@ class TwinSplits {
 }  // namespace
 
 SplitLists SieveSameBytes(const TablePair& tables, const SieveOutput& output, Ledger& ledger, Context& context) {
+  const auto may_be_alike = [](const Source* source) {
+    return source->IsColumnar() || (source->split_count() > 0 && !source->LabelsOf(0).empty());
+  };
   const bool applies = context.tuning().same_bytes && CanCancelPairsOnSight(*tables.pairing) &&
-                       std::ranges::all_of(tables.sources, &Source::IsColumnar);
-  const size_t twins =
-      applies ? std::min(tables.sources[kLeft]->split_count(), tables.sources[kRight]->split_count()) : 0;
-  std::vector<uint8_t> is_done(twins);
+                       std::ranges::all_of(tables.sources, may_be_alike);
+  const std::vector<Both<size_t>> twins = applies ? PairSplits(tables) : std::vector<Both<size_t>>();
+  Both<std::vector<uint8_t>> is_done;
+  for (const Side side : kSides) is_done[side].resize(tables.sources[side]->split_count());
   // Files that were not written alike show it at once. The allowance grows with every success.
   std::atomic<int64_t> failures_left = 8;
-  if (twins > 0) {
-    context.RunStage("compare bytes", twins, [&](size_t worker, size_t split) {
-      TwinSplits pair(tables, split, context);
+  if (!twins.empty()) {
+    context.RunStage("compare bytes", twins.size(), [&](size_t worker, size_t index) {
+      TwinSplits pair(tables, twins[index], context);
       if (failures_left <= 0) return;
       const bool is_alike = pair.CompareBytes();
       if (is_alike) pair.ApplyFilters();
@@ -152,13 +158,13 @@ SplitLists SieveSameBytes(const TablePair& tables, const SieveOutput& output, Le
       }
       failures_left += 8;
       pair.Record(output, ledger, worker);
-      is_done[split] = 1;
+      for (const Side side : kSides) is_done[side][twins[index][side]] = 1;
     });
   }
   SplitLists rest;
   for (const Side side : kSides) {
     for (size_t split = 0; split < tables.sources[side]->split_count(); ++split) {
-      if (split >= twins || is_done[split] == 0) rest[side].push_back(split);
+      if (is_done[side][split] == 0) rest[side].push_back(split);
     }
   }
   return rest;

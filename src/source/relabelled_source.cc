@@ -16,6 +16,7 @@ class RelabelledSource final : public SourceAdapter {
   const std::vector<Field>& fields() const override { return fields_; }
   std::unique_ptr<BatchReader> Read(const ReadRequest& request) override { return inner().Read(request); }
   std::optional<uint32_t> RowsIn(size_t split) const override { return inner().RowsIn(split); }
+  std::optional<uint32_t> UnfilteredRowsIn(size_t split) const override { return inner().UnfilteredRowsIn(split); }
   bool IsColumnar() const override { return inner().IsColumnar(); }
   std::string RawDialect() const override { return inner().RawDialect(); }
   ColumnBounds BoundsOf(ColumnOfSplit column) const override { return inner().BoundsOf(column); }

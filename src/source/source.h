@@ -84,7 +84,7 @@ class Source {
   virtual std::vector<int> PrimaryKey() { return {}; }
   /// Returns the declared unique keys other than that, in the same form. It must precede `Fetch`.
   virtual std::vector<std::vector<int>> UniqueKeys() { return {}; }
-  /// Says which state of the table was read, such as a database's snapshot, or returns "". It must follow `Fetch`.
+  /// Says which state of the table was read, such as a database's snapshot, or "". A database needs `Fetch` first.
   virtual std::string Version() const { return {}; }
   /// Returns how a database declares the table, or nothing for a file. It may query a server, and must precede `Fetch`.
   virtual std::optional<TableDeclaration> Declaration() { return std::nullopt; }

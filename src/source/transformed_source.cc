@@ -66,7 +66,8 @@ class ExpressionSource final : public TransformedSource {
   std::optional<uint32_t> RowsIn(size_t split) const override {
     return filters_.empty() ? inner().RowsIn(split) : std::nullopt;
   }
-  std::optional<uint32_t> UnfilteredRowsIn(size_t split) const override { return inner().RowsIn(split); }
+  std::optional<uint32_t> UnfilteredRowsIn(size_t split) const override { return inner().UnfilteredRowsIn(split); }
+  std::vector<std::string> LabelsOf(size_t split) const override { return inner().LabelsOf(split); }
   bool IsColumnar() const override { return inner().IsColumnar(); }
   std::string RawDialect() const override { return assigns_ ? std::string() : inner().RawDialect(); }
 
@@ -224,11 +225,17 @@ class ExpressionSource final : public TransformedSource {
 
   /// If the bounds show that no row of a split can pass the filters, counts its rows as filtered and returns true.
   bool PassOver(size_t split) {
-    const std::optional<uint32_t> rows = inner().RowsIn(split);
     const BoundsOfColumn bounds = [&](int column) { return inner().BoundsOf({.split = split, .column = column}); };
-    if (!rows || std::ranges::all_of(filters_, [&](const Expression& filter) { return filter.MayHold(bounds); }))
+    if (!inner().UnfilteredRowsIn(split) ||
+        std::ranges::all_of(filters_, [&](const Expression& filter) { return filter.MayHold(bounds); }))
       return false;
-    filtered_[split] = *rows;
+    uint64_t rows = inner().RowsIn(split).value_or(0);
+    // Some rows of the split are deleted. Counting the others reads no column.
+    if (!inner().RowsIn(split)) {
+      const std::unique_ptr<BatchReader> reader = ReadInner({.split = split, .columns = {}});
+      while (const std::optional<SourceBatch> batch = reader->Next()) rows += batch->rows;
+    }
+    filtered_[split] = rows;
     return true;
   }
 

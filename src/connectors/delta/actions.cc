@@ -35,13 +35,12 @@ void VisitLines(const File& file, const Context& context, uint64_t& line, const 
   }
 }
 
-/// Converts an action in a checkpoint to JSON. It leaves out the statistics, which are most of a checkpoint and are not
-/// used.
+/// Converts an action in a checkpoint to JSON. It leaves out the typed copies of statistics and partition values.
 json ActionOf(const Type& type, std::string_view cell) {
   json action = json::object();
   ForEachChild(type, cell, [&](size_t child, std::optional<std::string_view> bytes) {
     const Field& member = type.children[child];
-    if (!bytes || member.name == "stats" || member.name.ends_with("_parsed")) return;
+    if (!bytes || member.name.ends_with("_parsed")) return;
     std::string text;
     AppendCellAsJson(member.type, bytes, text);
     action[member.name] = json::parse(text);

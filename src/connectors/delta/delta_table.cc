@@ -6,10 +6,13 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "connectors/delta/live_rows.h"
+#include "connectors/delta/log_segment.h"
 #include "connectors/delta/schema.h"
+#include "connectors/delta/statistics.h"
 #include "connectors/formats/parquet/parquet_source.h"
-#include "connectors/multi_file/file_table.h"
+#include "connectors/snapshots/live_rows.h"
+#include "connectors/snapshots/snapshot_table.h"
+#include "connectors/snapshots/time_travel.h"
 #include "values/calendar.h"
 #include "values/cell.h"
 
@@ -46,88 +49,108 @@ std::string PartitionBytes(const std::string& written) {
   return bytes;
 }
 
-/// Sets a partition column's value for each file. `stored` is the column under its physical name.
-void ReadPartition(const Snapshot& snapshot, size_t column, const Field& stored, const ReadOptions& options,
-                   TableLayout& layout) {
-  const Field& field = layout.fields[column];
-  const TimeZone zone = options.timezone.empty() ? TimeZone() : TimeZone::Named(options.timezone);
-  uint64_t zoneless = 0;
-  for (const DeltaFile& file : snapshot.files) {
-    std::optional<std::string>& cell = layout.columns[column].constants.emplace_back();
-    const auto value = file.partition_values.find(stored.name);
-    if (value == file.partition_values.end()) continue;
-    cell = field.type.id == TypeId::kBytes ? PartitionBytes(value->second) : CellFromText(field.type, value->second);
-    // Older writers give a timestamp in their local time, without naming the time zone.
-    if (cell && field.type.zoned && !ParseTimestamp(value->second)->has_zone) {
-      ++zoneless;
-      if (!StoreCell(field.type, *ParseAs(field.type, value->second, zone), cell->data())) cell.reset();
+/// Holds what is needed to list the files of one version.
+struct DeltaVersion {
+  Snapshot snapshot;
+  DeltaSchema schema;
+  /// Holds each file's `DataFile::partition`.
+  std::vector<std::map<size_t, std::optional<std::string>>> partitions = {};
+
+  /// Sets a partition column's value for each file.
+  void ReadPartition(size_t column, const ReadOptions& options, std::vector<Note>& notes) {
+    const SchemaField& field = schema.columns[column];
+    const TimeZone zone = options.timezone.empty() ? TimeZone() : TimeZone::Named(options.timezone);
+    uint64_t zoneless = 0;
+    for (size_t file = 0; file < snapshot.files.size(); ++file) {
+      std::optional<std::string>& cell = partitions[file][column];
+      const auto& values = snapshot.files[file].partition_values;
+      const auto value = values.find(schema.physical_names[column]);
+      if (value == values.end()) continue;
+      cell = field.type.id == TypeId::kBytes ? PartitionBytes(value->second) : CellFromText(field.type, value->second);
+      // Older writers give a timestamp in their local time, without naming the time zone.
+      if (cell && field.type.zoned && !ParseTimestamp(value->second)->has_zone) {
+        ++zoneless;
+        if (!StoreCell(field.type, *ParseAs(field.type, value->second, zone), cell->data())) cell.reset();
+      }
+      if (!cell) {
+        Fail("{}: the log gives a file a value of the partition \"{}\" that is no {}; name an earlier @VERSION",
+             snapshot.name, field.name, field.type.Name());
+      }
     }
-    if (!cell) {
-      Fail("{}: the log gives a file a value of the partition \"{}\" that is no {}; name an earlier @VERSION",
-           snapshot.name, field.name, field.type.Name());
-    }
+    if (zoneless == 0) return;
+    notes.push_back(
+        MakeNote("partition_zone_assumed",
+                 Message::Format("{}: the partition \"{}\" names no time zone for {}; read it in {} ({})", snapshot.name,
+                                 field.name, Counted(zoneless, "file"), zone.name(), "timezone"_option)));
   }
-  if (zoneless == 0) return;
-  layout.notes.push_back(
-      MakeNote("partition_zone_assumed",
-               Message::Format("{}: the partition \"{}\" names no time zone for {}; read it in {} ({})", snapshot.name,
-                               field.name, Counted(zoneless, "file"), zone.name(), "timezone"_option)));
+
+  void Judge(const DeltaFile& logged, const RowCondition& condition, DataFile& file) const {
+    const FileStatistics statistics(logged.statistics);
+    file.is_ruled_out = !MayMeet(condition, [&](int field) {
+      const auto column = static_cast<size_t>(field);
+      const Type& type = schema.columns[column].type;
+      return file.partition.contains(column) ? ValueBounds::OfConstant(type, file.partition.at(column))
+                                             : statistics.BoundsOf(schema.physical_names[column], type);
+    });
+    const uint64_t deleted = logged.deleted ? logged.deleted->rows : 0;
+    if (const std::optional<uint64_t> rows = statistics.rows(); rows && *rows >= deleted)
+      file.live_rows = *rows - deleted;
+  }
+};
+
+std::vector<DataFile> ListFiles(const std::shared_ptr<const DeltaVersion>& table, const RowCondition& condition,
+                                const std::shared_ptr<Storage>& storage, Context& context) {
+  const bool tests_any = !FieldsTestedBy(condition).empty();
+  std::vector<DataFile> files;
+  for (const DeltaFile& logged : table->snapshot.files) {
+    DataFile file{.path = logged.path, .size = logged.size, .partition = table->partitions[files.size()]};
+    file.open = [table, &logged, storage, &context] {
+      return OpenDataFile(logged, table->snapshot.name, *storage, context);
+    };
+    if (tests_any) table->Judge(logged, condition, file);
+    files.push_back(std::move(file));
+  }
+  return files;
 }
 
-/// Maps the table's columns to those of the files that share `file`'s schema. The log's schema is authoritative: a
-/// column that the log lacks was dropped, and one that the file lacks was added later.
-void PlaceColumns(const FileSet::Member& file, const std::vector<Field>& stored, const std::string& table,
-                  TableLayout& layout) {
-  std::vector<Field> own;
-  for (const Field* field : *file.schema) own.push_back(*field);
-  std::vector<int>& places = layout.places[file.schema];
-  places.resize(stored.size(), TableLayout::kAbsent);
-  for (size_t column = 0; column < stored.size(); ++column) {
-    const std::optional<int> place = FindColumn(own, stored[column].name);
-    if (!place || !layout.columns[column].constants.empty()) continue;
-    const Field* field = (*file.schema)[static_cast<size_t>(*place)];
-    // A name that differs only in case or spaces may belong to another column.
-    const bool is_anothers =
-        field->name != stored[column].name && std::ranges::count(stored, field->name, &Field::name) > 0;
-    if (field->type.id == TypeId::kNull || is_anothers) continue;
-    places[column] = *place;
-    if (field->type.StoredLike(stored[column].type)) continue;
-    std::optional<Conversion> conversion = ConvertBetween(field->type, stored[column].type, FloatWidening::kByCast);
-    if (!conversion) {
-      Fail("{}: column \"{}\" is {} in the log but {} in {}; restore the file, or name another @VERSION", table,
-           layout.fields[column].name, layout.fields[column].type.Name(), field->type.Name(), file.path);
-    }
-    layout.columns[column].conversions[field] = std::move(*conversion);
-  }
+std::optional<uint64_t> NumberOf(const std::string& version, const std::string& folder, const ReadOptions& options,
+                                 Storage& storage, Context& context) {
+  if (version.empty()) return std::nullopt;
+  // Spark writes orders@v3.
+  if (const std::optional<uint64_t> number = ParseCount(version.substr(version[0] == 'v' ? 1 : 0))) return number;
+  if (const std::optional<int64_t> time = ParseTravelTime(version, options))
+    return FindVersionAt(folder, *time, storage, context);
+  Fail("{0}@{1}: the version of a Delta table is a number or a time, as in {0}@3 or {0}@2025-01-31T12:00Z", folder,
+       version);
 }
 
 }  // namespace
 
-std::unique_ptr<Source> OpenDeltaTable(const std::string& folder, std::optional<uint64_t> version,
+std::unique_ptr<Source> OpenDeltaTable(const std::string& folder, const std::string& version,
                                        const std::shared_ptr<Storage>& storage, const ReadOptions& options,
                                        Context& context) {
-  const auto snapshot = std::make_shared<const Snapshot>(ReadSnapshot(folder, version, *storage, context));
-  TableLayout layout;
-  layout.fields = FieldsOf(*snapshot, DeltaNames::kOfTable);
-  RefuseRepeatedNames(layout.fields, snapshot->name);
-  layout.columns.resize(layout.fields.size());
-  const std::vector<Field> stored = FieldsOf(*snapshot, DeltaNames::kInFiles);
-  for (const std::string& partition : snapshot->partition_columns) {
-    const std::optional<int> column = FindColumn(layout.fields, partition);
-    if (!column) Fail("{}: the Delta log is damaged, for its partition \"{}\" is no column", snapshot->name, partition);
-    ReadPartition(*snapshot, static_cast<size_t>(*column), stored[static_cast<size_t>(*column)], options, layout);
+  const auto table = std::make_shared<DeltaVersion>();
+  const Snapshot& snapshot = table->snapshot =
+      ReadSnapshot(folder, NumberOf(version, folder, options, *storage, context), options.follow_paths, *storage, context);
+  table->schema = DeltaSchema::Of(snapshot);
+  table->partitions.resize(snapshot.files.size());
+  TableSnapshot described{.name = snapshot.name,
+                          .version = fmt::format("Delta version {}", snapshot.version),
+                          .columns = table->schema.columns,
+                          .partitions_hide_columns = true};
+  for (const std::string& partition : snapshot.partition_columns) {
+    const std::optional<int> column = FindColumn(FieldsOf(described.columns), partition);
+    if (!column) Fail("{}: the Delta log is damaged, for its partition \"{}\" is no column", snapshot.name, partition);
+    table->ReadPartition(static_cast<size_t>(*column), options, described.notes);
   }
-
-  std::vector<std::string> paths;
-  paths.reserve(snapshot->files.size());
-  for (const DeltaFile& file : snapshot->files) paths.push_back(file.path);
-  const auto open = [snapshot, storage, &context](size_t file) {
-    return OpenDataFile(snapshot->files[file], snapshot->name, *storage, context);
+  if (const std::vector<std::string>& dropped = table->schema.void_columns; !dropped.empty()) {
+    described.notes.push_back({"void_columns_dropped", fmt::format("{}: left out {} of type void, as Delta's readers do: {}",
+                                                                   snapshot.name, Counted(dropped.size(), "column"), SomeOf(dropped))});
+  }
+  described.list_files = [table, storage, &context](const RowCondition& condition) {
+    return ListFiles(table, condition, storage, context);
   };
-  auto files = std::make_unique<FileSet>(std::move(paths), storage, open, context);
-  for (const FileSet::Member* file : files->MembersWithNewSchemas())
-    PlaceColumns(*file, stored, snapshot->name, layout);
-  return std::make_unique<FileTable>(snapshot->name, std::move(files), std::move(layout));
+  return OpenSnapshot(std::move(described), storage, context);
 }
 
 }  // namespace tieout

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "connectors/storage/storage.h"
@@ -11,8 +9,9 @@
 
 namespace tieout {
 
-/// Opens the given version of a Delta table, or the latest if none is given. The source's name includes the version.
-std::unique_ptr<Source> OpenDeltaTable(const std::string& folder, std::optional<uint64_t> version,
+/// Opens a Delta table. `version` is a number or a time, or is empty for the latest. The source's name includes the
+/// version.
+std::unique_ptr<Source> OpenDeltaTable(const std::string& folder, const std::string& version,
                                        const std::shared_ptr<Storage>& storage, const ReadOptions& options,
                                        Context& context);
 

@@ -7,6 +7,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "connectors/delta/actions.h"
+#include "connectors/snapshots/json_members.h"
+#include "connectors/snapshots/time_travel.h"
 #include "connectors/storage/file_search.h"
 
 namespace tieout {
@@ -60,7 +63,30 @@ std::string DescribeReadable(const Log& log) {
   return runs.empty() ? "no version" : fmt::format("version{} {}", readable.size() > 1 ? "s" : "", SomeOf(runs));
 }
 
+/// Returns the time that a commit records. The time of its file would not survive a copy of the table.
+int64_t TimeOfCommit(const std::string& path, Storage& storage, Context& context) {
+  std::optional<int64_t> time;
+  ForEachAction(storage.Open(path), context, [&](const std::string& kind, const nlohmann::json& action) {
+    for (const char* name : {"timestamp", "inCommitTimestamp"}) {
+      if (kind == "commitInfo" && MemberOf(action, name).is_number_integer()) time = action.at(name).get<int64_t>();
+    }
+  });
+  if (!time) Fail("{} does not say when it was committed; name a version by its number", path);
+  return *time;
+}
+
 }  // namespace
+
+uint64_t FindVersionAt(const std::string& folder, int64_t time, Storage& storage, Context& context) {
+  const Log log = ListLog(folder, storage);
+  if (log.commits.empty()) Fail("{}: its {} holds no commit; name a version by its number", folder, kDeltaLogFolder);
+  const std::vector<std::pair<uint64_t, std::string>> commits(log.commits.begin(), log.commits.end());
+  const auto later = std::ranges::partition_point(
+      commits, [&](const auto& commit) { return TimeOfCommit(commit.second, storage, context) <= time; });
+  if (later != commits.begin()) return std::prev(later)->first;
+  Fail("{}: its log has no version as old as {}; the first is {}, of {}", folder, PrintTravelTime(time), later->first,
+       PrintTravelTime(TimeOfCommit(later->second, storage, context)));
+}
 
 LogSegment FindLogSegment(const std::string& folder, std::optional<uint64_t> version, Storage& storage) {
   const Log log = ListLog(folder, storage);

@@ -20,4 +20,7 @@ struct LogSegment {
 /// `_last_checkpoint` may be stale.
 LogSegment FindLogSegment(const std::string& folder, std::optional<uint64_t> version, Storage& storage);
 
+/// Returns the latest version that was committed by a time, which is in milliseconds since 1970.
+uint64_t FindVersionAt(const std::string& folder, int64_t time, Storage& storage, Context& context);
+
 }  // namespace tieout

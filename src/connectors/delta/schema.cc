@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/error.h"
-#include "base/text.h"
+#include "source/table_limits.h"
 
 namespace tieout {
 namespace {
@@ -23,61 +23,79 @@ std::optional<Type> PrimitiveNamed(const std::string& name) {
                                                      {"double", Type::Floating(8)},
                                                      {"string", Type::Of(TypeId::kText)},
                                                      {"binary", Type::Of(TypeId::kBytes)},
-                                                     {"date", Type::Of(TypeId::kDate)},
+                                                     {"variant", Type::Of(TypeId::kJson)},
+{"date", Type::Of(TypeId::kDate)},
                                                      {"timestamp", Type::Temporal(TypeId::kTimestamp, 6, true)},
                                                      {"timestamp_ntz", Type::Temporal(TypeId::kTimestamp, 6)}};
   if (const auto found = kTypes.find(name); found != kTypes.end()) return found->second;
-  constexpr std::string_view kDecimal = "decimal(";
-  if (!name.starts_with(kDecimal) || !name.ends_with(')')) return std::nullopt;
-  const std::vector<std::string> sizes = Split(name.substr(kDecimal.size(), name.size() - kDecimal.size() - 1), ',');
-  const std::optional<uint64_t> precision = ParseCount(Trim(sizes.front()));
-  const std::optional<uint64_t> scale = ParseCount(Trim(sizes.back()));
-  if (sizes.size() != 2 || !precision || !scale || *precision == 0 || *precision > 38 || *scale > *precision)
-    return std::nullopt;
-  return Type::FixedDecimal(static_cast<int>(*precision), static_cast<int>(*scale));
+  // Shapes are stored as well-known binary.
+  if (name.starts_with("geometry") || name.starts_with("geography")) return Type::Of(TypeId::kBytes);
+  return ParseDecimalType(name);
 }
 
 struct SchemaReader {
-  const std::string* table;
-  bool takes_physical_names;
+  const Snapshot* snapshot;
 
-  Type Read(const json& type, const std::string& column, int depth) const {
-    constexpr int kDeepest = 200;
-    if (depth > kDeepest) Fail("{}: column \"{}\" is nested more than {} deep", *table, column, kDeepest);
+  std::string PhysicalNameOf(const json& field) const {
+    return snapshot->mapping == Snapshot::Mapping::kNone ? field.at("name")
+                                                         : field.at("metadata").at("delta.columnMapping.physicalName");
+  }
+
+  SchemaField ReadMember(const json& field, const std::string& column, size_t depth) const {
+    SchemaField member = Read(field.at("type"), column, depth + 1);
+    member.name = field.at("name");
+    if (snapshot->mapping == Snapshot::Mapping::kById) {
+      member.id = field.at("metadata").at("delta.columnMapping.id").get<int32_t>();
+    } else {
+      member.stored_names = {PhysicalNameOf(field)};
+    }
+    return member;
+  }
+
+  SchemaField Read(const json& type, const std::string& column, size_t depth) const {
+    if (depth > kDeepestType)
+      Fail("{}: column \"{}\" is nested more than {} deep", snapshot->name, column, kDeepestType);
     const std::string kind = type.is_string() ? type : type.at("type");
     const auto child = [&](const char* member) {
-      return Field{.name = member, .type = Read(type.at(member), column, depth + 1)};
+      SchemaField field = Read(type.at(member), column, depth + 1);
+      field.name = member;
+      return field;
     };
-    if (kind == "array") return Type::Nested(TypeId::kList, {child("elementType")});
-    if (kind == "map") return Type::Nested(TypeId::kMap, {child("keyType"), child("valueType")});
-    if (kind == "udt") return child("sqlType").type;
+    if (kind == "array") return SchemaField::Nested(TypeId::kList, {child("elementType")});
+    if (kind == "map") return SchemaField::Nested(TypeId::kMap, {child("keyType"), child("valueType")});
+    if (kind == "udt") return child("sqlType");
     if (kind == "struct") {
-      std::vector<Field> members;
+      std::vector<SchemaField> members;
       for (const json& field : type.at("fields")) {
-        const std::string name = field.at("name");
-        members.push_back({.name = takes_physical_names
-                                       ? field.at("metadata").at("delta.columnMapping.physicalName").get<std::string>()
-                                       : name,
-                           .type = Read(field.at("type"), depth == 0 ? name : column, depth + 1)});
+        if (field.at("type") != "void") members.push_back(ReadMember(field, column, depth));
       }
-      return Type::Nested(TypeId::kStruct, std::move(members));
+      return SchemaField::Nested(TypeId::kStruct, std::move(members));
     }
-    if (const std::optional<Type> primitive = PrimitiveNamed(kind)) return *primitive;
-    Fail("{}: column \"{}\" has the Delta type {}, which tieout does not implement; compare a copy without it", *table,
-         column, kind);
+    if (const std::optional<Type> primitive = PrimitiveNamed(kind)) return {.type = *primitive};
+    Fail("{}: column \"{}\" has the Delta type {}, which tieout does not implement; compare a copy without it",
+         snapshot->name, column, kind);
   }
 };
 
 }  // namespace
 
-std::vector<Field> FieldsOf(const Snapshot& snapshot, DeltaNames names) {
-  const SchemaReader reader{.table = &snapshot.name,
-                            .takes_physical_names = snapshot.maps_columns && names == DeltaNames::kInFiles};
+DeltaSchema DeltaSchema::Of(const Snapshot& snapshot) {
+  const SchemaReader reader{.snapshot = &snapshot};
+  DeltaSchema schema;
   try {
-    return reader.Read(json::parse(snapshot.schema), "", 0).children;
+    const json root = json::parse(snapshot.schema);
+    for (const json& field : root.at("fields")) {
+      if (field.at("type") == "void") {
+        schema.void_columns.push_back(field.at("name"));
+        continue;
+      }
+      schema.columns.push_back(reader.ReadMember(field, field.at("name"), 0));
+      schema.physical_names.push_back(reader.PhysicalNameOf(field));
+    }
   } catch (const json::exception& error) {
     Fail("{}: the schema in the Delta log is damaged ({}); name an earlier @VERSION", snapshot.name, error.what());
   }
+  return schema;
 }
 
 }  // namespace tieout

@@ -1,16 +1,21 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "connectors/delta/snapshot.h"
-#include "values/type.h"
+#include "connectors/snapshots/schema_field.h"
 
 namespace tieout {
 
-enum class DeltaNames : uint8_t { kOfTable, kInFiles };
+struct DeltaSchema {
+  std::vector<SchemaField> columns;
+  /// Holds the name by which the log's partition values and statistics know each column.
+  std::vector<std::string> physical_names;
+  /// Names the columns of type `void`. They can hold no value, and Delta's readers leave them out.
+  std::vector<std::string> void_columns;
 
-/// Returns the columns of a Delta table, with their logical names (`kOfTable`) or their physical names (`kInFiles`).
-/// The choice also applies to nested fields, and changes nothing but names.
-std::vector<Field> FieldsOf(const Snapshot& snapshot, DeltaNames names);
+  static DeltaSchema Of(const Snapshot& snapshot);
+};
 
 }  // namespace tieout

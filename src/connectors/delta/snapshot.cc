@@ -10,6 +10,7 @@
 #include "base/url.h"
 #include "connectors/delta/actions.h"
 #include "connectors/delta/log_segment.h"
+#include "connectors/snapshots/json_members.h"
 #include "connectors/storage/file_search.h"
 
 namespace tieout {
@@ -17,10 +18,10 @@ namespace {
 
 using nlohmann::json;
 
-/// These are the reader features that a table may require. The variant features affect only columns of that type, which
-/// are refused separately.
-constexpr std::array<std::string_view, 11> kReaderFeatures = {"columnMapping",
+/// These are the reader features that a table may require.
+constexpr std::array<std::string_view, 12> kReaderFeatures = {"columnMapping",
                                                               "deletionVectors",
+                                                              "geospatial",
                                                               "timestampNtz",
                                                               "typeWidening",
                                                               "typeWidening-preview",
@@ -31,18 +32,13 @@ constexpr std::array<std::string_view, 11> kReaderFeatures = {"columnMapping",
                                                               "variantShredding",
                                                               "variantShredding-preview"};
 
-/// Returns a member of a JSON object, or `otherwise` if it is missing or null.
-template <typename T>
-T MemberOr(const json& object, const char* name, T otherwise) {
-  return object.contains(name) && !object.at(name).is_null() ? object.at(name).get<T>() : std::move(otherwise);
-}
-
 /// Applies a log's actions in order.
 class Replay {
  public:
-  Replay(std::string folder, std::string name, Storage& storage, Context& context)
-      : folder_(std::move(folder)), storage_(&storage), context_(&context) {
-    snapshot_.name = std::move(name);
+  Replay(std::string folder, uint64_t version, bool follows_paths, Storage& storage, Context& context)
+      : folder_(std::move(folder)), follows_paths_(follows_paths), storage_(&storage), context_(&context) {
+    snapshot_.name = fmt::format("{}@{}", folder_, version);
+    snapshot_.version = version;
   }
 
   /// Applies the actions of one log file, and returns the paths of the sidecars that it names.
@@ -72,10 +68,11 @@ class Replay {
     std::erase_if(unknown, [](const std::string& feature) { return std::ranges::count(kReaderFeatures, feature) > 0; });
     if (!unknown.empty()) Refuse(fmt::format("the reader feature{} {}", unknown.size() > 1 ? "s" : "", Join(unknown)));
     if (format_ != "parquet") Refuse("the file format " + format_);
-    snapshot_.maps_columns =
-        mapping_ != "none" && (reader_version_ == 2 || std::ranges::count(features_, "columnMapping") > 0);
-    if (snapshot_.maps_columns && mapping_ != "name")
-      Refuse(fmt::format("the reader feature columnMapping in mode \"{}\"", mapping_));
+    if (mapping_ != "none" && (reader_version_ == 2 || std::ranges::count(features_, "columnMapping") > 0)) {
+      if (!Among(mapping_, {"name", "id"}))
+        Refuse(fmt::format("the reader feature columnMapping in mode \"{}\"", mapping_));
+      snapshot_.mapping = mapping_ == "id" ? Snapshot::Mapping::kById : Snapshot::Mapping::kByName;
+    }
 
     const std::string* previous = nullptr;
     for (auto& [key, file] : files_) {
@@ -102,15 +99,21 @@ class Replay {
   std::string Resolve(std::string uri, const std::string& base) const {
     if (IsRemote(uri)) {
       CheckRemoteLocation(uri);
+      // A shallow clone on S3 or on a disk may keep its files in any bucket of S3.
+      const bool stays_on_s3 = StoreOf(uri).starts_with("s3:") && (!IsRemote(folder_) || StoreOf(folder_).starts_with("s3:"));
+      if (StoreOf(uri) != StoreOf(folder_) && !stays_on_s3 && !follows_paths_) {
+        Fail("{}: its log names a file in {}, outside the table's own store; pass {} to read it", snapshot_.name,
+             StoreOf(uri), "follow-paths"_option);
+      }
       return PercentDecode(uri);
     }
     if (uri.starts_with("file:/")) uri.erase(0, uri.starts_with("file:///") ? 7 : 5);
     const size_t mark = uri.find(":/");
     if (mark != std::string::npos && uri.find_first_of("/=") > mark) Refuse("files on " + uri.substr(0, mark) + "://");
     if (!uri.starts_with('/')) return PathIn(base, PercentDecode(uri));
-    if (!IsRemote(folder_)) return PercentDecode(uri);
-    Fail("{}: its log names the local file {}, but the table is on S3; compare it where it was written", snapshot_.name,
-         uri);
+    if (!IsRemote(folder_) || follows_paths_) return PercentDecode(uri);
+    Fail("{}: its log names the local file {}, but the table is in {}; compare it where it was written, or pass {}",
+         snapshot_.name, uri, StoreOf(folder_), "follow-paths"_option);
   }
 
   std::optional<DeletionVector> VectorOf(const json& action) const {
@@ -142,7 +145,8 @@ class Replay {
     DeltaFile file{.path = Resolve(add.at("path"), folder_),
                    .size = add.at("size"),
                    .written = MemberOr<int64_t>(add, "modificationTime", 0),
-                   .deleted = VectorOf(add)};
+                   .deleted = VectorOf(add),
+                   .statistics = MemberOf(add, "stats").is_string() ? add.at("stats").get<std::string>() : ""};
     for (const auto& [column, value] : MemberOr(add, "partitionValues", json::object_t())) {
       // Empty text is NULL in a column of any type.
       if (!value.is_null() && !value.get<std::string>().empty()) file.partition_values[column] = value;
@@ -164,6 +168,7 @@ class Replay {
   }
 
   std::string folder_;
+  bool follows_paths_;
   Storage* storage_;
   Context* context_;
   Snapshot snapshot_;
@@ -176,9 +181,9 @@ class Replay {
 
 }  // namespace
 
-Snapshot ReadSnapshot(const std::string& folder, std::optional<uint64_t> version, Storage& storage, Context& context) {
+Snapshot ReadSnapshot(const std::string& folder, std::optional<uint64_t> version, bool follows_paths, Storage& storage, Context& context) {
   const LogSegment segment = FindLogSegment(folder, version, storage);
-  Replay replay(folder, fmt::format("{}@{}", folder, segment.version), storage, context);
+  Replay replay(folder, segment.version, follows_paths, storage, context);
   for (const std::string& path : segment.paths) {
     for (const std::string& sidecar : replay.Read(path)) replay.Read(sidecar);
   }

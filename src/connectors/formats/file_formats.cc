@@ -10,6 +10,8 @@
 #include "base/unicode.h"
 #include "connectors/formats/arrow/ipc_source.h"
 #include "connectors/formats/arrow/orc_source.h"
+#include "connectors/formats/avro/avro_file.h"
+#include "connectors/formats/avro/avro_source.h"
 #include "connectors/formats/csv/csv_source.h"
 #include "connectors/formats/json/json_source.h"
 #include "connectors/formats/parquet/parquet_source.h"
@@ -26,11 +28,10 @@ using namespace std::string_view_literals;
 
 /// Throws for a known format that tieout does not read. Read as CSV, such a file would give a table of nonsense.
 void RefuseOtherFormats(const File& file, std::string_view head) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kSignatures = {{
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kSignatures = {{
       {"\xFD\x37zXZ\0"sv, "is compressed with xz; pass it as <(xz -dc FILE)"},
       {"7z\xBC\xAF"sv, "is a 7z archive; unpack it"},
       {"\xD0\xCF\x11\xE0"sv, "is an .xls workbook, or one with a password; save it as .xlsx without one, or as CSV"},
-      {"Obj\x01"sv, "is Avro; save the table as Parquet"},
       {"FEA1"sv, "is Feather 1; write it again with a newer Arrow"},
       {"%PDF-"sv, "is a PDF; export the table as CSV"},
       {"<?xml"sv, "is XML; save the table as .xlsx or CSV"},
@@ -62,10 +63,11 @@ std::string DetectBinaryFormat(const File& file) {
   if (has_magic && (is_whole || head.substr(4).starts_with('\x15'))) return "parquet";
   if (head.starts_with("ARROW1\0"sv) || head.starts_with("\xFF\xFF\xFF\xFF")) return "arrow";
   if (head.starts_with("ORC") && file.size() > 8 && file.Read(file.size() - 4, 3).view() == "ORC") return "orc";
+  if (head.starts_with(kAvroMagic)) return "avro";
   if (head.starts_with("PK\x03\x04")) return "xlsx";
   RefuseOtherFormats(file, head);
   const std::string extension = ExtensionOf(file);
-  return extension == "parquet" || extension == "orc" ? extension : "";
+  return Among(extension, {"parquet", "orc", "avro"}) ? extension : "";
 }
 
 std::string DetectTextFormat(const File& file) {
@@ -93,13 +95,14 @@ std::unique_ptr<Source> WithHeader(std::unique_ptr<Source> source, const std::ve
 
 std::unique_ptr<Source> OpenPlainFile(std::shared_ptr<File> file, const ReadOptions& options, bool is_part,
                                       std::vector<Note>& notes, Context& context) {
-  static const std::vector<std::string> kFormats = {"csv", "tsv", "json", "jsonl", "xlsx", "parquet", "arrow", "orc"};
+  static const std::vector<std::string> kFormats = {"csv", "tsv", "json", "jsonl", "xlsx", "parquet", "arrow", "orc", "avro"};
   std::string format = options.format.empty() ? DetectBinaryFormat(*file) : options.format;
   if (!options.format.empty() && std::ranges::count(kFormats, format) == 0)
     Fail("{}: no format \"{}\"; {}", "format"_option, format, Suggest(format, kFormats));
   if (format == "parquet") return OpenParquet(std::move(file), context);
   if (format == "arrow") return OpenArrowIpc(std::move(file), context);
   if (format == "orc") return OpenOrc(std::move(file), context);
+  if (format == "avro") return OpenAvro(std::move(file), context);
   if (format == "xlsx") return WithHeader(OpenXlsx(std::move(file), options, context), options.header);
 
   file = InUtf8(std::move(file), options, notes, context);

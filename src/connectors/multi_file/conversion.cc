@@ -82,8 +82,7 @@ bool Copy(std::string_view cell, std::string& to) {
 }
 
 std::optional<Conversion> ConvertNested(const Type& from, const Type& to, FloatWidening floats) {
-  // For each child of `to`, this holds its position in `from` and its conversion, which is empty if `from` lacks it.
-  std::vector<std::pair<size_t, Conversion>> feeds;
+  std::vector<ChildFeed> feeds;
   for (const Field& child : to.children) {
     const size_t place =
         to.id != TypeId::kStruct ? feeds.size() : FindColumn(from.children, child.name).value_or(from.children.size());
@@ -94,24 +93,9 @@ std::optional<Conversion> ConvertNested(const Type& from, const Type& to, FloatW
     std::optional<Conversion> inner =
         is_missing ? Conversion() : ConvertBetween(from.children[place].type, child.type, floats);
     if (!inner) return std::nullopt;
-    feeds.emplace_back(place, std::move(*inner));
+    feeds.push_back({.place = place, .convert = std::move(*inner)});
   }
-  return [from, to, feeds](std::string_view cell, std::string& parent) {
-    std::vector<std::optional<std::string_view>> cells;
-    ForEachChild(from, cell, [&](size_t /*child*/, std::optional<std::string_view> bytes) { cells.push_back(bytes); });
-    std::string converted;
-    for (size_t first = 0; first < cells.size(); first += from.children.size()) {
-      for (size_t child = 0; child < feeds.size(); ++child) {
-        const auto& [place, convert] = feeds[child];
-        const bool is_null = !convert || !cells[first + place];
-        converted.clear();
-        if (!is_null && !convert(*cells[first + place], converted)) return false;
-        AppendChild(parent, to.children[child].type,
-                    is_null ? std::nullopt : std::optional<std::string_view>(converted));
-      }
-    }
-    return true;
-  };
+  return ConvertChildren(from, to, std::move(feeds));
 }
 
 }  // namespace
@@ -145,6 +129,28 @@ std::optional<Conversion> ConvertBetween(const Type& from, const Type& to, Float
   return [from, to](std::string_view cell, std::string& stored) {
     stored.resize(to.width);
     return StoreCell(to, ReadCell(from, cell, kUtc), stored.data());
+  };
+}
+
+Conversion ConvertChildren(const Type& from, const Type& to, std::vector<ChildFeed> feeds) {
+  return [from, to, feeds = std::move(feeds)](std::string_view cell, std::string& parent) {
+    std::vector<std::optional<std::string_view>> cells;
+    ForEachChild(from, cell, [&](size_t /*child*/, std::optional<std::string_view> bytes) { cells.push_back(bytes); });
+    std::string converted;
+    for (size_t first = 0; first < cells.size(); first += from.children.size()) {
+      for (size_t child = 0; child < feeds.size(); ++child) {
+        const ChildFeed& feed = feeds[child];
+        std::optional<std::string_view> result = feed.otherwise;
+        if (feed.convert) result = cells[first + feed.place];
+        if (feed.convert && result) {
+          converted.clear();
+          if (!feed.convert(*result, converted)) return false;
+          result = converted;
+        }
+        AppendChild(parent, to.children[child].type, result);
+      }
+    }
+    return true;
   };
 }
 

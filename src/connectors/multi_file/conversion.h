@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "values/type.h"
 
@@ -27,6 +28,16 @@ bool NeedsText(const Type& type);
 /// Returns the conversion between two types, or nothing if they are of different kinds. Members of structs are paired
 /// by name, and those that `from` lacks become NULL.
 std::optional<Conversion> ConvertBetween(const Type& from, const Type& to, FloatWidening floats);
+/// Says where one child of a nested cell comes from.
+struct ChildFeed {
+  /// This is the child's place in the stored cell.
+  size_t place = 0;
+  /// This is empty if the stored cell lacks the child, which is then `otherwise`.
+  Conversion convert = {};
+  std::optional<std::string> otherwise = std::nullopt;
+};
+/// Returns the conversion between two nested types of one kind, given a feed for each child of `to`.
+Conversion ConvertChildren(const Type& from, const Type& to, std::vector<ChildFeed> feeds);
 /// Returns a conversion to text that `ParseAs` reads as the same value. `from` must not be bytes or a nested type.
 Conversion ConvertToText(const Type& from);
 /// Returns a conversion from a local notation to the plain one. A cell that is not in `notation` is copied unchanged.

@@ -13,8 +13,21 @@ namespace {
 
 bool IsSame(const Type& a, const Type& b) { return a.StoredLike(b) && a.zoned == b.zoned && a.Name() == b.Name(); }
 
+bool HaveSameIds(const Field& a, const Field& b) {
+  return a.id == b.id && std::ranges::equal(a.type.children, b.type.children, HaveSameIds);
+}
+
+/// Names a file so that all its paths and links give the same name, or returns "" if it has vanished.
+std::string IdentityOf(const std::string& path, Storage& storage) {
+  if (IsRemote(path)) return StoreOf(path) + path.substr(std::min(path.find('/', path.find("://") + 3), path.size()));
+  const std::optional<Entry> entry = storage.Find(path);
+  // Some network file systems number no inodes.
+  if (!entry || entry->identity.second == 0) return "";
+  return fmt::format("{}:{}", entry->identity.first, entry->identity.second);
+}
+
 bool IsSame(const Field& a, const Field& b) {
-  return IsSame(a.type, b.type) && a.is_declared == b.is_declared && a.empty_is_null == b.empty_is_null &&
+  return IsSame(a.type, b.type) && HaveSameIds(a, b) && a.is_declared == b.is_declared && a.empty_is_null == b.empty_is_null &&
          (a.inferred && b.inferred ? IsSame(*a.inferred, *b.inferred) : !a.inferred && !b.inferred) &&
          SameNotation(a.notation.get(), b.notation.get());
 }
@@ -52,7 +65,12 @@ FileSet::FileSet(std::vector<std::string> paths, std::shared_ptr<Storage> storag
                                        .estimated_rows = source->EstimateRows(),
                                        .is_columnar = source->IsColumnar(),
                                        .raw_dialect = source->RawDialect()};
-    for (size_t split = 0; split < source->split_count(); ++split) member.splits.push_back(source->RowsIn(split));
+    for (size_t split = 0; split < source->split_count(); ++split)
+      member.splits.push_back({.live = source->RowsIn(split), .stored = source->UnfilteredRowsIn(split)});
+    const std::vector<std::string> labels = member.splits.empty() ? std::vector<std::string>() : source->LabelsOf(0);
+    if (labels.empty()) return;
+    member.label = labels[0];
+    member.identity = IdentityOf(member.path, *storage_);
   });
 }
 

@@ -23,11 +23,20 @@ using FileSchema = std::vector<const Field*>;
 /// Holds the files of one table, and the facts about each that are needed while it is closed.
 class FileSet {
  public:
+  /// Holds what `Source::RowsIn` and `Source::UnfilteredRowsIn` say of a split.
+  struct SplitRows {
+    std::optional<uint32_t> live;
+    std::optional<uint32_t> stored;
+  };
+
   struct Member {
     std::string path;
     const FileSchema* schema = nullptr;
-    /// Holds the result of `Source::RowsIn` for each split.
-    std::vector<std::optional<uint32_t>> splits = {};
+    std::vector<SplitRows> splits = {};
+    /// This is the label of its first split, which its copies share. Only formats that no option changes have one.
+    std::string label = {};
+    /// Two members have the same identity only if they are one file and are read alike. It is empty without a label.
+    std::string identity = {};
     uint64_t estimated_rows = 0;
     bool is_columnar = false;
     std::string raw_dialect = {};

@@ -31,7 +31,19 @@ class HoldingReader final : public BatchReader {
 }  // namespace
 
 FileTable::FileTable(std::string name, std::unique_ptr<FileSet> files, TableLayout layout)
-    : name_(std::move(name)), files_(std::move(files)), layout_(std::move(layout)) {
+    : FileTable(std::move(name), layout.fields) {
+  Attach(std::move(files), std::move(layout));
+}
+
+FileTable::FileTable(std::string name, std::vector<Field> fields) : name_(std::move(name)) {
+  layout_.fields = std::move(fields);
+}
+
+void FileTable::Attach(std::unique_ptr<FileSet> files, TableLayout layout) {
+  files_ = std::move(files);
+  // Others may hold references to the fields.
+  layout.fields = std::move(layout_.fields);
+  layout_ = std::move(layout);
   for (const FileSet::Member& file : files_->members()) {
     first_splits_.push_back(first_splits_.back() + file.splits.size());
     rows_ += file.estimated_rows;
@@ -107,17 +119,33 @@ std::unique_ptr<BatchReader> FileTable::Read(const ReadRequest& request) {
 
 std::vector<Note> FileTable::Finish() {
   std::vector<Note> notes = layout_.notes;
-  std::ranges::move(files_->Finish(), std::back_inserter(notes));
+  if (files_) std::ranges::move(files_->Finish(), std::back_inserter(notes));
   return notes;
 }
 
 std::optional<uint32_t> FileTable::RowsIn(size_t split) const {
   const auto [file, inner] = Locate(split);
-  return files_->members()[file].splits[inner];
+  return files_->members()[file].splits[inner].live;
+}
+
+std::optional<uint32_t> FileTable::UnfilteredRowsIn(size_t split) const {
+  const auto [file, inner] = Locate(split);
+  return files_->members()[file].splits[inner].stored;
+}
+
+std::vector<std::string> FileTable::LabelsOf(size_t split) const {
+  const auto [file, inner] = Locate(split);
+  const FileSet::Member& member = files_->members()[file];
+  if (member.label.empty()) return {};
+  const std::string_view name = std::string_view(member.path).substr(member.path.rfind('/') + 1);
+  // These find the very same file, a copy under the same name, a copy under another, and an edited copy.
+  return {fmt::format("{}/{}", member.identity, inner), fmt::format("{}/{}/{}", name, member.label, inner),
+          fmt::format("{}/{}", member.label, inner), fmt::format("{}/{}", name, inner)};
 }
 
 /// A raw record stands for its row only if every file has exactly the table's columns, in order and unconverted.
 std::string FileTable::RawDialect() const {
+  if (!files_) return {};
   if (std::ranges::any_of(layout_.columns, [](const auto& column) { return !column.conversions.empty(); })) return {};
   const std::vector<int> in_order = AllColumns(*this);
   std::optional<std::string> dialect;
@@ -132,6 +160,22 @@ std::string FileTable::RawDialect() const {
   return dialect.value_or("");
 }
 
+/// Returns whether the same stored bytes give the same cells in both tables.
+bool FileTable::ConvertsAlike(int own_column, const Origin& mine, const FileTable* peer, int their_column,
+                              const Origin& theirs) const {
+  if (mine.conversion == nullptr || theirs.conversion == nullptr) return mine.conversion == theirs.conversion;
+  // Spark's timestamps are always converted. A float or a struct may not convert alike in a folder and a Delta table.
+  const Type& type = fields()[static_cast<size_t>(own_column)].type;
+  if (type.id == TypeId::kTimestamp) return true;
+  const std::string& definition = layout_.columns[static_cast<size_t>(own_column)].definition;
+  if (definition.empty() || definition != peer->layout_.columns[static_cast<size_t>(their_column)].definition)
+    return false;
+  // The names and ids of a struct's members are in the footer, not in the pages.
+  const std::string& identity = files_->members()[mine.file].identity;
+  return !identity.empty() && identity == peer->files_->members()[theirs.file].identity &&
+         mine.stored.value().column == theirs.stored.value().column;
+}
+
 std::optional<RowList> FileTable::PositionsStoredUnlike(ColumnOfSplit own, const Source& other,
                                                         ColumnOfSplit theirs) const {
   const auto* peer = dynamic_cast<const FileTable*>(&other);
@@ -140,11 +184,13 @@ std::optional<RowList> FileTable::PositionsStoredUnlike(ColumnOfSplit own, const
   if (!mine.stored && !partner.stored)
     return mine.constant == partner.constant ? std::optional(RowList()) : std::nullopt;
   if (!mine.stored || !partner.stored) return std::nullopt;
-  // Spark's timestamps are always converted, and the same bytes then give the same cells. A float or a struct
-  // may not convert alike in a folder and a Delta table.
-  const bool converts_alike = mine.conversion != nullptr && partner.conversion != nullptr &&
-                              fields()[static_cast<size_t>(own.column)].type.id == TypeId::kTimestamp;
-  if ((mine.conversion != nullptr || partner.conversion != nullptr) && !converts_alike) return std::nullopt;
+  if (!ConvertsAlike(own.column, mine, peer, theirs.column, partner)) return std::nullopt;
+  if (peer != nullptr && mine.stored->split == partner.stored->split && mine.stored->column == partner.stored->column) {
+    const FileSet::Member& file = files_->members()[mine.file];
+    const FileSet::Member& their_file = peer->files_->members()[partner.file];
+    if (!file.identity.empty() && file.identity == their_file.identity && file.label == their_file.label)
+      return RowList();
+  }
   const std::shared_ptr<const Source> their_file =
       peer != nullptr ? peer->files_->open_files().Use(partner.file) : nullptr;
   return files_->open_files().Use(mine.file)->PositionsStoredUnlike(*mine.stored, their_file ? *their_file : other,

@@ -21,9 +21,11 @@ struct TableLayout {
   struct Column {
     /// Holds a conversion for each field of a file that the table stores in another form.
     std::map<const Field*, Conversion> conversions;
-    /// For a partition column, this holds each file's value, which fills the rows of a file that lacks the column. For
-    /// other columns it is empty, and such rows are NULL.
+    /// For a partition column, or one with a default, this holds each file's value, which fills the rows of a file that
+    /// lacks the column. For other columns it is empty, and such rows are NULL.
     std::vector<std::optional<std::string>> constants;
+    /// If two columns have the same definition, and it is not empty, they convert the cells of one file alike.
+    std::string definition;
   };
 
   std::vector<Field> fields;
@@ -35,7 +37,7 @@ struct TableLayout {
 };
 
 /// Reads many files as one table. Its splits are those of the files, in order.
-class FileTable final : public Source {
+class FileTable : public Source {
  public:
   FileTable(std::string name, std::unique_ptr<FileSet> files, TableLayout layout);
 
@@ -50,11 +52,20 @@ class FileTable final : public Source {
   std::vector<Note> Finish() override;
 
   std::optional<uint32_t> RowsIn(size_t split) const override;
+  std::optional<uint32_t> UnfilteredRowsIn(size_t split) const override;
+  std::vector<std::string> LabelsOf(size_t split) const override;
   bool IsColumnar() const override { return is_columnar_; }
   std::string RawDialect() const override;
   std::optional<RowList> PositionsStoredUnlike(ColumnOfSplit own, const Source& other,
                                                ColumnOfSplit theirs) const override;
   ColumnBounds BoundsOf(ColumnOfSplit column) const override;
+
+ protected:
+  /// Makes a table that has only its columns until `Attach` is called.
+  FileTable(std::string name, std::vector<Field> fields);
+  /// Gives the table its files. Its fields stay as they are.
+  void Attach(std::unique_ptr<FileSet> files, TableLayout layout);
+  bool has_files() const { return files_ != nullptr; }
 
  private:
   /// Says where the cells of one column in one split come from.
@@ -71,6 +82,8 @@ class FileTable final : public Source {
   /// Returns the file that holds one of the table's splits, and the split's index within that file.
   std::pair<size_t, size_t> Locate(size_t split) const;
   Origin OriginOf(ColumnOfSplit column) const;
+  bool ConvertsAlike(int own_column, const Origin& mine, const FileTable* peer, int their_column,
+                     const Origin& theirs) const;
   Column Convert(const Column& cells, const Origin& origin, const Field& field) const;
 
   std::string name_;

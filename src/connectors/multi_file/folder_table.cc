@@ -59,8 +59,9 @@ class Planner {
     for (size_t file = 0; file < files_->size(); ++file) {
       std::optional<std::string>& value = partition.values[file];
       if (!value || HoldsCells(file, column)) continue;
+      const bool may_be_null = value == kSpeltNull;
       value = CellFromText(field.type, *value);
-      if (!value) {
+      if (!value && !may_be_null) {
         Fail("{}: its folder gives \"{}\" a value that is no {}, as the column is in other files; rename the folder",
              (*files_)[file].path, field.name, field.type.Name());
       }

@@ -44,6 +44,20 @@ Field Inferred(const Partition& partition, const ReadOptions& options, Context& 
   return fields[0];
 }
 
+/// DuckDB before 1.5 writes NULL as that word. Beside other text, it may be a value.
+void InferType(Partition& partition, const ReadOptions& options, Context& context) {
+  if (std::ranges::count(partition.values, kSpeltNull) > 0) {
+    Partition nullified = partition;
+    std::ranges::replace(nullified.values, kSpeltNull, std::nullopt);
+    nullified.field = Inferred(nullified, options, context);
+    if (nullified.field.apparent_type().id != TypeId::kText) {
+      partition = std::move(nullified);
+      return;
+    }
+  }
+  partition.field = Inferred(partition, options, context);
+}
+
 std::optional<std::string> ValueOf(std::string_view written, const ReadOptions& options) {
   std::string value = PercentDecode(written);
   const bool is_null =
@@ -79,7 +93,7 @@ std::vector<Partition> FindPartitions(const std::vector<FoundFile>& files, const
       partition->values[file] = std::move(value);
     }
   }
-  for (Partition& partition : partitions) partition.field = Inferred(partition, options, context);
+  for (Partition& partition : partitions) InferType(partition, options, context);
   return partitions;
 }
 

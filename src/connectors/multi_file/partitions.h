@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/context.h"
@@ -10,6 +11,8 @@
 #include "values/type.h"
 
 namespace tieout {
+
+inline constexpr std::string_view kSpeltNull = "NULL";
 
 /// A column whose values are in the names of folders, in Hive's style: `region=eu/`.
 struct Partition {

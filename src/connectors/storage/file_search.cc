@@ -45,6 +45,11 @@ bool IsEmptyPart(const Entry& file) {
          (file.size == 0 || (name.ends_with(".gz") && file.size == 20) || (name.ends_with(".bz2") && file.size == 14));
 }
 
+bool HoldsIcebergMetadata(const Entry& folder, Storage& storage) {
+  return folder.is_folder() && folder.name() == kIcebergMetadataFolder &&
+         std::ranges::any_of(storage.List(folder.path), IsIcebergMetadataName, &Entry::name);
+}
+
 struct NaturalOrder {
   bool operator()(const std::string& a, const std::string& b) const { return strverscmp(a.c_str(), b.c_str()) < 0; }
 };
@@ -89,15 +94,17 @@ class Search {
     }
   }
 
-  /// Looks for table logs in the parent folders, when the search starts in a partition's folder.
+  /// Looks for table logs in the parent folders, when the search starts in a partition's folder or in Iceberg's `data`.
   void LookAbove(std::string folder) {
-    while (Entry{.path = folder}.name().find('=') != std::string_view::npos) {
+    const auto may_be_in_table = [](std::string_view name) { return name == "data" || name.find('=') != std::string_view::npos; };
+    while (may_be_in_table(Entry{.path = folder}.name())) {
       const size_t slash = folder.rfind('/');
       folder.resize(slash == std::string::npos ? 0 : std::max<size_t>(slash, 1));
       try {
         for (const std::string_view log : kLogFolders) {
           if (storage_->Find(PathIn(folder, log))) logs_.insert(PathIn(folder, log));
         }
+        if (IsIcebergTable(folder, *storage_)) logs_.insert(PathIn(folder, kIcebergMetadataFolder));
       } catch (const Error&) {
         // The user may have rights to the partition alone.
         return;
@@ -135,7 +142,7 @@ class Search {
     std::vector<Entry> children = storage_->List(folder.path);
     std::ranges::sort(children, NaturalOrder(), &Entry::path);
     for (const Entry& child : children) {
-      if (std::ranges::count(kLogFolders, child.name()) > 0) logs_.insert(child.path);
+      if (std::ranges::count(kLogFolders, child.name()) > 0 || HoldsIcebergMetadata(child, *storage_)) logs_.insert(child.path);
     }
     return children;
   }
@@ -154,10 +161,14 @@ class Search {
       Fail("{} is a loop of symbolic links, leading back to a folder that it is in; remove the link", folder.path);
     ancestors_.push_back(folder.identity);
     storage_->ExpectWalk(folder.path);
-    for (const Entry& child : ListInOrder(folder)) {
-      // A Delta table's folder holds the files of all its versions, which do not form one table.
-      if (child.name() == kDeltaLogFolder)
-        Fail("{} is a Delta table, and cannot be read as part of a folder or glob; name it by itself", folder.path);
+    const std::vector<Entry> children = ListInOrder(folder);
+    for (const Entry& child : children) {
+      // Such a table's folder holds the files of all its versions, which do not form one table.
+      if (child.name() != kDeltaLogFolder && !HoldsIcebergMetadata(child, *storage_)) continue;
+      Fail("{} is {} table, and cannot be read as part of a folder or glob; name it by itself", folder.path,
+           child.name() == kDeltaLogFolder ? "a Delta" : "an Iceberg");
+    }
+    for (const Entry& child : children) {
       if (!Skips(child)) visit(child);
     }
     ancestors_.pop_back();
@@ -181,6 +192,16 @@ class Search {
 };
 
 }  // namespace
+
+bool IsIcebergMetadataName(std::string_view name) {
+  if (name.ends_with(".gz")) name.remove_suffix(3);
+  return !IsHiddenName(name) && (name.ends_with(".metadata.json") || name == "metadata.json");
+}
+
+bool IsIcebergTable(const std::string& folder, Storage& storage) {
+  const std::optional<Entry> metadata = storage.Find(PathIn(folder, kIcebergMetadataFolder));
+  return metadata && HoldsIcebergMetadata(*metadata, storage);
+}
 
 bool HasWildcards(std::string_view text) { return text.find_first_of("*?[") != std::string_view::npos; }
 

@@ -23,6 +23,10 @@ struct FoundFiles {
 };
 
 inline constexpr std::string_view kDeltaLogFolder = "_delta_log";
+inline constexpr std::string_view kIcebergMetadataFolder = "metadata";
+
+bool IsIcebergMetadataName(std::string_view name);
+bool IsIcebergTable(const std::string& folder, Storage& storage);
 
 bool HasWildcards(std::string_view text);
 /// Returns whether a name starts with `_` or `.`, like the auxiliary files that writers leave beside the data.

@@ -67,6 +67,14 @@ std::string ExtensionsOf(const arrow::Field& column) {
   return Join(found);
 }
 
+std::optional<int32_t> FieldIdOf(const arrow::Field& field) {
+  for (const char* key : {"PARQUET:field_id", "iceberg.id"}) {
+    const std::optional<uint64_t> id = ParseCount(Lookup(field.metadata().get(), key));
+    if (id && *id <= INT32_MAX) return static_cast<int32_t>(*id);
+  }
+  return std::nullopt;
+}
+
 std::vector<Note> NoteUnstoredIndex(const arrow::KeyValueMetadata* metadata, const std::string& file) {
   const std::string text = Lookup(metadata, "pandas");
   if (text.find("\"range\"") == std::string::npos) return {};

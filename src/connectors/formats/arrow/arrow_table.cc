@@ -86,7 +86,7 @@ ArrowTable::ArrowTable(std::string name, const arrow::Schema& schema, const Cont
     RefuseDeepType(*field->type(), name_);
     try {
       fields_.push_back(
-          {.name = field->name(), .type = TypeFromArrow(*field->type()), .extension = ExtensionsOf(*field)});
+          {.name = field->name(), .type = TypeFromArrow(*field->type()), .extension = ExtensionsOf(*field), .id = FieldIdOf(*field)});
     } catch (const ArrowFailure&) {
       fields_.push_back({.name = field->name(), .type = Type::Of(TypeId::kBytes)});
     }

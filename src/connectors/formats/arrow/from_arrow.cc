@@ -12,6 +12,7 @@
 #include <optional>
 #include <utility>
 
+#include "connectors/formats/arrow/annotations.h"
 #include "connectors/storage/arrow_status.h"
 #include "source/table_limits.h"
 #include "values/calendar.h"
@@ -32,7 +33,7 @@ int ScaleOf(arrow::TimeUnit::type unit) { return 3 * static_cast<int>(unit); }
 Type NestedFromArrow(TypeId id, const arrow::DataType& parent) {
   std::vector<Field> children;
   for (const auto& child : parent.fields())
-    children.push_back({.name = child->name(), .type = TypeFromArrow(*child->type())});
+    children.push_back({.name = child->name(), .type = TypeFromArrow(*child->type()), .id = FieldIdOf(*child)});
   return Type::Nested(id, std::move(children));
 }
 

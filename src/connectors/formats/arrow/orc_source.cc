@@ -51,6 +51,9 @@ class OrcSource final : public Source {
   uint64_t EstimateRows() const override { return static_cast<uint64_t>(rows_); }
   std::optional<uint32_t> RowsIn(size_t split) const override { return slices_[split].rows; }
   bool IsColumnar() const override { return true; }
+  std::vector<std::string> LabelsOf(size_t split) const override {
+    return {fmt::format("orc:{}:{}", file_->size(), split)};
+  }
 
   std::unique_ptr<BatchReader> Read(const ReadRequest& request) override {
     const Slice slice = slices_[request.split];

@@ -42,6 +42,14 @@ class ParquetSource final : public Source {
   std::optional<uint32_t> RowsIn(size_t split) const override { return slices_[split].rows; }
   bool IsColumnar() const override { return true; }
 
+  /// The end of the footer has the statistics of the last columns, in which files of one size mostly differ.
+  std::vector<std::string> LabelsOf(size_t split) const override {
+    constexpr uint64_t kTailBytes = 4096;
+    const uint64_t size = file_.file().size();
+    const Buffer tail = file_.file().Read(size - std::min(size, kTailBytes), kTailBytes);
+    return {fmt::format("parquet:{}:{:x}:{}", size, std::hash<std::string_view>()(tail.view()), split)};
+  }
+
   std::unique_ptr<BatchReader> Read(const ReadRequest& request) override {
     return ReadSlice(file_, slices_[request.split], request, *context_);
   }
