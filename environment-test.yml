@@ -26,6 +26,9 @@ dependencies:
   - postgresql=18
   - minio-server=2025.01
   - deltalake=1.5
+  - fastavro=1.12
+  - cramjam=2.11 # Snappy, for fastavro.
+  - zstandard=0.25 # Likewise.
   - openpyxl=3.1
   - xlsxwriter=3.2
   # Repair scripts are run by real clients, or else parsed.

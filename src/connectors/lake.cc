@@ -63,7 +63,7 @@ std::optional<std::string> TableNameOf(const Entry& entry) {
   std::string name(entry.name());
   if (entry.is_folder()) return name;
   DropEnding(name, {".gz", ".gzip", ".zst", ".zstd", ".bz2", ".lz4", ".zip"});
-  if (!DropEnding(name, {".csv", ".tsv", ".tab", ".psv", ".txt", ".parquet", ".parq", ".pq", ".orc", ".arrow",
+  if (!DropEnding(name, {".csv", ".tsv", ".tab", ".psv", ".txt", ".parquet", ".parq", ".pq", ".orc", ".avro", ".arrow",
                          ".arrows", ".feather", ".ipc", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm"})) {
     return std::nullopt;
   }

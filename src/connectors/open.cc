@@ -17,6 +17,8 @@
 #include "connectors/sql/odbc/odbc.h"
 #include "connectors/sql/postgres/postgres.h"
 #include "connectors/sql/sqlite/sqlite.h"
+#include "connectors/storage/file_search.h"
+#include "connectors/table_formats.h"
 #include "values/notation.h"
 
 namespace tieout {
@@ -104,6 +106,11 @@ std::unique_ptr<Source> OpenSource(const std::string& location, const ReadOption
   std::shared_ptr<File> file = OpenFile(location, context);
   if (!KindOf(*file).empty()) return OpenTable(location, "", context);
   return OpenTableFile(std::move(file), options, context);
+}
+
+bool IsVersionedTable(const std::string& folder, Context& context) {
+  Storage storage(context);
+  return IsDeltaTable(folder, storage) || IsIcebergTable(folder, storage);
 }
 
 std::vector<std::string> SimdKernels() { return RecordScanner::Kernels(); }

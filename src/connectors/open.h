@@ -23,6 +23,9 @@ std::shared_ptr<Database> OpenDatabase(const std::string& address, Context& cont
 /// Returns "sqlite" or "duckdb" if the file is such a database, and "" otherwise.
 std::string DatabaseKindOf(const std::string& path, Context& context);
 
+/// Returns whether a folder is a Delta or Iceberg table.
+bool IsVersionedTable(const std::string& folder, Context& context);
+
 /// Returns the names of the SIMD kernels that this processor can run, best first.
 std::vector<std::string> SimdKernels();
 

@@ -9,11 +9,6 @@
 namespace tieout {
 namespace {
 
-bool IsDeltaTable(const std::string& folder, Storage& storage) {
-  const std::optional<Entry> log = storage.Find(PathIn(folder, kDeltaLogFolder));
-  return log && log->is_folder();
-}
-
 std::unique_ptr<Source> OpenVersion(const std::string& path, const Entry& entry, const std::string& version,
                                     const std::shared_ptr<Storage>& storage, const ReadOptions& options,
                                     Context& context) {
@@ -29,6 +24,11 @@ std::unique_ptr<Source> OpenVersion(const std::string& path, const Entry& entry,
 }
 
 }  // namespace
+
+bool IsDeltaTable(const std::string& folder, Storage& storage) {
+  const std::optional<Entry> log = storage.Find(PathIn(folder, kDeltaLogFolder));
+  return log && log->is_folder();
+}
 
 std::unique_ptr<Source> OpenTableFormat(const std::string& path, const std::optional<Entry>& entry,
                                         const std::shared_ptr<Storage>& storage, const ReadOptions& options,

@@ -10,6 +10,8 @@
 
 namespace tieout {
 
+bool IsDeltaTable(const std::string& folder, Storage& storage);
+
 /// Opens a Delta or Iceberg table, or a version of one such as `orders@3`. Returns null for any other path. `entry` is
 /// what the storage holds at `path`.
 std::unique_ptr<Source> OpenTableFormat(const std::string& path, const std::optional<Entry>& entry,

@@ -71,6 +71,8 @@ SOURCES = [
     Source("Parquet folder", 5, functools.partial(write_folder, write_parquet)),
     Source("CSV folder", 4, functools.partial(write_folder, text.write_csv), is_typed=False, is_csv=True),
     Source("Delta", 0.7, columnar.write_delta, _nested_or(*EVERYWHERE, *MICROSECONDS)),
+    Source("Avro", 2, columnar.write_avro, _nested_or(*EVERYWHERE, *MICROSECONDS, pa.time64("us"))),
+    Source("Iceberg", 1.5, columnar.write_iceberg, _nested_or(*EVERYWHERE, *MICROSECONDS, pa.time64("us"))),
     Source("SQLite", 5, databases.write_sqlite, databases.SQLITE_TYPES.__contains__, databases.without_nan),
     Source(
         "DuckDB",

@@ -7,6 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -14,8 +15,9 @@ from deltalake import DeltaTable, QueryBuilder, write_deltalake
 
 from harness.binary import Tieout, assert_refused
 from harness.delta_log import add, column, commit, log_path, metadata, protocol, roaring, vector_file, z85
+from harness.iceberg import field
 from harness.lake import assert_same, counts, diff_in_every_mode, note, put, types
-from harness.report import diff
+from harness.report import diff, rows_as_read
 from harness.suites import run_suite, verdicts, write_suite
 
 ID = column("id", "long")
@@ -294,11 +296,11 @@ def test_damaged_deletion_vectors(tieout: Tieout, table: Path) -> None:
     [
         ([protocol("timestampNtz", "catalogManaged")], "reader feature catalogManaged,"),
         ([protocol(reader=4)], "reader version 4"),
-        ([protocol(reader=2), metadata(ID, **{"delta.columnMapping.mode": "id"})], 'columnMapping in mode "id"'),
-        ([protocol("variantType"), metadata(ID, column("v", "variant"))], '"v" has the Delta type variant'),
-        ([metadata(column("id", "date"))], '"id" is date in the log but int64 in t/a'),
+        ([protocol(reader=2), metadata(ID, **{"delta.columnMapping.mode": "x"})], 'columnMapping in mode "x"'),
+        ([metadata(ID, column("v", "tensor"))], '"v" has the Delta type tensor'),
+        ([metadata(column("id", "date"))], '"id" is date in the table but int64 in t/a'),
         ([metadata(column("id", "integer"))], "does not fit int32"),
-        ([{"add": {"path": "abfss://lake/a", "size": 1}}], "files on abfss://"),
+        ([{"add": {"path": "hdfs://lake/a", "size": 1}}], "files on hdfs://"),
         ([{"add": {"path": "b"}}], "00001.json:1"),
         ([{"add": {"path": "a", "size": 1}}], "the log says 1"),
     ],
@@ -321,3 +323,96 @@ def test_missing_versions_commits_and_files(tieout: Tieout, table: Path) -> None
     assert_refused(tieout.run("diff", "t", "t"), "00004.json:2", "damaged")
     log_path(table, 2).unlink()
     assert_refused(tieout.run("diff", "t", "t"), "gap", "commit 2", "versions 0 to 1")
+
+
+def test_versions_by_time(tieout: Tieout, table: Path) -> None:
+    day = 86_400_000
+    times = [{"timestamp": day}, {"timestamp": 2 * day}, {"timestamp": day, "inCommitTimestamp": 3 * day}]
+    for version, time in enumerate(times):
+        commit(table, version, {"commitInfo": time}, protocol(reader=1), metadata(ID))
+    for time, version in [("02", 0), ("02T23:59:59.999", 0), ("03T01:00+01:00", 1), ("04", 2), ("31", 2)]:
+        assert diff(tieout, f"t@1970-01-{time}", "t")["left"]["name"] == f"t@{version}", time
+    assert_refused(tieout.run("diff", "t@1970-01-01", "t"), "the first is 0, of 1970-01-02T00:00:00Z")
+    commit(table, 3, protocol(reader=1))
+    assert_refused(tieout.run("diff", "t@1980-01-01", "t"), "00003.json does not say when it was committed")
+
+
+def test_column_mapping_by_id(tieout: Tieout, table: Path) -> None:
+    def mapped(number: int, name: str, kind: Any) -> Any:
+        return column(name, kind, **{"delta.columnMapping.id": number, "delta.columnMapping.physicalName": f"c{number}"})
+
+    point = {"type": "struct", "fields": [mapped(4, "x", "long"), mapped(5, "y", "long")]}
+    columns = [mapped(1, "id", "long"), mapped(2, "k", "string"), mapped(3, "p", point)]
+    # The names in the file mislead.
+    stored = pa.schema([field(3, "c1", pa.struct([field(5, "c4", pa.int64())])), field(1, "c3", pa.int64())])
+    data = add(table, "a", pa.table([[{"c4": 9}], [1]], stored), partitionValues={"c2": "eu"})
+    commit(table, 0, protocol(reader=2), metadata(*columns, partitions=("k",), **{"delta.columnMapping.mode": "id"}), data)
+    assert rows_as_read(tieout, "t") == [{"id": "1", "k": "eu", "p": '{"x":null,"y":9}'}]
+    commit(table, 1, add(table, "b", {"c1": [2]}))
+    assert_refused(tieout.run("diff", "t", "t"), "t/b has no field ids")
+
+
+def test_void_columns_are_dropped_and_shapes_are_bytes(tieout: Tieout, table: Path) -> None:
+    inner = {"type": "struct", "fields": [column("gap", "void"), column("x", "long")]}
+    columns = [ID, column("nothing", "void"), column("p", inner), column("shape", "geometry(OGC:CRS84)")]
+    rows = {"id": [1], "p": [{"x": 2}], "shape": [b"\1\1"]}
+    commit(table, 0, protocol("geospatial"), metadata(*columns), add(table, "a", rows))
+    put(tieout, {"copy": rows})
+    result = diff(tieout, "t", "copy", "-k", "id")
+    assert_same(result, 1)
+    assert note(result, "void_columns_dropped").endswith("nothing")
+
+
+@pytest.mark.parametrize("shredding", ["", "STRUCT(a BIGINT, b VARCHAR[], c STRUCT(d DOUBLE))", "BIGINT"])
+def test_variants_as_duckdb_writes_them(tieout: Tieout, table: Path, shredding: str) -> None:
+    documents = [
+        {"a": 1, "b": ["x", None, 3], "c": {"d": 0.5, "e": True}, "z": "ü" * 100},
+        {"a": "text", "c": {}},
+        [2**53 + 1, -129, [], {"k": None}],
+        {f"k{number}": list(range(number)) for number in range(0, 600, 2)},
+        7,
+        "short",
+    ]
+    texts = pa.table({"id": range(len(documents)), "v": list(map(json.dumps, documents))})
+    table.mkdir()
+    with duckdb.connect(config={"autoinstall_known_extensions": False}) as database:
+        database.register("texts", texts)
+        options = f", SHREDDING {{'v': '{shredding}'}}" if shredding else ""
+        database.execute(f"COPY (SELECT id, v::JSON::VARIANT v FROM texts) TO '{table}/a' (FORMAT parquet{options})")
+    data = {"add": {"path": "a", "size": (table / "a").stat().st_size}}
+    commit(table, 0, protocol("variantType", "variantShredding"), metadata(ID, column("v", "variant")), data)
+    assert [json.loads(row["v"]) for row in rows_as_read(tieout, "t")] == documents
+    put(tieout, {"texts": texts})
+    assert_same(diff(tieout, "t", "texts", "-k", "id"), len(documents))
+
+
+def test_typed_and_damaged_variants(tieout: Tieout, table: Path) -> None:
+    values = {
+        b"\x20\2" + (-1234).to_bytes(4, "little", signed=True): "-12.34",
+        b"\x2c" + (1).to_bytes(4, "little"): '"1970-01-02"',
+        b"\x30" + (1).to_bytes(8, "little"): '"1970-01-01 00:00:00.000001Z"',
+        b"\x50" + uuid.UUID(int=1).bytes: f'"{uuid.UUID(int=1)}"',
+        b"\0": "null",
+    }
+    cells = [{"metadata": b"\1\0\0", "value": value} for value in [*values, b"\x18\1"]]
+    columns = metadata(ID, column("v", "variant"))
+    commit(table, 0, protocol("variantType"), columns, add(table, "a", {"id": range(5), "v": cells[:5]}))
+    assert [row["v"] for row in rows_as_read(tieout, "t")] == list(values.values())
+    commit(table, 1, add(table, "b", {"id": [5], "v": cells[5:]}))
+    assert_refused(tieout.run("diff", "t@0", "t"), 't/b: column "v"')
+    assert counts(diff(tieout, "t@0", "t", "--ignore", "v")) == (5, 0, 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("condition", "kept"),
+    [("k = 'b'", 1), ("id < 10", 0), ("at > timestamp '2024-01-02 00:00:00.0005'", 1), (f"v >= '{'z' * 70}'", 1)],
+)
+def test_a_filter_opens_only_the_files_that_it_needs(tieout: Tieout, table: Path, condition: str, kept: int) -> None:
+    parts = [(1, "a", datetime(2024, 1, 1), "m"), (11, "b", datetime(2024, 1, 2, 0, 0, 0, 999), "z" * 70)]
+    for row in parts:
+        write_deltalake(table, pa.table([[cell] for cell in row], ["id", "k", "at", "v"]), partition_by="k", mode="append")
+    checkpoint_and_clean(table, 1)
+    verified = diff(tieout, "t", "t", "--where", condition, "--verify")
+    assert_same(verified, 1)
+    next(table.glob(f"k={parts[1 - kept][1]}/*")).unlink()
+    assert diff(tieout, "t", "t", "--where", condition) == verified

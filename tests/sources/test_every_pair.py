@@ -19,7 +19,9 @@ import xlsxwriter
 from deltalake import write_deltalake
 from pyarrow import feather, orc
 
+from harness.avro import write_avro
 from harness.binary import Tieout
+from harness.iceberg import write_iceberg
 from harness.keyed_diff import changes
 from harness.minio import confined_environment, minio  # noqa: F401
 
@@ -162,6 +164,8 @@ WRITERS = {
     "xlsx": write_xlsx,
     "folder": write_folder,
     "delta": lambda table, path: write_deltalake(path, table),
+    "avro": write_avro,
+    "iceberg": write_iceberg,
     "sqlite": write_sqlite,
     "duckdb": write_duckdb,
 }

@@ -356,3 +356,11 @@ def test_alike_folders_take_the_shortcuts_of_files(tieout: Tieout) -> None:
     put(tieout, {f"c/{file}.csv": f"id,v\n{file},x\n" for file in range(3)})
     assert "3 splits compared as stored bytes" in tieout.run("diff", "p", "p", "-k", "id", "--stats").stderr
     assert "raw records" in tieout.run("diff", "c", "c", "-k", "id", "--stats").stderr
+
+
+def test_null_spelt_out_in_a_partition_that_is_not_text(tieout: Tieout) -> None:
+    put(tieout, {"t/day=2024-01-01/k=a/1": {"id": [1]}, "t/day=NULL/k=NULL/2": {"id": [2]}})
+    tieout.write("expected.csv", "id,day,k\n1,2024-01-01,a\n2,,NULL\n")
+    result = diff(tieout, "t", "expected.csv", "-k", "id")
+    assert_same(result, 2)
+    assert types(result) == {"id": "int64", "day": "date", "k": "text"}

@@ -41,7 +41,7 @@ Found DatasourceFor(const std::string& address, const std::string& name, Context
   if (!scheme.empty() && scheme != "s3") {
     source.type = scheme == "postgres" ? "postgresql" : (scheme == "mariadb" ? "mysql" : scheme);
   } else if (scheme.empty() &&
-             (!fs::is_directory(source.address, ignored) || fs::exists(source.address + "/_delta_log", ignored))) {
+             (!fs::is_directory(source.address, ignored) || IsVersionedTable(source.address, context))) {
     const std::string kind = fs::is_directory(source.address, ignored) ? "" : DatabaseKindOf(source.address, context);
     if (!kind.empty()) {
       source.type = kind;

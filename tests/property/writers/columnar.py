@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 from deltalake import write_deltalake
 from pyarrow import orc
 
+from harness import avro
+from harness.iceberg import IcebergTable, numbered
 from property.table import Place, Table
 
 
@@ -68,4 +70,22 @@ def write_delta(table: Table, place: Place, rng: Random) -> Path:
     if rng.random() < 0.5:
         write_deltalake(place.path(), rows[:3], configuration=settings)
     write_deltalake(place.path(), rows, mode="overwrite", configuration=settings)
+    return place.path()
+
+
+def write_avro(table: Table, place: Place, rng: Random) -> Path:
+    codec = rng.choice(["null", "deflate", "snappy", "zstandard"])
+    avro.write_avro(table.arrow(), place.path(), codec=codec, sync_interval=rng.choice([1, 200, 16_000]))
+    return place.path()
+
+
+def write_iceberg(table: Table, place: Place, rng: Random) -> Path:
+    """Writes an Iceberg table of two files, the second of which begins with rows that are deleted."""
+    rows = table.arrow()
+    written = IcebergTable(place.path(), numbered(rows.schema), version=3)
+    cut = rng.randint(0, len(rows))
+    stale = min(cut, rng.randint(0, 3))
+    files = [written.data(part, kind=rng.choice(["parquet", "avro"])) for part in (rows[:cut], rows[cut - stale :])]
+    deletes = [written.position_deletes((files[1], range(stale)))] if stale else []
+    written.commit(*files, *([written.deletion_vector(files[1], range(stale))] if stale == 2 else deletes))
     return place.path()
