@@ -4,6 +4,7 @@ project(tieout VERSION 0.1.0 LANGUAGES CXX)
 option(TIEOUT_TESTS "Build the unit tests, which need GoogleTest" OFF)
 option(TIEOUT_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(TIEOUT_UNITY "Compile the files of each folder together, which is several times faster" ON)
+option(TIEOUT_LEAN_ARROW "Link to a copy of Arrow that loads no cloud libraries, which needs patchelf" OFF)
 option(TIEOUT_FUZZ "Build the fuzzer, which needs clang and a release build" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -34,10 +35,9 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmpxx)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(databases REQUIRED IMPORTED_TARGET libpq libmariadb sqlite3 adbc-driver-manager)
+pkg_check_modules(databases REQUIRED IMPORTED_TARGET sqlite3 adbc-driver-manager)
 pkg_check_modules(formats REQUIRED IMPORTED_TARGET expat libzip uchardet roaring libisal)
 pkg_check_modules(crypto REQUIRED IMPORTED_TARGET libcrypto)
-pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
 # Not find_package, whose target brings in TLS and compression. Neither is used.
 find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -48,6 +48,9 @@ find_library(ICONV_LIBRARY iconv REQUIRED)
 add_compile_options(-Wall -Wextra -Wshadow)
 
 include(cmake/unity.cmake)
+if(TIEOUT_LEAN_ARROW)
+  include(cmake/lean_arrow.cmake)
+endif()
 
 # What the library's sources are compiled and linked with.
 add_library(tieout_dependencies INTERFACE)
@@ -59,15 +62,17 @@ target_compile_options(tieout_dependencies INTERFACE -fno-semantic-interposition
 target_link_libraries(
   tieout_dependencies
   INTERFACE fmt::fmt Threads::Threads Arrow::arrow_shared Parquet::parquet_shared hwy::hwy nlohmann_json::nlohmann_json
-            PkgConfig::gmp PkgConfig::utf8proc PkgConfig::databases PkgConfig::formats PkgConfig::curl PkgConfig::crypto
+            PkgConfig::gmp PkgConfig::utf8proc PkgConfig::databases PkgConfig::formats PkgConfig::crypto
             ${ICONV_LIBRARY} simdjson::simdjson yaml-cpp::yaml-cpp ${RE2_LIBRARY} ${CMAKE_DL_LIBS})
 
 # The library has two parts. Rows pass through the hot one. The cold one runs once a table or a request, so there a
 # faster build is worth more than faster code.
 file(GLOB_RECURSE hot_sources CONFIGURE_DEPENDS src/*.cc)
 list(FILTER hot_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+# These folders are compiled in cmake/modules.cmake.
+list(FILTER hot_sources EXCLUDE REGEX "/src/.*/(azure|curl|mysql|postgres|s3)/[^/]*$")
 set(cold_sources ${hot_sources})
-set(cold_folders "/src/(advice|api|checks|engine|history|options|plan|server)/")
+set(cold_folders "/src/(advice|api|base/web|checks|connectors/remote|engine|history|options|plan|server)/")
 list(FILTER cold_sources INCLUDE REGEX ${cold_folders})
 list(FILTER hot_sources EXCLUDE REGEX ${cold_folders})
 foreach(part hot cold)
@@ -92,20 +97,22 @@ add_custom_command(
   DEPENDS ${web_files} scripts/embed.cmake)
 # The hot objects come first, because the linker keeps the first copy of a template that both parts instantiate.
 add_library(tieout SHARED $<TARGET_OBJECTS:tieout_hot> $<TARGET_OBJECTS:tieout_cold> web_files.cc)
-add_library(tieout::tieout ALIAS tieout)
 set_target_properties(tieout PROPERTIES VERSION ${PROJECT_VERSION}
                                         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 # The libraries compiled into this one must not clash with a user's copies of them.
-target_link_options(tieout PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined
-                    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+set(tieout_link_options LINKER:-Bsymbolic-functions LINKER:--no-undefined LINKER:--as-needed
+                        LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+target_link_options(tieout PRIVATE ${tieout_link_options})
 target_compile_features(tieout PUBLIC cxx_std_20)
 target_include_directories(tieout PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(tieout PRIVATE $<BUILD_INTERFACE:tieout_dependencies>)
 
+include(cmake/modules.cmake)
+
 # The library with its own headers, for the project's other targets. scripts/check_includes.py limits their use.
 add_library(tieout_inside INTERFACE)
 target_include_directories(tieout_inside INTERFACE src)
-target_link_libraries(tieout_inside INTERFACE tieout fmt::fmt Threads::Threads)
+target_link_libraries(tieout_inside INTERFACE tieout::tieout fmt::fmt Threads::Threads)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cc)
 add_executable(tieout_cli ${cli_sources})

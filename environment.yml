@@ -5,6 +5,8 @@ channels:
   - nodefaults
 dependencies:
   - gxx_linux-64=14.4
+  - sysroot_linux-64=2.28 # The oldest glibc that the packages run on.
+  - patchelf=0.19
   - cmake=4.4
   - ninja=1.13
   - ccache=4.14

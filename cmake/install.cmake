@@ -6,6 +6,7 @@ include(CMakePackageConfigHelpers)
 
 set_target_properties(tieout_cli PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 install(TARGETS tieout EXPORT tieout INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS ${tieout_modules})
 install(TARGETS tieout_cli EXPORT tieout)
 install(DIRECTORY include/tieout TYPE INCLUDE)
 

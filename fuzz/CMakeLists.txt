@@ -6,7 +6,7 @@ target_link_libraries(fuzz_targets PUBLIC fmt::fmt Arrow::arrow_shared)
 if(NOT TIEOUT_FUZZ)
   target_compile_options(fuzz_targets PRIVATE -O0)
   add_executable(tieout_replay replay.cc)
-  target_link_libraries(tieout_replay PRIVATE fuzz_targets tieout)
+  target_link_libraries(tieout_replay PRIVATE fuzz_targets tieout tieout_postgres tieout_mysql)
   return()
 endif()
 

@@ -56,7 +56,8 @@ void Delta(std::string_view input) {
   }
   Context context(ResourcesWith());
   const auto storage = std::make_shared<Storage>(context);
-  if (std::ranges::all_of(ReadSnapshot("table", std::nullopt, /*follows_paths=*/false, *storage, context).files, StaysInTable))
+  if (std::ranges::all_of(ReadSnapshot("table", std::nullopt, /*follows_paths=*/false, *storage, context).files,
+                          StaysInTable))
     ReadRows(*OpenDeltaTable("table", "", storage, {}, context));
 }
 

@@ -1,11 +1,10 @@
 #include "base/url.h"
 
-#include <curl/curl.h>
+#include <arrow/util/uri.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <memory>
-#include <new>
+#include <utility>
 
 #include "base/connection_string.h"
 #include "base/text.h"
@@ -14,8 +13,6 @@ namespace tieout {
 namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
-
-using CurlString = std::unique_ptr<char, decltype(&curl_free)>;
 
 bool IsLetterOrDigit(char c) { return IsDigit(c) || (AsciiLower(c) >= 'a' && AsciiLower(c) <= 'z'); }
 
@@ -54,6 +51,16 @@ std::string MaskParameters(std::string_view text) {
     if (NamesASecret(name) || name == "uri") parameter = parameter.substr(0, equals + 1) + "***";
   }
   return fmt::format("{}{}{}{}{}", text, query ? "?" : "", Join(parameters, "&"), table ? "#" : "", table.value_or(""));
+}
+
+/// Every service has its own names for the parts of a signed URL, so the whole query is hidden. So is a user without a
+/// password, which is how some services take a token.
+std::string MaskWebAddress(std::string rest) {
+  if (const size_t query = rest.find('?'); query != kNowhere && query + 1 < rest.size())
+    rest.replace(query + 1, kNowhere, "***");
+  const size_t at = rest.substr(0, rest.find_first_of("/?#")).rfind('@');
+  if (at != kNowhere && rest.find(':') > at) rest.replace(0, at, "***");
+  return rest;
 }
 
 }  // namespace
@@ -104,28 +111,17 @@ std::string Url::ToString() const {
   return text;
 }
 
-std::string PercentDecode(std::string_view text) {
-  // curl takes a length of 0 to mean that the text ends with a NUL.
-  if (text.empty()) return {};
-  int size = 0;
-  const CurlString decoded(curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), &size), curl_free);
-  if (!decoded) throw std::bad_alloc();
-  return {decoded.get(), static_cast<size_t>(size)};
-}
+std::string PercentDecode(std::string_view text) { return arrow::util::UriUnescape(text); }
 
-std::string PercentEncode(std::string_view text) {
-  if (text.empty()) return {};
-  const CurlString encoded(curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free);
-  if (!encoded) throw std::bad_alloc();
-  return encoded.get();
-}
+std::string PercentEncode(std::string_view text) { return arrow::util::UriEscape(text); }
 
 bool NamesASecret(std::string_view name) {
   const std::string lower = AsciiLower(name);
-  return std::ranges::any_of(
-      std::initializer_list<std::string_view>{"pass", "pwd", "token", "secret", "credential", "key", "authorization",
-                                              "header", "connection_string"},
-      [&](std::string_view word) { return lower.find(word) != kNowhere; });
+  return lower == "sig" || std::ranges::any_of(
+                               std::initializer_list<std::string_view>{
+                                   "pass", "pwd", "token", "secret", "credential", "key", "authorization", "header",
+                                   "connection_string", "connection-string", "signature"},
+                               [&](std::string_view word) { return lower.find(word) != kNowhere; });
 }
 
 // Masking does not use `curl_url`, which gives no parts of a URL that it refuses. Malformed URLs are the ones that
@@ -137,8 +133,12 @@ std::string MaskUrl(std::string_view url) {
   const std::string_view scheme = url.substr(0, scheme_end + 3);
   const std::string_view rest = url.substr(scheme.size());
   const size_t end = EndOfPassword(rest);
-  if (end == kNowhere) return fmt::format("{}{}", scheme, MaskParameters(rest));
-  return fmt::format("{}{}:***{}", scheme, rest.substr(0, rest.find(':')), MaskParameters(rest.substr(end)));
+  const std::string masked =
+      end == kNowhere ? MaskParameters(rest)
+                      : fmt::format("{}:***{}", rest.substr(0, rest.find(':')), MaskParameters(rest.substr(end)));
+  const std::string lower = AsciiLower(scheme);
+  const bool is_web = (lower.ends_with("http://") || lower.ends_with("https://")) && lower.find('+') == kNowhere;
+  return std::string(scheme) + (is_web ? MaskWebAddress(masked) : masked);
 }
 
 std::string MaskUrlsIn(std::string_view text) {

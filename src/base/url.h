@@ -36,8 +36,8 @@ std::string PercentEncode(std::string_view text);
 
 /// Returns whether an option's name suggests a password, a token or a key.
 bool NamesASecret(std::string_view name);
-/// Replaces the password and the secret parameters of one URL with `***`, however badly the URL is escaped. It also
-/// takes an `odbc:` location.
+/// Replaces the password and the secret parameters of one URL with `***`, however badly the URL is escaped. Of a web
+/// address it hides the whole query. It also takes an `odbc:` location.
 std::string MaskUrl(std::string_view url);
 /// Applies `MaskUrl` to each URL in a message.
 std::string MaskUrlsIn(std::string_view text);

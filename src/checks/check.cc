@@ -50,13 +50,13 @@ void ParseTable(const Node& node, Side side, const Check::Datasources& datasourc
 bool ListsTables(const Node& node, const Check& check) {
   const std::vector<std::string>& datasets = check.datasets[kLeft];
   if (datasets == std::vector<std::string>{"*"}) return true;
-  const bool is_database = check.tables[kLeft].source->is_database();
+  const bool names_tables = check.tables[kLeft].source->names_tables();
   const auto is_pattern = [&](const std::string& dataset) {
-    return HasWildcard(dataset) && !(is_database && IsQuery(dataset));
+    return HasWildcard(dataset) && !(names_tables && IsQuery(dataset));
   };
   const bool lacks_reference = check.type->tables == Tables::kTwo && !node["compare_dataset"];
   return std::ranges::any_of(datasets, is_pattern) &&
-         (is_database || lacks_reference || (node["exclude"] && !node["exclude"].is_default));
+         (names_tables || lacks_reference || (node["exclude"] && !node["exclude"].is_default));
 }
 
 void PairDatasets(const Node& node, Check& check, Problems& problems) {

@@ -43,6 +43,11 @@ std::optional<std::string> ListedNameOf(const Datasource& source, std::string da
     const auto found = std::ranges::find(tables, FoldCase(Split(dataset, '.').back()), FoldCase);
     return found == tables.end() ? std::nullopt : std::optional(*found);
   }
+  if (source.names_tables()) {
+    dataset.resize(std::min(dataset.find('@'), dataset.size()));
+    if (!tables.contains(dataset)) dataset = Split(dataset, '.').back();
+    return tables.contains(dataset) ? std::optional(dataset) : std::nullopt;
+  }
   if (dataset.starts_with("./")) dataset.erase(0, 2);
   for (size_t end = 0; (end = dataset.find_last_of("./@")) != std::string::npos;) {
     dataset.resize(end);

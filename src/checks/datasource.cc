@@ -22,6 +22,7 @@ std::string ServerUrl(const Node& node) {
       std::ranges::none_of(std::array{"host", "port", "db_name", "user", "password", "options"}, overrides))
     return uri;
   Url url = Url::Parse(uri.empty() ? node["type"].text + "://" : uri);
+  if (node["type"].text == "iceberg") url.scheme = uri.empty() ? "iceberg+https" : uri.substr(0, uri.find("://"));
   const auto take = [&](const char* key, std::string& part) { part = node[key] ? node[key].text : part; };
   take("host", url.host);
   take("port", url.port);
@@ -62,7 +63,8 @@ void CheckUrl(const Node& uri, const std::string& type, Problems& problems) {
   const std::string scheme = SchemeOf(uri.text);
   if (!uri.text.starts_with("{{") && scheme != type &&
       !Among(type + ":" + scheme, {"postgresql:postgres", "mysql:mariadb"}))
-    problems.Add(uri, fmt::format("the uri of a {0} datasource begins with {0}://", type));
+    problems.Add(
+        uri, fmt::format("the uri of a {0} datasource begins with {0}{1}://", type, type == "iceberg" ? "+https" : ""));
   if (uri.text.find('#') != std::string::npos)
     problems.Add(uri, "a uri names no table, so it has no #; in a password, write it as %23 or use the password key");
 }
@@ -72,9 +74,10 @@ void CheckUrl(const Node& uri, const std::string& type, Problems& problems) {
 const Keys& Datasource::keys() {
   static const Keys kKeys = {
       Key{"name", kText, "what checks call it"}.Required(),
-      Key{"type", kText, "its kind"}.Required().OneOf(
-          {"files", "postgresql", "mysql", "sqlite", "duckdb", "odbc", "adbc", "snowflake", "databricks", "bigquery"}),
-      {"path", kText, "a folder, an s3:// prefix, or a SQLite or DuckDB file; relative to this file"},
+      Key{"type", kText, "its kind"}.Required().OneOf({"files", "postgresql", "mysql", "sqlite", "duckdb", "odbc",
+                                                       "adbc", "snowflake", "databricks", "bigquery", "iceberg"}),
+      {"path", kText,
+       "a folder, a prefix on s3://, gs://, abfs:// or https://, or a SQLite or DuckDB file; relative to this file"},
       {"uri", kText, "a server's URL or odbc: connection string, as tieout diff takes it but without #TABLE"},
       {"host", kText, "in place of the uri's; for adbc the driver"},
       {"port", kCount, "in place of the uri's"},
@@ -118,6 +121,7 @@ std::optional<Datasource> Datasource::Parse(const Node& node, const std::filesys
 
 std::vector<std::string> Datasource::ListTables(Context& context) const {
   if (is_database()) return OpenDatabase(address, context)->ListTables();
+  if (names_tables()) return ListCatalogTables(address, context);
   std::vector<std::string> names;
   for (const LakeTable& table : ListLakeTables(address, context)) {
     if (names.empty() || names.back() != table.name) names.push_back(table.name);
@@ -126,7 +130,12 @@ std::vector<std::string> Datasource::ListTables(Context& context) const {
 }
 
 std::string Datasource::Locate(const std::string& dataset, FolderListings& folders, Context& context) const {
-  if (is_database()) return address + "#" + dataset;
+  if (names_tables()) return address + "#" + dataset;
+  if (IsWebAddress(address)) {
+    // A query, such as a SAS for the whole container, goes with each file.
+    const size_t query = std::min(address.find('?'), address.size());
+    return address.substr(0, query) + (address[query - 1] == '/' ? "" : "/") + dataset + address.substr(query);
+  }
   std::string path = address == "." ? dataset : address + (address.ends_with('/') ? "" : "/") + dataset;
   const std::vector<std::string> found = folders.Find(address, dataset, context);
   if (found.size() > 1)

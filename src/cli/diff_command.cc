@@ -14,7 +14,7 @@ class DiffCommand final : public ComparingCommand {
 
   void Declare(Flags& flags) override {
     flags.Operand("LEFT", settings().tables[0].location,
-                  "The old table: a file, folder, glob or pipe, - for stdin, s3://…, or DATABASE#TABLE");
+                  "The old table: a file, folder, glob or pipe, - for stdin, a URL such as s3://…, or DATABASE#TABLE");
     flags.Operand("RIGHT", settings().tables[1].location, "The new table");
     using enum Option::Group;
     flags.Groups({kRows, kColumns, kDifferences, kResults, kReports}, settings());

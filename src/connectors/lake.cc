@@ -9,20 +9,24 @@
 #include "base/url.h"
 #include "connectors/formats/file_formats.h"
 #include "connectors/multi_file/folder_table.h"
+#include "connectors/storage/remote_file.h"
+#include "connectors/storage/web_file.h"
 #include "connectors/table_formats.h"
+#include "source/relabelled_source.h"
 
 namespace tieout {
 namespace {
 
-/// An S3 object that is a whole table. No `FileSet` keeps its storage alive or checks it for changes, so this does
+/// A remote object that is a whole table. No `FileSet` keeps its storage alive or checks it for changes, so this does
 /// both.
-class LoneObject final : public File {
+class LoneObject final : public RemoteFile {
  public:
   LoneObject(const std::string& path, std::shared_ptr<Storage> storage)
-      : File(path), storage_(std::move(storage)), object_(storage_->Open(path)) {}
+      : RemoteFile(path), storage_(std::move(storage)), object_(storage_->Open(path)) {}
 
   uint64_t size() const override { return object_->size(); }
   void ReadAt(uint64_t offset, size_t size, char* into) const override { object_->ReadAt(offset, size, into); }
+  void Prefetch(uint64_t offset, uint64_t size) const override { object_->Prefetch(offset, size); }
   void CheckUnchanged() const override { storage_->CheckUnchanged(name()); }
 
  private:
@@ -34,8 +38,11 @@ class LoneObject final : public File {
 std::string PathOf(const std::string& location) {
   if (IsRemote(location)) {
     CheckRemoteLocation(location);
+  } else if (IsWebAddress(location)) {
+    Fail("{}: a web server cannot list its files; name each file in full", MaskUrl(location));
   } else if (const std::string scheme = SchemeOf(location); !scheme.empty()) {
-    Fail("{}: no kind of storage \"{}\"; name a local path, or s3://bucket/key", MaskUrl(location), scheme);
+    Fail("{}: no kind of storage \"{}\"; name a local path, or one on s3://, gs://, abfs:// or https://",
+         MaskUrl(location), scheme);
   }
   return location.substr(0, std::max<size_t>(location.find_last_not_of('/') + 1, 1));
 }
@@ -75,10 +82,15 @@ std::optional<std::string> TableNameOf(const Entry& entry) {
 
 std::unique_ptr<Source> OpenLake(const std::string& location, const ReadOptions& options, Context& context) {
   if (location.empty() || location == "-") return nullptr;
+  if (IsWebAddress(location)) {
+    std::vector<Note> notes;
+    std::unique_ptr<Source> table = OpenTableFile(OpenWebFile(location, notes, context), options, context);
+    return Relabel(std::move(table), std::move(notes));
+  }
   const std::string path = PathOf(location);
   const auto storage = std::make_shared<Storage>(context);
   std::optional<Entry> entry = storage->Find(path);
-  // On S3, an object and a prefix may have the same name. A trailing slash selects the prefix.
+  // In a remote store, an object and a prefix may have the same name. A trailing slash selects the prefix.
   if (entry && IsRemote(path) && location.ends_with('/')) entry->kind = Entry::Kind::kFolder;
   if (std::unique_ptr<Source> table = OpenTableFormat(path, entry, storage, options, context)) return table;
   if (entry && entry->is_folder())

@@ -10,7 +10,7 @@
 
 namespace tieout {
 
-/// Opens a folder, a glob, a Delta table or anything on S3. Returns null for any other location.
+/// Opens a folder, a glob, a Delta table or anything remote. Returns null for any other location.
 std::unique_ptr<Source> OpenLake(const std::string& location, const ReadOptions& options, Context& context);
 
 struct LakeTable {
@@ -20,9 +20,9 @@ struct LakeTable {
   auto operator<=>(const LakeTable&) const = default;
 };
 
-/// Lists the tables directly in a local or S3 folder, sorted by name. They are its subfolders, and its files that have
-/// the extension of a table format. `orders.csv`, `orders.csv.gz` and `orders/` are each named `orders`, so a name can
-/// occur more than once.
+/// Lists the tables directly in a local or remote folder, sorted by name. They are its subfolders, and its files that
+/// have the extension of a table format. `orders.csv`, `orders.csv.gz` and `orders/` are each named `orders`, so a name
+/// can occur more than once.
 std::vector<LakeTable> ListLakeTables(const std::string& folder, Context& context);
 
 }  // namespace tieout

@@ -7,6 +7,7 @@
 #include "base/connection_string.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/module.h"
 #include "base/text.h"
 #include "base/url.h"
 #include "connectors/formats/csv/record_scanner.h"
@@ -46,7 +47,7 @@ std::unique_ptr<Source> OpenTable(const std::string& address, const std::string&
        tables.empty() ? "orders" : tables[0], tables.size() > 1 ? " (it has " + SomeOf(tables) + ")" : "");
 }
 
-std::unique_ptr<Source> OpenServerTable(const std::string& location, Context& context) {
+std::unique_ptr<Source> OpenServerTable(const std::string& location, const ReadOptions& options, Context& context) {
   if (IsOdbcLocation(location)) {
     const ConnectionString parsed = ConnectionString::Parse(location);
     if (!parsed.fault.empty()) Fail("{}: {}", MaskUrl(location), parsed.fault);
@@ -64,6 +65,7 @@ std::unique_ptr<Source> OpenServerTable(const std::string& location, Context& co
       password_end != std::string::npos &&
       (address.find('@') > address.find_first_of("/?", authority) || address.find('@') == std::string::npos);
   if (is_cut) Fail("{}: the password holds a /, ? or #; write these as %2F, %3F and %23", masked);
+  if (IsCatalogAddress(address)) return OpenCatalogTable(address, table, options, context);
   return OpenTable(address, table, context);
 }
 
@@ -73,14 +75,16 @@ std::string DatabaseKindOf(const std::string& path, Context& context) { return K
 
 std::shared_ptr<Database> OpenDatabase(const std::string& address, Context& context) {
   const std::string scheme = SchemeOf(address);
-  if (scheme == "postgresql" || scheme == "postgres") return ConnectPostgres(address, context);
-  if (scheme == "mysql" || scheme == "mariadb") return ConnectMysql(address, context);
+  if (scheme == "postgresql" || scheme == "postgres")
+    return EntryOfModule<decltype(ConnectPostgres)>("postgres")(address, context);
+  if (scheme == "mysql" || scheme == "mariadb") return EntryOfModule<decltype(ConnectMysql)>("mysql")(address, context);
   if (scheme == "odbc") return ConnectOdbc(address, context);
   if (scheme == "adbc" || scheme == "snowflake" || scheme == "databricks" || scheme == "bigquery")
     return ConnectAdbc(address, context);
   if (!scheme.empty()) {
-    const std::vector<std::string> schemes = {"postgresql", "mysql",      "mariadb",  "odbc", "adbc",
-                                              "snowflake",  "databricks", "bigquery", "s3"};
+    const std::vector<std::string> schemes = {"postgresql", "mysql",      "mariadb",      "odbc", "adbc",
+                                              "snowflake",  "databricks", "bigquery",     "s3",   "gs",
+                                              "abfs",       "https",      "iceberg+https"};
     Fail("{}: no kind of source \"{}\"; {}", MaskUrl(address), scheme, Suggest(scheme, schemes));
   }
   const std::string kind = DatabaseKindOf(address, context);
@@ -92,7 +96,8 @@ std::shared_ptr<Database> OpenDatabase(const std::string& address, Context& cont
 
 std::unique_ptr<Source> OpenSource(const std::string& location, const ReadOptions& options, Context& context) {
   const std::string scheme = SchemeOf(location);
-  if (!scheme.empty() && !scheme.starts_with("s3")) return OpenServerTable(location, context);
+  if (!scheme.empty() && !IsRemote(location) && !IsWebAddress(location))
+    return OpenServerTable(location, options, context);
   if (scheme.empty() && !Exists(location)) {
     // Each # is tried in turn, because the path may hold one of its own, and so may a query.
     for (size_t mark = location.find('#'); mark != std::string::npos; mark = location.find('#', mark + 1)) {

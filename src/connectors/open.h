@@ -6,8 +6,10 @@
 
 #include "base/context.h"
 #include "connectors/formats/arrow/frame_source.h"
+#include "connectors/iceberg/rest_catalog.h"
 #include "connectors/lake.h"
 #include "connectors/sql/client/database.h"
+#include "connectors/storage/location.h"
 #include "source/source.h"
 #include "tieout/read_options.h"
 #include "tieout/table.h"

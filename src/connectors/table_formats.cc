@@ -35,7 +35,8 @@ std::unique_ptr<Source> OpenTableFormat(const std::string& path, const std::opti
                                         Context& context) {
   if (entry) return OpenVersion(path, *entry, "", storage, options, context);
   const size_t at = path.rfind('@');
-  if (at == std::string::npos || at == 0 || (IsRemote(path) && at < path.find('/', path.find("://") + 3))) return nullptr;
+  if (at == std::string::npos || at == 0 || (IsRemote(path) && at < path.find('/', path.find("://") + 3)))
+    return nullptr;
   const std::string table = path.substr(0, std::max<size_t>(path.find_last_not_of('/', at - 1) + 1, 1));
   const std::string version = path.substr(at + 1);
   const std::optional<Entry> found = storage->Find(table);

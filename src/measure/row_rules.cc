@@ -47,8 +47,7 @@ class Examples {
     // A Delta or Iceberg table, which knows its version before the fetch, is read where it lies.
     const bool is_copied = source.NeedsFetch() && source.Version().empty();
     if (rule.passthrough.empty())
-      std::ranges::copy(is_copied ? source.PrimaryKey() : AllColumns(source),
-                        std::inserter(shown, shown.end()));
+      std::ranges::copy(is_copied ? source.PrimaryKey() : AllColumns(source), std::inserter(shown, shown.end()));
     columns_.assign(shown.begin(), shown.end());
     source.Fetch({.columns = columns_});
   }

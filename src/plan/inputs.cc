@@ -233,8 +233,9 @@ Both<std::unique_ptr<Source>> OpenBoth(const Both<Table>& sides, Context& contex
   // A key may settle the right side, which may then settle the left.
   for (const Side side : {kLeft, kRight, kLeft}) {
     std::error_code ignored;
+    const std::string& location = sides[side].location;
     const bool can_reopen =
-        std::filesystem::is_regular_file(sides[side].location, ignored) || sides[side].location.starts_with("s3");
+        std::filesystem::is_regular_file(location, ignored) || IsRemote(location) || IsWebAddress(location);
     if (!can_reopen || !sides[side].read.format.empty() || !IsWrapperTheRow(*sources[side], key, *sources[Other(side)]))
       continue;
     Both<Table> as_row = sides;

@@ -7,6 +7,7 @@
 #include "compare/comparison.h"
 #include "sieve/twin_splits.h"
 #include "source/cursor.h"
+#include "source/read_ahead.h"
 
 namespace tieout {
 namespace {
@@ -24,7 +25,8 @@ class TwinSplits {
     // Rows are partners if their keys are the same bytes. Without a key, the first column stands in.
     const size_t keys = pairing_->matching == Matching::kMultiset ? 1 : pairing_->identity_end();
     // The columns that are not proven are read one by one.
-    const size_t affordable = std::ranges::all_of(tables_.sources, &Source::IsColumnar) ? pairing_->compared_end / 2 : 0;
+    const size_t affordable =
+        std::ranges::all_of(tables_.sources, &Source::IsColumnar) ? pairing_->compared_end / 2 : 0;
     size_t unproven = 0;
     for (size_t pair = 0; pair < pairing_->compared_end; ++pair) {
       std::optional<RowList>& doubtful = doubtful_.emplace_back();
@@ -46,9 +48,10 @@ class TwinSplits {
       is_filtered_ = true;
       const auto bit = static_cast<uint8_t>(1 << side);
       for (uint8_t& state : states_) state ^= bit;
-      ForEachBatch(*tables_.sources[side], {.split = splits_[side], .columns = {}}, *context_, [&](const SourceBatch& batch) {
-        for (const uint32_t position : batch.positions) states_[position] |= bit;
-      });
+      ForEachBatch(*tables_.sources[side], {.split = splits_[side], .columns = {}}, *context_,
+                   [&](const SourceBatch& batch) {
+                     for (const uint32_t position : batch.positions) states_[position] |= bit;
+                   });
     }
   }
 
@@ -108,8 +111,9 @@ class TwinSplits {
       const std::vector<uint64_t> hashes = hasher.KeyHashes(kLeft, batch);
       for (size_t row = 0; row < batch.rows; ++row) {
         const uint32_t position = batch.positions[row];
-        states_[position] == kOnBothSides ? ledger.AddPair(worker, hashes[row], place_of(kLeft, position), place_of(kRight, position))
-                                                : ledger.AddPassed(worker, hashes[row]);
+        states_[position] == kOnBothSides
+            ? ledger.AddPair(worker, hashes[row], place_of(kLeft, position), place_of(kRight, position))
+            : ledger.AddPassed(worker, hashes[row]);
       }
     });
   }
@@ -133,6 +137,23 @@ class TwinSplits {
   bool is_filtered_ = false;
 };
 
+/// Announces the bytes of the pair of splits at `index`, and of some after it.
+void AnnounceTwins(const TablePair& tables, const std::vector<Both<size_t>>& twins, size_t index,
+                   ReadAhead& read_ahead) {
+  std::vector<size_t> coming = read_ahead.After({.split = index, .columns = {}}, twins.size());
+  coming.insert(coming.begin(), index);
+  for (const size_t pair : coming) {
+    const auto labels_of = [&](Side side) { return tables.sources[side]->LabelsOf(twins[pair][side]); };
+    // Of a file that both tables hold, only the keys are read.
+    if (const std::vector<std::string> labels = labels_of(kLeft); labels.size() > 1 && labels == labels_of(kRight))
+      continue;
+    for (const Side side : kSides) {
+      tables.sources[side]->Prefetch(
+          {.split = twins[pair][side], .columns = tables.pairing->Fields(side, tables.pairing->compared_end)});
+    }
+  }
+}
+
 }  // namespace
 
 SplitLists SieveSameBytes(const TablePair& tables, const SieveOutput& output, Ledger& ledger, Context& context) {
@@ -146,10 +167,13 @@ SplitLists SieveSameBytes(const TablePair& tables, const SieveOutput& output, Le
   for (const Side side : kSides) is_done[side].resize(tables.sources[side]->split_count());
   // Files that were not written alike show it at once. The allowance grows with every success.
   std::atomic<int64_t> failures_left = 8;
+  const bool is_remote = std::ranges::any_of(tables.sources, &Source::WaitsForNetwork);
+  ReadAhead read_ahead;
   if (!twins.empty()) {
     context.RunStage("compare bytes", twins.size(), [&](size_t worker, size_t index) {
       TwinSplits pair(tables, twins[index], context);
       if (failures_left <= 0) return;
+      if (is_remote) AnnounceTwins(tables, twins, index, read_ahead);
       const bool is_alike = pair.CompareBytes();
       if (is_alike) pair.ApplyFilters();
       if (!is_alike || !pair.CompareDoubtfulCells()) {

@@ -17,6 +17,8 @@ class RelabelledSource final : public SourceAdapter {
   std::unique_ptr<BatchReader> Read(const ReadRequest& request) override { return inner().Read(request); }
   std::optional<uint32_t> RowsIn(size_t split) const override { return inner().RowsIn(split); }
   std::optional<uint32_t> UnfilteredRowsIn(size_t split) const override { return inner().UnfilteredRowsIn(split); }
+  bool WaitsForNetwork() const override { return inner().WaitsForNetwork(); }
+  void Prefetch(const ReadRequest& request) override { inner().Prefetch(request); }
   bool IsColumnar() const override { return inner().IsColumnar(); }
   std::string RawDialect() const override { return inner().RawDialect(); }
   ColumnBounds BoundsOf(ColumnOfSplit column) const override { return inner().BoundsOf(column); }

@@ -125,6 +125,8 @@ class Source {
 
   /// Returns labels, the most telling first, by which to find a split of another table that may hold the same rows.
   virtual std::vector<std::string> LabelsOf(size_t /*split*/) const { return {}; }
+  /// Returns whether reads wait for a remote store. Only then is `Prefetch` worth calling.
+  virtual bool WaitsForNetwork() const { return false; }
   /// Announces a read, so that a remote store can start to send its bytes.
   virtual void Prefetch(const ReadRequest& /*request*/) {}
 

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "expr/expression.h"
 #include "options/option.h"
+#include "source/read_ahead.h"
 
 namespace tieout {
 namespace {
@@ -68,6 +69,7 @@ class ExpressionSource final : public TransformedSource {
   }
   std::optional<uint32_t> UnfilteredRowsIn(size_t split) const override { return inner().UnfilteredRowsIn(split); }
   std::vector<std::string> LabelsOf(size_t split) const override { return inner().LabelsOf(split); }
+  bool WaitsForNetwork() const override { return inner().WaitsForNetwork(); }
   bool IsColumnar() const override { return inner().IsColumnar(); }
   std::string RawDialect() const override { return assigns_ ? std::string() : inner().RawDialect(); }
 
@@ -125,7 +127,19 @@ class ExpressionSource final : public TransformedSource {
     return std::ranges::count(scope_.masked, field) > 0 || (formula != nullptr && formula->reads_masked());
   }
 
+  void Prefetch(const ReadRequest& request) override {
+    if (takes_shortcuts_ && IsRuledOut(request.split)) return;
+    ReadRequest wider{.split = request.split, .columns = ColumnsBehind(request.columns)};
+    if (!request.positions) Include(FilteredColumns(), wider.columns);
+    inner().Prefetch(wider);
+  }
+
   std::unique_ptr<BatchReader> Read(const ReadRequest& request) override {
+    if (WaitsForNetwork()) {
+      Prefetch(request);
+      for (const size_t split : read_ahead_.After(request, split_count()))
+        Prefetch({.split = split, .columns = request.columns});
+    }
     // Positions come from an earlier read, so their rows have passed the filters.
     const bool filters = !filters_.empty() && !request.positions;
     if (!filters && !assigns_) return ReadInner(request);
@@ -223,12 +237,16 @@ class ExpressionSource final : public TransformedSource {
 
   bool IsAsStored(int field) const { return FormulaOf(field) == nullptr; }
 
-  /// If the bounds show that no row of a split can pass the filters, counts its rows as filtered and returns true.
-  bool PassOver(size_t split) {
+  /// Returns whether the bounds show that no row of a split can pass the filters.
+  bool IsRuledOut(size_t split) const {
     const BoundsOfColumn bounds = [&](int column) { return inner().BoundsOf({.split = split, .column = column}); };
-    if (!inner().UnfilteredRowsIn(split) ||
-        std::ranges::all_of(filters_, [&](const Expression& filter) { return filter.MayHold(bounds); }))
-      return false;
+    return inner().UnfilteredRowsIn(split) &&
+           !std::ranges::all_of(filters_, [&](const Expression& filter) { return filter.MayHold(bounds); });
+  }
+
+  /// If a split is ruled out, counts its rows as filtered and returns true.
+  bool PassOver(size_t split) {
+    if (!IsRuledOut(split)) return false;
     uint64_t rows = inner().RowsIn(split).value_or(0);
     // Some rows of the split are deleted. Counting the others reads no column.
     if (!inner().RowsIn(split)) {
@@ -285,6 +303,7 @@ class ExpressionSource final : public TransformedSource {
   bool takes_shortcuts_;
   bool may_change_zone_;
   std::optional<Side> side_;
+  ReadAhead read_ahead_;
   /// Filtered rows are counted by split, so that reading a split twice does not count it twice.
   std::vector<std::atomic<uint64_t>> filtered_;
 };

@@ -27,7 +27,10 @@ def avro_schema(fields, names=None):
 
     def nullable(kind):
         if pa.types.is_decimal(kind):
-            return ["null", {"type": "bytes", "logicalType": "decimal", "precision": kind.precision, "scale": kind.scale}]
+            return [
+                "null",
+                {"type": "bytes", "logicalType": "decimal", "precision": kind.precision, "scale": kind.scale},
+            ]
         if pa.types.is_struct(kind):
             return ["null", avro_schema(kind, names)]
         if pa.types.is_map(kind):

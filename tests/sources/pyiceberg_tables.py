@@ -92,7 +92,9 @@ def write_evolution():
         schema.move_first("f")
     with table.update_spec() as spec:
         spec.add_identity("c")
-    table.append(rows([3, 4], a=["n", "o"], b=[5, 6], c=["x", None], f=[0.1, 3], p=[{"y": 2, "label": "m"}] * 2, d=[3, 4]))
+    table.append(
+        rows([3, 4], a=["n", "o"], b=[5, 6], c=["x", None], f=[0.1, 3], p=[{"y": 2, "label": "m"}] * 2, d=[3, 4])
+    )
     table.delete("id = 3")
     expect(expect_every_version(table) + "@first", table.scan(snapshot_id=first_id))
 

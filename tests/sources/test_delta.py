@@ -339,14 +339,18 @@ def test_versions_by_time(tieout: Tieout, table: Path) -> None:
 
 def test_column_mapping_by_id(tieout: Tieout, table: Path) -> None:
     def mapped(number: int, name: str, kind: Any) -> Any:
-        return column(name, kind, **{"delta.columnMapping.id": number, "delta.columnMapping.physicalName": f"c{number}"})
+        return column(
+            name, kind, **{"delta.columnMapping.id": number, "delta.columnMapping.physicalName": f"c{number}"}
+        )
 
     point = {"type": "struct", "fields": [mapped(4, "x", "long"), mapped(5, "y", "long")]}
     columns = [mapped(1, "id", "long"), mapped(2, "k", "string"), mapped(3, "p", point)]
     # The names in the file mislead.
     stored = pa.schema([field(3, "c1", pa.struct([field(5, "c4", pa.int64())])), field(1, "c3", pa.int64())])
     data = add(table, "a", pa.table([[{"c4": 9}], [1]], stored), partitionValues={"c2": "eu"})
-    commit(table, 0, protocol(reader=2), metadata(*columns, partitions=("k",), **{"delta.columnMapping.mode": "id"}), data)
+    commit(
+        table, 0, protocol(reader=2), metadata(*columns, partitions=("k",), **{"delta.columnMapping.mode": "id"}), data
+    )
     assert rows_as_read(tieout, "t") == [{"id": "1", "k": "eu", "p": '{"x":null,"y":9}'}]
     commit(table, 1, add(table, "b", {"c1": [2]}))
     assert_refused(tieout.run("diff", "t", "t"), "t/b has no field ids")
@@ -410,7 +414,9 @@ def test_typed_and_damaged_variants(tieout: Tieout, table: Path) -> None:
 def test_a_filter_opens_only_the_files_that_it_needs(tieout: Tieout, table: Path, condition: str, kept: int) -> None:
     parts = [(1, "a", datetime(2024, 1, 1), "m"), (11, "b", datetime(2024, 1, 2, 0, 0, 0, 999), "z" * 70)]
     for row in parts:
-        write_deltalake(table, pa.table([[cell] for cell in row], ["id", "k", "at", "v"]), partition_by="k", mode="append")
+        write_deltalake(
+            table, pa.table([[cell] for cell in row], ["id", "k", "at", "v"]), partition_by="k", mode="append"
+        )
     checkpoint_and_clean(table, 1)
     verified = diff(tieout, "t", "t", "--where", condition, "--verify")
     assert_same(verified, 1)

@@ -40,7 +40,10 @@ def history(tieout, **options):
 
 
 def test_tables_read_as_pyiceberg_reads_them(tieout: Tieout) -> None:
-    positions, vectors = new_table(tieout, name="positions"), new_table(tieout, name="vectors", version=3, next_row_id=0)
+    positions, vectors = (
+        new_table(tieout, name="positions"),
+        new_table(tieout, name="vectors", version=3, next_row_id=0),
+    )
     for table in (positions, vectors):
         files = [table.data({"id": range(start, start + 70_000)}) for start in (0, 70_000)]
         deleted = [(files[0], [0, 5, 69_999]), (files[1], range(1, 66_000))]
@@ -240,7 +243,9 @@ def test_random_histories_of_deletes(tieout: Tieout, seed: int) -> None:
         old, new = sorted(rng.sample(range(8), 2))
         found = diff(tieout, versions[old], versions[new], *flags, tuning=rng.choice(["", "split_size=3"]))
         expected = diff(tieout, f"model{old}", f"model{new}", *flags, "--verify")
-        assert [found[part] for part in ("rows", "columns", "samples")] == [expected[part] for part in ("rows", "columns", "samples")]
+        assert [found[part] for part in ("rows", "columns", "samples")] == [
+            expected[part] for part in ("rows", "columns", "samples")
+        ]
 
 
 def bounded(table, number, low, high, columns, **members):
@@ -270,7 +275,14 @@ def test_a_filter_opens_only_the_files_that_it_needs(tieout: Tieout, condition: 
     ]
     files = [
         # The lower bounds date from when the column was an int.
-        bounded(table, 1, struct.pack("<i", rows[0]), struct.pack("<q", rows[-1]), {"id": rows, "at": times}, partition=place)
+        bounded(
+            table,
+            1,
+            struct.pack("<i", rows[0]),
+            struct.pack("<q", rows[-1]),
+            {"id": rows, "at": times},
+            partition=place,
+        )
         for rows, *place, times in parts
     ]
     table.commit(*files)

@@ -71,7 +71,13 @@ def test_a_shared_file_is_read_by_each_schema(tieout: Tieout) -> None:
     def schema(first, second, default):
         members = [field(first, "x", pa.int32()), field(second, "y", pa.int32())]
         late = field(9, "late", pa.int32(), initial_default=default)
-        return [ID, field(first + 3, "a", pa.string()), field(second + 3, "b", pa.string()), field(2, "p", pa.struct(members)), late]
+        return [
+            ID,
+            field(first + 3, "a", pa.string()),
+            field(second + 3, "b", pa.string()),
+            field(2, "p", pa.struct(members)),
+            late,
+        ]
 
     table = IcebergTable(tieout.folder / "t", schema(3, 4, 0))
     table.commit(table.data({"id": [1], "a": ["a"], "b": ["b"], "p": [{"x": 1, "y": 2}]}))

@@ -38,7 +38,13 @@ Found DatasourceFor(const std::string& address, const std::string& name, Context
   Found found{.source = {.name = name, .type = "files", .address = address.substr(0, mark), .read = {}},
               .dataset = address.substr(std::min(mark + 1, address.size()))};
   Datasource& source = found.source;
-  if (!scheme.empty() && scheme != "s3") {
+  if (IsWebAddress(address)) {
+    const size_t query = std::min(address.find('?'), address.size());
+    const size_t slash = address.rfind('/', query);
+    if (slash < address.find("://") + 3 || slash + 1 == query) return found;
+    source.address = address.substr(0, slash) + address.substr(query);
+    found.dataset = address.substr(slash + 1, query - slash - 1);
+  } else if (!scheme.empty() && !IsRemote(address)) {
     source.type = scheme == "postgres" ? "postgresql" : (scheme == "mariadb" ? "mysql" : scheme);
   } else if (scheme.empty() &&
              (!fs::is_directory(source.address, ignored) || IsVersionedTable(source.address, context))) {
@@ -57,7 +63,7 @@ Found DatasourceFor(const std::string& address, const std::string& name, Context
 std::string Describe(const Datasource& source, const fs::path& folder, std::vector<std::string>& variables) {
   std::string yaml = fmt::format("  - name: {}\n    type: {}\n", source.name, source.type);
   const std::string scheme = SchemeOf(source.address);
-  if (scheme.empty() || scheme == "s3")
+  if (scheme.empty() || IsRemote(source.address))
     return yaml + fmt::format("    path: {}\n",
                               Quoted(scheme.empty() ? fs::proximate(source.address, folder).string() : source.address));
   const auto variable_for = [&](const std::string& what) {
@@ -65,6 +71,10 @@ std::string Describe(const Datasource& source, const fs::path& folder, std::vect
     for (char& c : name) c = IsWordCharacter(c) ? static_cast<char>(std::toupper(c)) : '_';
     return Quoted("{{ " + variables.emplace_back(name) + " }}");
   };
+  if (IsWebAddress(source.address)) {
+    const bool has_secrets = MaskUrl(source.address) != source.address;
+    return yaml + fmt::format("    path: {}\n", has_secrets ? variable_for("path") : Quoted(source.address));
+  }
   if (IsOdbcLocation(source.address)) {
     ConnectionString address = ConnectionString::Parse(source.address);
     std::string secrets;
@@ -74,6 +84,7 @@ std::string Describe(const Datasource& source, const fs::path& folder, std::vect
            fmt::format("    uri: {}\n{}{}", Quoted(address.address), secrets.empty() ? "" : "    options:\n", secrets);
   }
   Url url = Url::Parse(source.address);
+  if (IsCatalogAddress(source.address)) url.scheme = source.address.substr(0, source.address.find("://"));
   std::string secrets = url.password ? fmt::format("    password: {}\n", variable_for("password")) : "";
   url.password.reset();
   std::string options;

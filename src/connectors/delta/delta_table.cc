@@ -78,10 +78,10 @@ struct DeltaVersion {
       }
     }
     if (zoneless == 0) return;
-    notes.push_back(
-        MakeNote("partition_zone_assumed",
-                 Message::Format("{}: the partition \"{}\" names no time zone for {}; read it in {} ({})", snapshot.name,
-                                 field.name, Counted(zoneless, "file"), zone.name(), "timezone"_option)));
+    notes.push_back(MakeNote(
+        "partition_zone_assumed",
+        Message::Format("{}: the partition \"{}\" names no time zone for {}; read it in {} ({})", snapshot.name,
+                        field.name, Counted(zoneless, "file"), zone.name(), "timezone"_option)));
   }
 
   void Judge(const DeltaFile& logged, const RowCondition& condition, DataFile& file) const {
@@ -130,8 +130,8 @@ std::unique_ptr<Source> OpenDeltaTable(const std::string& folder, const std::str
                                        const std::shared_ptr<Storage>& storage, const ReadOptions& options,
                                        Context& context) {
   const auto table = std::make_shared<DeltaVersion>();
-  const Snapshot& snapshot = table->snapshot =
-      ReadSnapshot(folder, NumberOf(version, folder, options, *storage, context), options.follow_paths, *storage, context);
+  const Snapshot& snapshot = table->snapshot = ReadSnapshot(
+      folder, NumberOf(version, folder, options, *storage, context), options.follow_paths, *storage, context);
   table->schema = DeltaSchema::Of(snapshot);
   table->partitions.resize(snapshot.files.size());
   TableSnapshot described{.name = snapshot.name,
@@ -144,8 +144,9 @@ std::unique_ptr<Source> OpenDeltaTable(const std::string& folder, const std::str
     table->ReadPartition(static_cast<size_t>(*column), options, described.notes);
   }
   if (const std::vector<std::string>& dropped = table->schema.void_columns; !dropped.empty()) {
-    described.notes.push_back({"void_columns_dropped", fmt::format("{}: left out {} of type void, as Delta's readers do: {}",
-                                                                   snapshot.name, Counted(dropped.size(), "column"), SomeOf(dropped))});
+    described.notes.push_back(
+        {"void_columns_dropped", fmt::format("{}: left out {} of type void, as Delta's readers do: {}", snapshot.name,
+                                             Counted(dropped.size(), "column"), SomeOf(dropped))});
   }
   described.list_files = [table, storage, &context](const RowCondition& condition) {
     return ListFiles(table, condition, storage, context);

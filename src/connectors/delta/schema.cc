@@ -24,7 +24,7 @@ std::optional<Type> PrimitiveNamed(const std::string& name) {
                                                      {"string", Type::Of(TypeId::kText)},
                                                      {"binary", Type::Of(TypeId::kBytes)},
                                                      {"variant", Type::Of(TypeId::kJson)},
-{"date", Type::Of(TypeId::kDate)},
+                                                     {"date", Type::Of(TypeId::kDate)},
                                                      {"timestamp", Type::Temporal(TypeId::kTimestamp, 6, true)},
                                                      {"timestamp_ntz", Type::Temporal(TypeId::kTimestamp, 6)}};
   if (const auto found = kTypes.find(name); found != kTypes.end()) return found->second;

@@ -19,18 +19,10 @@ namespace {
 using nlohmann::json;
 
 /// These are the reader features that a table may require.
-constexpr std::array<std::string_view, 12> kReaderFeatures = {"columnMapping",
-                                                              "deletionVectors",
-                                                              "geospatial",
-                                                              "timestampNtz",
-                                                              "typeWidening",
-                                                              "typeWidening-preview",
-                                                              "v2Checkpoint",
-                                                              "vacuumProtocolCheck",
-                                                              "variantType",
-                                                              "variantType-preview",
-                                                              "variantShredding",
-                                                              "variantShredding-preview"};
+constexpr std::array<std::string_view, 12> kReaderFeatures = {
+    "columnMapping", "deletionVectors",      "geospatial",       "timestampNtz",
+    "typeWidening",  "typeWidening-preview", "v2Checkpoint",     "vacuumProtocolCheck",
+    "variantType",   "variantType-preview",  "variantShredding", "variantShredding-preview"};
 
 /// Applies a log's actions in order.
 class Replay {
@@ -100,7 +92,8 @@ class Replay {
     if (IsRemote(uri)) {
       CheckRemoteLocation(uri);
       // A shallow clone on S3 or on a disk may keep its files in any bucket of S3.
-      const bool stays_on_s3 = StoreOf(uri).starts_with("s3:") && (!IsRemote(folder_) || StoreOf(folder_).starts_with("s3:"));
+      const bool stays_on_s3 =
+          StoreOf(uri).starts_with("s3:") && (!IsRemote(folder_) || StoreOf(folder_).starts_with("s3:"));
       if (StoreOf(uri) != StoreOf(folder_) && !stays_on_s3 && !follows_paths_) {
         Fail("{}: its log names a file in {}, outside the table's own store; pass {} to read it", snapshot_.name,
              StoreOf(uri), "follow-paths"_option);
@@ -181,9 +174,11 @@ class Replay {
 
 }  // namespace
 
-Snapshot ReadSnapshot(const std::string& folder, std::optional<uint64_t> version, bool follows_paths, Storage& storage, Context& context) {
+Snapshot ReadSnapshot(const std::string& folder, std::optional<uint64_t> version, bool follows_paths, Storage& storage,
+                      Context& context) {
   const LogSegment segment = FindLogSegment(folder, version, storage);
   Replay replay(folder, segment.version, follows_paths, storage, context);
+  for (const std::string& path : segment.paths) storage.Expect(path, Need::kAll);
   for (const std::string& path : segment.paths) {
     for (const std::string& sidecar : replay.Read(path)) replay.Read(sidecar);
   }

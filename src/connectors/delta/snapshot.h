@@ -41,6 +41,7 @@ struct Snapshot {
 
 /// Replays the log up to a version, or to the latest if none is given. Refuses a table that needs a reader feature
 /// which is not implemented.
-Snapshot ReadSnapshot(const std::string& folder, std::optional<uint64_t> version, bool follows_paths, Storage& storage, Context& context);
+Snapshot ReadSnapshot(const std::string& folder, std::optional<uint64_t> version, bool follows_paths, Storage& storage,
+                      Context& context);
 
 }  // namespace tieout

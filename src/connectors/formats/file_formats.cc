@@ -95,7 +95,8 @@ std::unique_ptr<Source> WithHeader(std::unique_ptr<Source> source, const std::ve
 
 std::unique_ptr<Source> OpenPlainFile(std::shared_ptr<File> file, const ReadOptions& options, bool is_part,
                                       std::vector<Note>& notes, Context& context) {
-  static const std::vector<std::string> kFormats = {"csv", "tsv", "json", "jsonl", "xlsx", "parquet", "arrow", "orc", "avro"};
+  static const std::vector<std::string> kFormats = {"csv",     "tsv",   "json", "jsonl", "xlsx",
+                                                    "parquet", "arrow", "orc",  "avro"};
   std::string format = options.format.empty() ? DetectBinaryFormat(*file) : options.format;
   if (!options.format.empty() && std::ranges::count(kFormats, format) == 0)
     Fail("{}: no format \"{}\"; {}", "format"_option, format, Suggest(format, kFormats));

@@ -39,7 +39,8 @@ std::optional<Int128> StartOfPeriod(std::string_view transform, int64_t period) 
          kSecondsPerDay;
 }
 
-ValueBounds BoundsOfPartition(const std::string& transform, const ManifestEntry::PartitionValue& value, const Type& type) {
+ValueBounds BoundsOfPartition(const std::string& transform, const ManifestEntry::PartitionValue& value,
+                              const Type& type) {
   const bool is_truncation = transform.starts_with("truncate[");
   const bool is_period = StartOfPeriod(transform, 0).has_value();
   if (!is_truncation && !is_period && !transform.starts_with("bucket[")) return {};
@@ -54,7 +55,8 @@ ValueBounds BoundsOfPartition(const std::string& transform, const ManifestEntry:
     const int64_t period = Load<int32_t>(value.cell->data());
     // Before version 0.11, Iceberg put times before 1970 one period too late.
     bounds.least = InstantAt(StartOfPeriod(transform, period <= 0 ? period - 1 : period).value());
-    bounds.greatest = Value(Value::Kind::kInstant, Decimal(StartOfPeriod(transform, period + 1).value()) - Decimal(1, -9));
+    bounds.greatest =
+        Value(Value::Kind::kInstant, Decimal(StartOfPeriod(transform, period + 1).value()) - Decimal(1, -9));
   }
   return bounds;
 }
@@ -92,7 +94,8 @@ ValueBounds BoundsInEntry(const ManifestEntry& entry, const SchemaField& column)
   if (std::optional<std::string> cell; FindPartitionCell(entry, column, cell))
     return ValueBounds::OfConstant(column.type, cell);
   ValueBounds bounds;
-  if (const auto found = entry.metrics.find(column.id.value_or(-1)); found != entry.metrics.end() && column.type.id < TypeId::kJson) {
+  if (const auto found = entry.metrics.find(column.id.value_or(-1));
+      found != entry.metrics.end() && column.type.id < TypeId::kJson) {
     const auto& [nulls, lower, upper] = found->second;
     bounds = {.least = DecodeMetric(column.type, lower),
               .greatest = DecodeMetric(column.type, upper),
@@ -101,7 +104,8 @@ ValueBounds BoundsInEntry(const ManifestEntry& entry, const SchemaField& column)
   }
   for (size_t i = 0; i < entry.partition.size(); ++i) {
     const PartitionField& field = (*entry.spec)[i];
-    if (field.source_id == column.id) bounds.Narrow(BoundsOfPartition(field.transform, entry.partition[i], column.type));
+    if (field.source_id == column.id)
+      bounds.Narrow(BoundsOfPartition(field.transform, entry.partition[i], column.type));
   }
   return bounds;
 }

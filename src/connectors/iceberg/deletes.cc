@@ -21,7 +21,8 @@ const ManifestEntry::Metrics& PathMetricsOf(const ManifestEntry& deletes) {
 
 std::string OnlyDataFileOf(const ManifestEntry& deletes) {
   const ManifestEntry::Metrics& paths = PathMetricsOf(deletes);
-  return deletes.referenced_file.empty() && paths.lower == paths.upper ? paths.lower.value_or("") : deletes.referenced_file;
+  return deletes.referenced_file.empty() && paths.lower == paths.upper ? paths.lower.value_or("")
+                                                                       : deletes.referenced_file;
 }
 
 bool MayName(const ManifestEntry& deletes, const std::string& path) {
@@ -38,11 +39,13 @@ DeleteIndex::DeleteIndex(const std::vector<ManifestEntry>& entries, const TableM
     if (entry.content == ManifestEntry::Content::kData) continue;
     if (entry.content == ManifestEntry::Content::kEqualityDeletes) {
       if (entry.equality_ids.empty()) Fail("{}: its equality delete {} names no column", table.name, entry.path);
-      const bool is_global = std::ranges::all_of(*entry.spec, [](const auto& field) { return field.transform == "void"; });
+      const bool is_global =
+          std::ranges::all_of(*entry.spec, [](const auto& field) { return field.transform == "void"; });
       equality_groups_[is_global ? "" : entry.partition_key][entry.equality_ids].entries.push_back(&entry);
     } else if (entry.format != "puffin") {
       const std::string only = OnlyDataFileOf(entry);
-      position_files_.emplace(std::piecewise_construct, std::tuple(only.empty() ? entry.partition_key : only), std::tuple())
+      position_files_
+          .emplace(std::piecewise_construct, std::tuple(only.empty() ? entry.partition_key : only), std::tuple())
           ->second.entry = &entry;
     } else if (entry.referenced_file.empty() || !vectors_.emplace(entry.referenced_file, &entry).second) {
       Fail("{}: a deletion vector in {} has no data file of its own; name another @VERSION", table.name, entry.path);
@@ -88,8 +91,8 @@ std::vector<bool> DeleteIndex::DeletedRowsOf(const ManifestEntry& data, Source& 
     if (positions == nullptr) continue;
     for (const int64_t position : *positions) {
       if (static_cast<uint64_t>(position) >= data.rows) {
-        Fail("{}: {} deletes row {} of {}, which has {}; name another @VERSION", table_->name, position_file->entry->path,
-             position, data.path, Counted(data.rows, "row"));
+        Fail("{}: {} deletes row {} of {}, which has {}; name another @VERSION", table_->name,
+             position_file->entry->path, position, data.path, Counted(data.rows, "row"));
       }
       deleted[static_cast<size_t>(position)] = true;
     }
@@ -124,7 +127,8 @@ const std::vector<int64_t>* DeleteIndex::PositionsIn(PositionFile& deletes, cons
     const auto column = [&](const char* name, const Type& type) {
       const std::optional<int> place = FindColumn(file->fields(), name);
       if (!place || !file->fields()[static_cast<size_t>(*place)].type.StoredLike(type))
-        Fail("{}: its delete file {} has no column \"{}\" of {}; restore it", table_->name, file->name(), name, type.Name());
+        Fail("{}: its delete file {} has no column \"{}\" of {}; restore it", table_->name, file->name(), name,
+             type.Name());
       return *place;
     };
     const std::vector<int> columns = {column("file_path", Type::Of(TypeId::kText)), column("pos", Type::Integer(64))};
@@ -134,8 +138,10 @@ const std::vector<int64_t>* DeleteIndex::PositionsIn(PositionFile& deletes, cons
       ForEachBatch(*file, {.split = split, .columns = columns}, *context_, [&](const SourceBatch& batch) {
         for (size_t row = 0; row < batch.rows; ++row) {
           const std::string_view path = batch.columns[0].Cell(row);
-          if (current == positions.end() || current->first != path) current = positions.try_emplace(std::string(path)).first;
-          current->second.push_back(batch.columns[1].IsNull(row) ? -1 : Load<int64_t>(batch.columns[1].Cell(row).data()));
+          if (current == positions.end() || current->first != path)
+            current = positions.try_emplace(std::string(path)).first;
+          current->second.push_back(batch.columns[1].IsNull(row) ? -1
+                                                                 : Load<int64_t>(batch.columns[1].Cell(row).data()));
         }
       });
     }
@@ -164,8 +170,8 @@ const std::unordered_map<std::string, int64_t>& DeleteIndex::KeysOf(EqualityGrou
 
 void DeleteIndex::CountMemory(uint64_t bytes) {
   if ((memory_ += bytes) <= context_->memory_limit() / 4) return;
-  Fail("{}: its delete files need more than a quarter of the memory limit; raise {}, or compact the table", table_->name,
-       "memory-limit"_option);
+  Fail("{}: its delete files need more than a quarter of the memory limit; raise {}, or compact the table",
+       table_->name, "memory-limit"_option);
 }
 
 }  // namespace tieout

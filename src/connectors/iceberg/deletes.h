@@ -19,7 +19,8 @@ namespace tieout {
 class DeleteIndex {
  public:
   /// All arguments must outlive the index.
-  DeleteIndex(const std::vector<ManifestEntry>& entries, const TableMetadata& table, Storage& storage, Context& context);
+  DeleteIndex(const std::vector<ManifestEntry>& entries, const TableMetadata& table, Storage& storage,
+              Context& context);
 
   /// Returns a data file's number of rows after deletes, if the metadata tells it.
   std::optional<uint64_t> LiveRowsOf(const ManifestEntry& data);

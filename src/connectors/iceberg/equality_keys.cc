@@ -53,7 +53,9 @@ class KeyPart {
   }
 
   /// Returns the column of the file that `Append` needs, if any.
-  std::optional<int> column() const { return places_.empty() ? std::nullopt : std::optional(static_cast<int>(places_[0])); }
+  std::optional<int> column() const {
+    return places_.empty() ? std::nullopt : std::optional(static_cast<int>(places_[0]));
+  }
 
   void Append(std::optional<std::string_view> cell, std::string& key) {
     if (places_.empty()) return AppendChild(key, field_->type, otherwise_);

@@ -92,7 +92,8 @@ class IcebergSchemaReader {
     } else if (!written.is_structured() && field.type.id != TypeId::kJson) {
       cell = CellFromText(field.type, written.is_string() ? written.get<std::string>() : written.dump());
     }
-    if (!cell) Fail("{}: the default of column \"{}\" is no {}; name an earlier @VERSION", *table_, column_, field.type.Name());
+    if (!cell)
+      Fail("{}: the default of column \"{}\" is no {}; name an earlier @VERSION", *table_, column_, field.type.Name());
     return cell;
   }
 

@@ -46,10 +46,12 @@ std::vector<DataFile> ListDataFiles(const std::shared_ptr<const TableMetadata>& 
   for (const ManifestEntry& entry : scan->entries) {
     if (entry.content != ManifestEntry::Content::kData) continue;
     if (!paths.insert(entry.path).second)
-      Fail("{}: its manifests list {} twice, which engines read differently; name another @VERSION", table->name, entry.path);
+      Fail("{}: its manifests list {} twice, which engines read differently; name another @VERSION", table->name,
+           entry.path);
     DataFile& file = files.emplace_back(DataFile{.path = table->Resolve(entry.path), .size = entry.size});
     file.open = [scan, &entry] { return scan->Open(entry); };
-    file.is_ruled_out = !MayMeet(condition, [&](int field) { return BoundsInEntry(entry, columns[static_cast<size_t>(field)]); });
+    file.is_ruled_out =
+        !MayMeet(condition, [&](int field) { return BoundsInEntry(entry, columns[static_cast<size_t>(field)]); });
     if (file.is_ruled_out) file.live_rows = scan->deletes.LiveRowsOf(entry);
     for (size_t column = 0; column < columns.size() && !entry.partition.empty(); ++column) {
       if (std::optional<std::string> cell; FindPartitionCell(entry, columns[column], cell))
@@ -65,10 +67,11 @@ std::unique_ptr<Source> OpenIcebergTable(const IcebergOrigin& origin, const std:
                                          const std::shared_ptr<Storage>& storage, const ReadOptions& options,
                                          Context& context) {
   const auto table = std::make_shared<const TableMetadata>(TableMetadata::Read(origin, version, options));
-  TableSnapshot snapshot{.name = table->name,
-                         .version = table->snapshot_id.empty() ? "no Iceberg snapshot yet" : "Iceberg snapshot " + table->snapshot_id,
-                         .columns = table->columns,
-                         .primary_key = table->identifier_columns};
+  TableSnapshot snapshot{
+      .name = table->name,
+      .version = table->snapshot_id.empty() ? "no Iceberg snapshot yet" : "Iceberg snapshot " + table->snapshot_id,
+      .columns = table->columns,
+      .primary_key = table->identifier_columns};
   snapshot.list_files = [table, storage, &context](const RowCondition& condition) {
     return ListDataFiles(table, condition, storage, context);
   };

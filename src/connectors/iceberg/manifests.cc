@@ -92,7 +92,8 @@ class ManifestRecord {
   std::vector<OptionalCell> cells_;
 };
 
-void ForEachRecord(std::shared_ptr<File> file, Context& context, const std::function<void(const ManifestRecord&)>& visit) {
+void ForEachRecord(std::shared_ptr<File> file, Context& context,
+                   const std::function<void(const ManifestRecord&)>& visit) {
   const std::unique_ptr<Source> source = OpenAvro(std::move(file), context);
   for (size_t split = 0; split < source->split_count(); ++split) {
     ForEachBatch(*source, {.split = split, .columns = AllColumns(*source)}, context, [&](const SourceBatch& batch) {
@@ -231,6 +232,7 @@ std::vector<ManifestEntry> ReadManifests(const TableMetadata& table, const std::
   std::vector<Manifest> manifests = ListManifests(table, storage, context);
   // A writer puts its new manifests first.
   std::ranges::reverse(manifests);
+  for (const Manifest& manifest : manifests) storage.Expect(table.Resolve(manifest.path), Need::kAll);
   std::vector<std::vector<ManifestEntry>> parts(manifests.size());
   context.ParallelFor(manifests.size(), [&](size_t /*worker*/, size_t index) {
     parts[index] = ManifestReader(table, manifests[index], measured_ids).Read(storage, context);

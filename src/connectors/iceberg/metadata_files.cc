@@ -56,7 +56,8 @@ std::string ChooseCurrent(const std::string& folder, Storage& storage, Context& 
 }  // namespace
 
 IcebergOrigin FindIcebergMetadata(const std::string& folder, Storage& storage, Context& context) {
-  return {.name = folder, .metadata = TextOf(ChooseCurrent(folder, storage, context), storage, context), .folder = folder};
+  return {
+      .name = folder, .metadata = TextOf(ChooseCurrent(folder, storage, context), storage, context), .folder = folder};
 }
 
 std::optional<IcebergOrigin> ReadIcebergMetadata(const std::string& path, Storage& storage, Context& context) {

@@ -48,7 +48,8 @@ ChosenSnapshot ChooseSnapshot(const json& metadata, const std::string& name, con
                               const ReadOptions& options) {
   const json& refs = MemberOf(metadata, "refs");
   if (refs.contains(version) && !version.empty())
-    return {.id = IdText(refs.at(version).at("snapshot-id")), .has_current_schema = refs.at(version).at("type") != "tag"};
+    return {.id = IdText(refs.at(version).at("snapshot-id")),
+            .has_current_schema = refs.at(version).at("type") != "tag"};
   if (version.empty() || version == "main") {
     const json& current = MemberOf(metadata, "current-snapshot-id");
     return {.id = current.is_null() || IdText(current) == "-1" ? "" : IdText(current), .has_current_schema = true};

@@ -27,7 +27,8 @@ std::string IdentityOf(const std::string& path, Storage& storage) {
 }
 
 bool IsSame(const Field& a, const Field& b) {
-  return IsSame(a.type, b.type) && HaveSameIds(a, b) && a.is_declared == b.is_declared && a.empty_is_null == b.empty_is_null &&
+  return IsSame(a.type, b.type) && HaveSameIds(a, b) && a.is_declared == b.is_declared &&
+         a.empty_is_null == b.empty_is_null &&
          (a.inferred && b.inferred ? IsSame(*a.inferred, *b.inferred) : !a.inferred && !b.inferred) &&
          SameNotation(a.notation.get(), b.notation.get());
 }
@@ -54,10 +55,7 @@ std::vector<Note> MergeByCode(const std::vector<std::vector<Note>>& notes_of_fil
 
 FileSet::FileSet(std::vector<std::string> paths, std::shared_ptr<Storage> storage, OpenFiles::Opener opener,
                  Context& context)
-    : context_(&context),
-      storage_(std::move(storage)),
-      open_files_(paths.size(), std::move(opener), context),
-      members_(paths.size()) {
+    : storage_(std::move(storage)), open_files_(paths.size(), std::move(opener), context), members_(paths.size()) {
   context.ParallelFor(paths.size(), [&](size_t /*worker*/, size_t file) {
     const std::shared_ptr<const Source> source = open_files_.Use(file);
     Member& member = members_[file] = {.path = std::move(paths[file]),
@@ -95,8 +93,10 @@ std::vector<const FileSet::Member*> FileSet::MembersWithNewSchemas() const {
 }
 
 std::vector<Note> FileSet::Finish() {
-  context_->ParallelFor(members_.size(),
-                        [&](size_t /*worker*/, size_t file) { storage_->CheckUnchanged(members_[file].path); });
+  std::vector<std::string> paths;
+  paths.reserve(members_.size());
+  for (const Member& member : members_) paths.push_back(member.path);
+  storage_->CheckAllUnchanged(paths);
   return MergeByCode(open_files_.Finish());
 }
 

@@ -49,6 +49,8 @@ class FileSet {
   /// Returns the first member that has each distinct schema, in order.
   std::vector<const Member*> MembersWithNewSchemas() const;
   OpenFiles& open_files() { return open_files_; }
+  /// Announces that all of a file will be read.
+  void ExpectWhole(size_t file) { storage_->Expect(members_[file].path, Need::kAll); }
 
   /// Closes the files, and returns their notes merged by code. Throws if a file has changed.
   std::vector<Note> Finish();
@@ -56,7 +58,6 @@ class FileSet {
  private:
   const FileSchema* Share(const std::vector<Field>& fields);
 
-  Context* context_;
   std::shared_ptr<Storage> storage_;
   OpenFiles open_files_;
   std::vector<Member> members_;

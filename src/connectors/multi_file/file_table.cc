@@ -47,6 +47,7 @@ void FileTable::Attach(std::unique_ptr<FileSet> files, TableLayout layout) {
   for (const FileSet::Member& file : files_->members()) {
     first_splits_.push_back(first_splits_.back() + file.splits.size());
     rows_ += file.estimated_rows;
+    is_remote_ |= IsRemote(file.path);
     is_columnar_ &= file.is_columnar || file.splits.empty();
   }
 }
@@ -115,6 +116,17 @@ std::unique_ptr<BatchReader> FileTable::Read(const ReadRequest& request) {
                          }
                        }
                      });
+}
+
+void FileTable::Prefetch(const ReadRequest& request) {
+  const auto [file, split] = Locate(request.split);
+  if (!files_->members()[file].is_columnar) return files_->ExpectWhole(file);
+  ReadRequest inner{.split = split, .columns = {}};
+  for (const int column : request.columns) {
+    if (const Origin origin = OriginOf({.split = request.split, .column = column}); origin.stored)
+      inner.columns.push_back(origin.stored->column);
+  }
+  files_->open_files().Use(file)->Prefetch(inner);
 }
 
 std::vector<Note> FileTable::Finish() {

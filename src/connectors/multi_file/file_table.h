@@ -54,6 +54,8 @@ class FileTable : public Source {
   std::optional<uint32_t> RowsIn(size_t split) const override;
   std::optional<uint32_t> UnfilteredRowsIn(size_t split) const override;
   std::vector<std::string> LabelsOf(size_t split) const override;
+  bool WaitsForNetwork() const override { return is_remote_; }
+  void Prefetch(const ReadRequest& request) override;
   bool IsColumnar() const override { return is_columnar_; }
   std::string RawDialect() const override;
   std::optional<RowList> PositionsStoredUnlike(ColumnOfSplit own, const Source& other,
@@ -93,6 +95,7 @@ class FileTable : public Source {
   std::vector<size_t> first_splits_ = {0};
   uint64_t rows_ = 0;
   bool is_columnar_ = true;
+  bool is_remote_ = false;
 };
 
 }  // namespace tieout

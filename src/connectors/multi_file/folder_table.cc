@@ -194,6 +194,7 @@ std::unique_ptr<Source> OpenFolderTable(const std::string& name, FoundFiles foun
   std::vector<std::string> paths;
   paths.reserve(found.files.size());
   for (const FoundFile& file : found.files) paths.push_back(file.path);
+  for (const std::string& path : paths) storage->Expect(path, Need::kEnds);
   const auto open = [paths, storage, options, &context](size_t file) {
     return OpenTableFile(storage->Open(paths[file]), options, context, /*is_part=*/true);
   };

@@ -92,7 +92,8 @@ std::optional<Projection> Projection::Between(const Type& stored, const SchemaFi
   // ORC has no types for these two.
   if (type.id == TypeId::kTime && stored.id == TypeId::kInteger && stored.width == type.width) return Projection();
   if (type.id == TypeId::kUuid && stored.id == TypeId::kBytes) {
-    return Projection{.convert = [](std::string_view cell, std::string& to) { return cell.size() == 16 && CopyCell(cell, to); }};
+    return Projection{
+        .convert = [](std::string_view cell, std::string& to) { return cell.size() == 16 && CopyCell(cell, to); }};
   }
   std::optional<Conversion> conversion =
       type.id == TypeId::kJson ? ConvertVariant(stored) : ConvertBetween(stored, type, FloatWidening::kByCast);

@@ -31,7 +31,10 @@ class SnapshotTable final : public FileTable {
     const auto data = std::make_shared<const std::vector<DataFile>>(FilesFor(request));
     std::vector<std::string> paths;
     paths.reserve(data->size());
-    for (const DataFile& file : *data) paths.push_back(file.path);
+    for (const DataFile& file : *data) {
+      paths.push_back(file.path);
+      storage_->Expect(file.path, file.path.ends_with(".parquet") ? Need::kFooter : Need::kEnds, file.size);
+    }
     const auto open = [data](size_t file) { return (*data)[file].open(); };
     auto files = std::make_unique<FileSet>(std::move(paths), storage_, open, *context_);
     TableLayout layout;

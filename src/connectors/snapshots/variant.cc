@@ -122,7 +122,8 @@ class VariantPrinter {
     const uint64_t offsets = ids + count * id_width;
     Members members;
     for (uint64_t i = 0; i < count; ++i) {
-      const uint64_t at = offsets + (count + 1) * offset_width + Unsigned(object, offsets + i * offset_width, offset_width);
+      const uint64_t at =
+          offsets + (count + 1) * offset_width + Unsigned(object, offsets + i * offset_width, offset_width);
       members.emplace_back(NameAt(Unsigned(object, ids + i * id_width, id_width)),
                            Printed([&] { PrintEncoded(Slice(object, at, object.size() - at), depth + 1); }));
     }

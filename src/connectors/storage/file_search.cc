@@ -96,7 +96,9 @@ class Search {
 
   /// Looks for table logs in the parent folders, when the search starts in a partition's folder or in Iceberg's `data`.
   void LookAbove(std::string folder) {
-    const auto may_be_in_table = [](std::string_view name) { return name == "data" || name.find('=') != std::string_view::npos; };
+    const auto may_be_in_table = [](std::string_view name) {
+      return name == "data" || name.find('=') != std::string_view::npos;
+    };
     while (may_be_in_table(Entry{.path = folder}.name())) {
       const size_t slash = folder.rfind('/');
       folder.resize(slash == std::string::npos ? 0 : std::max<size_t>(slash, 1));
@@ -142,7 +144,8 @@ class Search {
     std::vector<Entry> children = storage_->List(folder.path);
     std::ranges::sort(children, NaturalOrder(), &Entry::path);
     for (const Entry& child : children) {
-      if (std::ranges::count(kLogFolders, child.name()) > 0 || HoldsIcebergMetadata(child, *storage_)) logs_.insert(child.path);
+      if (std::ranges::count(kLogFolders, child.name()) > 0 || HoldsIcebergMetadata(child, *storage_))
+        logs_.insert(child.path);
     }
     return children;
   }

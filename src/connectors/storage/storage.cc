@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/folder.h"
 #include "base/text.h"
+#include "connectors/storage/object_storage.h"
 
 namespace tieout {
 namespace {
@@ -41,10 +42,25 @@ std::optional<Entry> FindOnDisk(const std::string& path) {
 
 }  // namespace
 
-std::optional<Entry> Storage::Find(const std::string& path) { return IsRemote(path) ? s3_.Find(path) : FindOnDisk(path); }
+Storage::Storage(Context& context) : context_(&context), remote_(std::make_unique<ObjectStorage>(context)) {}
+
+Storage::~Storage() = default;
+
+void Storage::Grant(std::vector<StoreGrant> grants) { remote_->Grant(std::move(grants)); }
+
+bool Storage::IsOnDisk(const std::string& path) const {
+  if (IsRemote(path)) return false;
+  if (refuser_.empty()) return true;
+  Fail("{}: the catalog is on another machine, but names the local file {}; if you trust it, pass {}", refuser_, path,
+       "follow-paths"_option);
+}
+
+std::optional<Entry> Storage::Find(const std::string& path) {
+  return IsOnDisk(path) ? FindOnDisk(path) : remote_->Find(path);
+}
 
 std::vector<Entry> Storage::List(const std::string& folder) {
-  if (IsRemote(folder)) return s3_.List(folder);
+  if (!IsOnDisk(folder)) return remote_->List(folder);
   const std::optional<std::vector<std::string>> names = NamesIn(folder);
   if (!names) Fail("{}: cannot list the folder: {}; check its permissions", folder, SystemReason());
   std::vector<Entry> entries;
@@ -58,7 +74,11 @@ std::vector<Entry> Storage::List(const std::string& folder) {
 }
 
 void Storage::ExpectWalk(const std::string& folder) {
-  if (IsRemote(folder)) s3_.ListTree(folder);
+  if (IsRemote(folder)) remote_->ListTree(folder);
+}
+
+void Storage::Expect(const std::string& path, Need need, std::optional<uint64_t> size) {
+  if (IsRemote(path)) remote_->Expect(path, need, size);
 }
 
 bool Storage::Watch(const std::string& path) {
@@ -74,7 +94,7 @@ bool Storage::Watch(const std::string& path) {
 }
 
 std::shared_ptr<File> Storage::TryOpen(const std::string& path) {
-  if (IsRemote(path)) return s3_.TryOpen(path);
+  if (!IsOnDisk(path)) return remote_->TryOpen(path);
   // To `OpenFile`, a bare dash is standard input.
   return Watch(path) ? OpenFile(path == "-" ? "./-" : path, *context_) : nullptr;
 }
@@ -86,8 +106,15 @@ std::shared_ptr<File> Storage::Open(const std::string& path) {
 }
 
 void Storage::CheckUnchanged(const std::string& path) {
-  if (IsRemote(path)) return s3_.CheckUnchanged(path);
+  if (!IsOnDisk(path)) return remote_->CheckUnchanged({path});
   Watch(path);
+}
+
+void Storage::CheckAllUnchanged(const std::vector<std::string>& paths) {
+  context_->ParallelFor(paths.size(), [&](size_t /*worker*/, size_t file) {
+    if (IsOnDisk(paths[file])) Watch(paths[file]);
+  });
+  remote_->CheckUnchanged(paths);
 }
 
 }  // namespace tieout

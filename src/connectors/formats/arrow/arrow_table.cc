@@ -85,8 +85,10 @@ ArrowTable::ArrowTable(std::string name, const arrow::Schema& schema, const Cont
   for (const std::shared_ptr<arrow::Field>& field : schema.fields()) {
     RefuseDeepType(*field->type(), name_);
     try {
-      fields_.push_back(
-          {.name = field->name(), .type = TypeFromArrow(*field->type()), .extension = ExtensionsOf(*field), .id = FieldIdOf(*field)});
+      fields_.push_back({.name = field->name(),
+                         .type = TypeFromArrow(*field->type()),
+                         .extension = ExtensionsOf(*field),
+                         .id = FieldIdOf(*field)});
     } catch (const ArrowFailure&) {
       fields_.push_back({.name = field->name(), .type = Type::Of(TypeId::kBytes)});
     }

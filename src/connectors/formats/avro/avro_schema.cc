@@ -50,7 +50,8 @@ std::optional<Type> LogicalTypeOfLong(const json& schema, std::string_view logic
   if (logical == "time-micros") return Type::Temporal(TypeId::kTime, 6);
   if (kind != "timestamp" && kind != "local-timestamp") return std::nullopt;
   // Iceberg marks a local time in a way of its own.
-  const bool is_local = kind != "timestamp" || (schema.contains("adjust-to-utc") && schema.at("adjust-to-utc") == false);
+  const bool is_local =
+      kind != "timestamp" || (schema.contains("adjust-to-utc") && schema.at("adjust-to-utc") == false);
   return Type::Temporal(TypeId::kTimestamp, unit->second, !is_local);
 }
 

@@ -67,7 +67,8 @@ class ChunkStream final : public arrow::io::InputStream {
 
 namespace {
 
-std::shared_ptr<ChunkStream> OpenStream(const ParquetFile& file, const parquet::ColumnChunkMetaData& chunk) {
+/// Returns the offsets at which a chunk begins and ends.
+std::pair<uint64_t, uint64_t> ExtentOf(const ParquetFile& file, const parquet::ColumnChunkMetaData& chunk) {
   if (chunk.crypto_metadata() || !chunk.file_path().empty()) {
     throw ArrowFailure("the column is encrypted or lies in another file");
   }
@@ -82,8 +83,12 @@ std::shared_ptr<ChunkStream> OpenStream(const ParquetFile& file, const parquet::
   }
   // parquet-mr before 1.2.9 left the header of the dictionary page out of the size.
   constexpr int64_t kLongestDictionaryHeader = 100;
-  return std::make_shared<ChunkStream>(
-      file.file(), begin, std::min(begin + chunk.total_compressed_size() + kLongestDictionaryHeader, file_size));
+  return {begin, std::min(begin + chunk.total_compressed_size() + kLongestDictionaryHeader, file_size)};
+}
+
+std::shared_ptr<ChunkStream> OpenStream(const ParquetFile& file, const parquet::ColumnChunkMetaData& chunk) {
+  const auto [begin, end] = ExtentOf(file, chunk);
+  return std::make_shared<ChunkStream>(file.file(), begin, end);
 }
 
 Buffer DecompressSnappyPage(const parquet::Page& page, std::string_view stored) {
@@ -144,6 +149,11 @@ std::optional<ChunkPages::Page> ChunkPages::Next(uint64_t& values_to_skip) {
     page.bytes = page.buffer.view();
   }
   return page;
+}
+
+void PrefetchChunk(const ParquetFile& file, int row_group, int leaf) {
+  const auto [begin, end] = ExtentOf(file, *file.metadata().RowGroup(row_group)->ColumnChunk(leaf));
+  file.file().Prefetch(begin, end - begin);
 }
 
 }  // namespace tieout

@@ -51,4 +51,7 @@ class ChunkPages {
   std::unique_ptr<parquet::PageReader> reader_;
 };
 
+/// Announces that a column chunk will be read.
+void PrefetchChunk(const ParquetFile& file, int row_group, int leaf);
+
 }  // namespace tieout

@@ -119,8 +119,10 @@ void ParquetFile::ReadSchema() {
   RefuseTooManyColumns(arrow_reader_->manifest().schema_fields.size(), file_->name());
   for (const parquet::arrow::SchemaField& top : arrow_reader_->manifest().schema_fields) {
     RefuseDeepType(*top.field->type(), file_->name());
-    Field field{
-        .name = top.field->name(), .type = TypeFromArrow(*top.field->type()), .extension = ExtensionsOf(*top.field), .id = FieldIdOf(*top.field)};
+    Field field{.name = top.field->name(),
+                .type = TypeFromArrow(*top.field->type()),
+                .extension = ExtensionsOf(*top.field),
+                .id = FieldIdOf(*top.field)};
     Layout layout;
     CollectLeaves(top, layout.leaves);
     std::span<const int> leaves = layout.leaves;

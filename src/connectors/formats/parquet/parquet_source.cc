@@ -10,9 +10,11 @@
 #include "base/error.h"
 #include "connectors/formats/arrow/annotations.h"
 #include "connectors/formats/parquet/chunk_bounds.h"
+#include "connectors/formats/parquet/chunk_pages.h"
 #include "connectors/formats/parquet/same_pages.h"
 #include "connectors/formats/parquet/slice_reader.h"
 #include "connectors/storage/arrow_status.h"
+#include "connectors/storage/remote_file.h"
 
 namespace tieout {
 namespace {
@@ -41,6 +43,11 @@ class ParquetSource final : public Source {
   uint64_t EstimateRows() const override { return rows_; }
   std::optional<uint32_t> RowsIn(size_t split) const override { return slices_[split].rows; }
   bool IsColumnar() const override { return true; }
+  bool WaitsForNetwork() const override { return IsRemoteFile(file_.file()); }
+
+  void Prefetch(const ReadRequest& request) override {
+    for (const int column : request.columns) PrefetchColumn({.split = request.split, .column = column});
+  }
 
   /// The end of the footer has the statistics of the last columns, in which files of one size mostly differ.
   std::vector<std::string> LabelsOf(size_t split) const override {
@@ -61,6 +68,8 @@ class ParquetSource final : public Source {
     if (peer == nullptr) return other.PositionsStoredUnlike(theirs, *this, own);
     std::optional<RowList> unlike;
     try {
+      PrefetchColumn(own);
+      peer->PrefetchColumn(theirs);
       file_.Explaining([] { return "a page"; },
                        [&] {
                          unlike = RowsOfUnlikePages(
@@ -89,6 +98,15 @@ class ParquetSource final : public Source {
   }
 
  private:
+  void PrefetchColumn(ColumnOfSplit column) const {
+    if (!WaitsForNetwork()) return;
+    file_.Explaining([] { return "the footer"; },
+                     [&] {
+                       for (const int leaf : file_.layout(column.column).leaves)
+                         PrefetchChunk(file_, slices_[column.split].row_group, leaf);
+                     });
+  }
+
   void CutIntoSlices() {
     std::vector<uint64_t> group_rows;
     for (int group = 0; group < file_.metadata().num_row_groups(); ++group) {

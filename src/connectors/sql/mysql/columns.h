@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "source/table_declaration.h"
 #include "values/type.h"
 
 struct st_mysql_field;  // NOLINT(readability-identifier-naming): the library's name.
@@ -42,7 +41,5 @@ struct ColumnPlan {
 };
 
 ColumnPlan PlanColumn(const st_mysql_field& column);
-/// Reads a row of SHOW COLUMNS.
-ColumnDeclaration DeclareColumn(const std::vector<std::string>& shown);
 
 }  // namespace tieout::mysql

@@ -1,7 +1,5 @@
 #include "connectors/sql/mysql/legacy_text.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "connectors/sql/mysql/statement.h"
@@ -15,13 +13,6 @@ void FindLegacyText(Connection& connection, const std::string& query, std::vecto
   const std::vector<ColumnPlan> stored = Statement(connection, query).Columns();
   connection.Query("SET character_set_results = utf8mb4");
   for (size_t i = 0; i < std::min(plans.size(), stored.size()); ++i) plans[i].is_legacy_text = stored[i].is_legacy_text;
-}
-
-std::string LosslessText(const std::string& column) {
-  return fmt::format(
-      "IF(CHAR_LENGTH(REPLACE({0}, '?', '')) = CHAR_LENGTH(REPLACE(CONVERT({0} USING utf8mb4), '?', '')), "
-      "CONVERT({0} USING utf8mb4), CONVERT(CONCAT(x'5C78', LOWER(HEX({0}))) USING utf8mb4))",
-      column);
 }
 
 }  // namespace tieout::mysql

@@ -14,8 +14,4 @@ namespace tieout::mysql {
 /// Sets `is_legacy_text` in the plans of a query's columns.
 void FindLegacyText(Connection& connection, const std::string& query, std::vector<ColumnPlan>& plans);
 
-/// Returns SQL that selects a column as Unicode text. A cell that would lose a character is given as `\x` and its bytes
-/// in hexadecimal instead.
-std::string LosslessText(const std::string& column);
-
 }  // namespace tieout::mysql

@@ -2,11 +2,13 @@
 
 #include <mysql.h>
 #include <mysqld_error.h>
+#include <unistd.h>
 
 #include <new>
 #include <string>
 
 #include "base/error.h"
+#include "base/module.h"
 
 namespace tieout::mysql {
 namespace {
@@ -34,6 +36,9 @@ void SetOptions(MYSQL* handle, const Address& address) {
         std::pair(MYSQL_OPT_SSL_KEY, &address.key_file)}) {
     if (address.tls != Tls::kDisabled && !file->empty()) mysql_options(handle, option, file->c_str());
   }
+  // The library looks for its plugins where it was built, but a package of tieout carries them along.
+  if (const std::string carried = LibraryFolder() + "/mariadb/plugin"; access(carried.c_str(), F_OK) == 0)
+    mysql_options(handle, MYSQL_PLUGIN_DIR, carried.c_str());
   // The other authentication plugins send the password as clear text.
   if (address.tls != Tls::kVerified && address.socket.empty()) {
     mysql_options(

@@ -1,5 +1,6 @@
 #include "connectors/sql/mysql/mysql.h"
 
+#include "base/module.h"
 #include "connectors/sql/mysql/server.h"
 
 namespace tieout {
@@ -9,3 +10,5 @@ std::shared_ptr<Database> ConnectMysql(const std::string& url, Context& context)
 }
 
 }  // namespace tieout
+
+void* TieoutModuleEntry() { return reinterpret_cast<void*>(&tieout::ConnectMysql); }

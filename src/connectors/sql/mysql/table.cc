@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "connectors/sql/client/mysql_catalog.h"
 #include "connectors/sql/client/sql_literal.h"
 #include "connectors/sql/client/sql_table.h"
 #include "connectors/sql/client/sql_text.h"

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "connectors/sql/mysql/legacy_text.h"
+#include "connectors/sql/client/mysql_catalog.h"
 #include "connectors/sql/odbc/columns.h"
 #include "connectors/sql/odbc/connection.h"
 

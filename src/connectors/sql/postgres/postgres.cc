@@ -1,5 +1,6 @@
 #include "connectors/sql/postgres/postgres.h"
 
+#include "base/module.h"
 #include "connectors/sql/postgres/server.h"
 
 namespace tieout {
@@ -9,3 +10,5 @@ std::shared_ptr<Database> ConnectPostgres(const std::string& url, Context& conte
 }
 
 }  // namespace tieout
+
+void* TieoutModuleEntry() { return reinterpret_cast<void*>(&tieout::ConnectPostgres); }
