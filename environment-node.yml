@@ -1,4 +1,4 @@
-# Node.js, for the browser tests and the linters of web/. Building and running never need it, so ./dev installs it apart.
+# Node.js, for the browser tests, Azurite and the linters of web/. Building never needs it, so ./dev installs it apart.
 name: tieout-node
 channels:
   - conda-forge

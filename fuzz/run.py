@@ -13,7 +13,7 @@ from pathlib import Path
 from seeds import SEEDS, write_seeds
 
 # Longer inputs are slower, and would only find the stated limits on nesting and size.
-LONGEST = {"expressions": 200, "values": 200, "postgres": 400, "csv": 600, "json": 600}
+LONGEST = {"expressions": 200, "values": 200, "postgres": 400, "csv": 600, "json": 600, "dialects": 600, "mysql": 200}
 USUAL_LONGEST = 3000
 LIMITS = ("-timeout=60", "-rss_limit_mb=2000", "-malloc_limit_mb=1000")
 SANITIZERS = {

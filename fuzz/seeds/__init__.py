@@ -3,13 +3,19 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from seeds import delta, parquet, postgres, text, xlsx
+from seeds import avro, delta, mysql, orc, parquet, postgres, text, xlsx
 
 SEEDS: dict[str, Callable[[], Iterable[bytes]]] = {
+    "accepted": text.accepted,
+    "avro": avro.seeds,
     "csv": text.csv,
     "delta": delta.seeds,
+    "dialects": text.dialects,
     "expressions": text.expressions,
+    "iceberg": avro.iceberg,
     "json": text.json,
+    "mysql": mysql.seeds,
+    "orc": orc.seeds,
     "parquet": parquet.seeds,
     "postgres": postgres.seeds,
     "suites": text.suites,

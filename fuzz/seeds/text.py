@@ -23,6 +23,29 @@ def csv() -> Iterator[bytes]:
     yield b'\x7a\x10title\na;b\n1;NA\n2;""\ntotal\n'
 
 
+def dialects() -> Iterator[bytes]:
+    tables = (
+        'a,b\n1,"x \\"y\\""\n2,\\N\n',
+        "1\ta\\\tb\\\n\t\\N\n2\t\\0\t\n",
+        "1\ta\\tb\\x41\\101\t\\N\n\\.\n",
+        "1\x01a\x01\\N\n2\x01\x01b\n",
+        '1,"a\\"b",""\n2,,"c\\\\"\n',
+        "1,a\\,b,\\\\N\n",
+        "1|a|\n2||b\n",
+        "1\t\0\t\r\n",
+        "id  name\n--- ------\n  1 Zoë\n  2 NULL\n\n(2 rows affected)\n",
+    )
+    for dialect, table in enumerate(tables):
+        yield bytes([dialect, 0, 0]) + table.encode()
+    yield b"\0\x0e\0a||b\n'x||y'||\\'\n"
+
+
+def accepted() -> Iterator[bytes]:
+    manual = (ROOT / "docs/repair.md").read_text(encoding="utf-8")
+    yield from (line.encode() for line in manual.splitlines() if line.startswith('{"status"'))
+    yield b'{"status": "added", "row": 3, "right": {"a": null, "b": "\\u00e9"}, "reason": "r", "expires": "2031-04-09"}'
+
+
 def json() -> Iterator[bytes]:
     yield b'\0{"id": 1, "at": "2024-03-01", "tags": [1, {"a": null}]}\n\n{"id": -1.5e30, "note": "a\\n\\u00e9\\"}"}\r\n'
     yield b'\5[{"a": true, "b": {"c": "]"}},\n {"b": [], "a": false}, {}]'

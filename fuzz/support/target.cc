@@ -6,10 +6,16 @@
 namespace tieout::fuzz {
 
 Target TargetNamed(std::string_view name) {
+  if (name == "accepted") return Accepted;
+  if (name == "avro") return Avro;
   if (name == "csv") return Csv;
   if (name == "delta") return Delta;
+  if (name == "dialects") return Dialects;
   if (name == "expressions") return Expressions;
+  if (name == "iceberg") return Iceberg;
   if (name == "json") return Json;
+  if (name == "mysql") return Mysql;
+  if (name == "orc") return Orc;
   if (name == "parquet") return Parquet;
   if (name == "postgres") return Postgres;
   if (name == "suites") return Suites;

@@ -8,10 +8,16 @@ namespace tieout::fuzz {
 using Target = void (*)(std::string_view input);
 
 // A new target needs a file in targets/, a line here, and entries in `TargetNamed` and in seeds/.
+void Accepted(std::string_view input);
+void Avro(std::string_view input);
 void Csv(std::string_view input);
 void Delta(std::string_view input);
+void Dialects(std::string_view input);
 void Expressions(std::string_view input);
+void Iceberg(std::string_view input);
 void Json(std::string_view input);
+void Mysql(std::string_view input);
+void Orc(std::string_view input);
 void Parquet(std::string_view input);
 void Postgres(std::string_view input);
 void Suites(std::string_view input);

@@ -15,8 +15,9 @@ from deltalake import DeltaTable, write_deltalake
 from harness.binary import Tieout, assert_refused
 from harness.delta_log import add, column, commit, metadata, protocol
 from harness.lake import assert_same, counts, diff_while, note, put
-from harness.minio import SECRET_KEY, Bucket, confined_environment
+from harness.minio import Bucket, confined_environment
 from harness.report import diff
+from minio_server import SECRET_KEY
 
 pytest_plugins = ["harness.minio"]
 

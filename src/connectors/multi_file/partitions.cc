@@ -46,9 +46,10 @@ Field Inferred(const Partition& partition, const ReadOptions& options, Context& 
 
 /// DuckDB before 1.5 writes NULL as that word. Beside other text, it may be a value.
 void InferType(Partition& partition, const ReadOptions& options, Context& context) {
-  if (std::ranges::count(partition.values, kSpeltNull) > 0) {
+  const std::optional<std::string> spelt_null(kSpeltNull);
+  if (std::ranges::count(partition.values, spelt_null) > 0) {
     Partition nullified = partition;
-    std::ranges::replace(nullified.values, kSpeltNull, std::nullopt);
+    std::ranges::replace(nullified.values, spelt_null, std::nullopt);
     nullified.field = Inferred(nullified, options, context);
     if (nullified.field.apparent_type().id != TypeId::kText) {
       partition = std::move(nullified);
