@@ -16,7 +16,7 @@ void Dialects(std::string_view input) {
   options.dialect = kNames.at(TakeByte(input) % kNames.size());
   const uint8_t bits = TakeByte(input);
   options.no_header = (bits & 1) != 0;
-  if ((bits & 2) != 0) options.delimiter = "||";
+  if ((bits & 2) != 0) options.long_delimiter = "||";
   if ((bits & 4) != 0) options.quote = "'";
   if ((bits & 8) != 0) options.escape = "\\";
   const size_t split_size = 1 + TakeByte(input) + input.size() / 8;

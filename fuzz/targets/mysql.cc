@@ -1,5 +1,6 @@
 // An input is a column's description as the server gives it, and then its cells as the client library would fill them.
 
+#include "base/error.h"
 #include "connectors/sql/mysql/cell_buffer.h"
 #include "source/spooled_source.h"
 #include "support/input.h"

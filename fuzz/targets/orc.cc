@@ -1,5 +1,6 @@
 // An input is a byte that says which follows: a whole file, or the message that the ORC library makes of its tail.
 
+#include "base/error.h"
 #include "connectors/formats/arrow/orc_depth.h"
 #include "connectors/formats/arrow/orc_footer.h"
 #include "connectors/storage/arrow_status.h"

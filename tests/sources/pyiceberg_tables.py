@@ -60,7 +60,7 @@ def expect_every_version(table):
 def write_types(version):
     rows = pa.table({"id": [1, 2, 3]} | TYPED | MORE)
     table = catalog.create_table(f"lake.types{version}", rows.schema, properties={"format-version": str(version)})
-    expect_every_version(table)
+    expect(table.metadata_location.removeprefix("file://"), table.scan())
     table.append(rows)
     expect_every_version(table)
 
@@ -95,7 +95,7 @@ def write_evolution():
     table.append(
         rows([3, 4], a=["n", "o"], b=[5, 6], c=["x", None], f=[0.1, 3], p=[{"y": 2, "label": "m"}] * 2, d=[3, 4])
     )
-    table.delete("id = 3")
+    table.delete("c = 'x'")
     expect(expect_every_version(table) + "@first", table.scan(snapshot_id=first_id))
 
 

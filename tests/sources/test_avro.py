@@ -64,9 +64,9 @@ def test_types(tieout: Tieout) -> None:
         "unheard": (logical("long", "furlongs"), 3, "int64", "3"),
         "colour": ({"type": "enum", "name": "colour", "symbols": ["red", "blue"]}, "blue", "text", "blue"),
         "whole": (["null", "int", "long"], 2**40, "int64", str(2**40)),
-        "either": (["string", "null", "double"], 1.5, "struct<member0: text, member1: double>", '{"member0":null,"member1":1.5}'),
+        "either": (["string", "null", "double"], 1.5, "struct<member0: text, member1: double>", '{"member0": null, "member1": 1.5}'),
         "neither": (["string", "null", "double"], None, "struct<member0: text, member1: double>", None),
-        "counts": ({"type": "map", "values": "int"}, {"a": 1}, "map<text, int32>", '{"a":1}'),
+        "counts": ({"type": "map", "values": "int"}, {"a": 1}, "map<text, int32>", '{"a": 1}'),
     }  # fmt: skip
     schema = row_of(**{name: case[0] for name, case in cases.items()})
     write_records(tieout.folder / "t", schema, [{name: case[1] for name, case in cases.items()}])
@@ -80,7 +80,7 @@ def test_durations_sized_arrays_and_a_schema_that_is_no_record(tieout: Tieout) -
     put(tieout, {"items": container({"type": "array", "items": "int"}, 1, items)})
     put(tieout, {"span": container(row_of(span=duration), 1, struct.pack("<III", 14, 3, 1500))})
     tieout.write("span.csv", "span\n1 year 2 mons 3 days 00:00:01.5\n")
-    assert rows_as_read(tieout, "items") == [{"value": "[1,2,3]"}]
+    assert rows_as_read(tieout, "items") == [{"value": "[1, 2, 3]"}]
     assert diff(tieout, "span", "span.csv")["equal"]
 
 

@@ -101,7 +101,8 @@ def test_a_suite_reads_a_catalog(tieout, catalog):
     tieout.write(
         "suite.yaml",
         f"datasources: [{{name: lake, type: iceberg, uri: '{catalog.url('')}&namespace=sales'}}]\n"
-        "checks: [{name: copy, type: data_diff, datasource: lake, dataset: orders, compare_dataset: items}]\n",
+        "checks: [{name: copy, type: data_diff, datasource: lake, dataset: orders,\n"
+        "          compare_datasource: lake, compare_dataset: items}]\n",
     )
     outcome = tieout.run("run", "suite.yaml", "--no-store", "--json", "-", env=offline_environment())
     assert outcome.returncode == 0, outcome.stderr

@@ -351,7 +351,7 @@ def test_column_mapping_by_id(tieout: Tieout, table: Path) -> None:
     commit(
         table, 0, protocol(reader=2), metadata(*columns, partitions=("k",), **{"delta.columnMapping.mode": "id"}), data
     )
-    assert rows_as_read(tieout, "t") == [{"id": "1", "k": "eu", "p": '{"x":null,"y":9}'}]
+    assert rows_as_read(tieout, "t") == [{"id": "1", "k": "eu", "p": '{"x": null, "y": 9}'}]
     commit(table, 1, add(table, "b", {"c1": [2]}))
     assert_refused(tieout.run("diff", "t", "t"), "t/b has no field ids")
 

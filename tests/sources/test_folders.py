@@ -79,7 +79,7 @@ def test_globs(tieout: Tieout, glob: str, ids: list[int]) -> None:
         ({"t/k=1/k=2/a.csv": "id\n1\n"}, "t", ['"k" two values']),
         ({"t/a": {"id": [1], "k": [1]}, "t/k=x/b": {"id": [2]}}, "t", ["t/k=x/b", "no int64"]),
         ({"t/d/_delta_log/0.json": "", "t/d/a": {"id": [1]}}, "t", ["t/d is a Delta table"]),
-        ({"t/a.csv": "id\n1\n"}, "t@1", ["only a Delta table has versions"]),
+        ({"t/a.csv": "id\n1\n"}, "t@1", ["only those tables have versions"]),
         (
             {"t/a": {"id": pa.array([2**62], pa.duration("s"))}, "t/b": {"id": pa.array([1], pa.duration("ns"))}},
             "t",

@@ -64,7 +64,7 @@ def test_keys_that_repeat_in_shared_files_are_counted(tieout: Tieout) -> None:
     table.commit(table.data({"id": [4], "v": ["g"]}))
     assert splits_as_stored(tieout, "t@101", "t@102", "-k", "id") == 2
     result = diff_in_every_mode(tieout, "t@101", "t@102", "-k", "id")
-    assert result["duplicate_keys"] == {"left": 2, "right": 3}
+    assert [result[side]["duplicate_keys"] for side in ("left", "right")] == [2, 3]
 
 
 def test_a_shared_file_is_read_by_each_schema(tieout: Tieout) -> None:

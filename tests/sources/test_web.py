@@ -5,6 +5,8 @@ import gzip
 import ssl
 import subprocess
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from harness.binary import assert_refused
@@ -38,7 +40,8 @@ def assert_read(tieout, url, *flags, **settings):
 
 def test_only_the_wanted_columns_of_a_parquet_file_are_fetched(tieout, site):
     noise = [f"{row * 0x9E3779B97F4A7C15**5:x}" for row in range(ROWS)]
-    put(tieout, {"a.parquet": {"id": range(ROWS), "noise": noise, "v": [f"value number {n}" for n in range(ROWS)]}})
+    table = pa.table({"id": range(ROWS), "noise": noise, "v": [f"value number {row}" for row in range(ROWS)]})
+    pq.write_table(table, tieout.folder / "a.parquet", row_group_size=ROWS // 10)
     sent = []
     site.trouble = lambda _, reply: sent.append(len(reply.body)) or reply
     assert_read(tieout, f"{site.url}/a.parquet", "--ignore", "noise", "-k", "id")

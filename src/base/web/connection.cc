@@ -16,7 +16,7 @@ std::string WebReply::Header(const std::string& name) const {
 std::unique_ptr<WebConnection> OpenWebConnection() { return EntryOfModule<decltype(OpenWebConnection)>("curl")(); }
 
 std::string CertificateFile() {
-  for (const char* variable : {"CURL_CA_BUNDLE", "SSL_CERT_FILE"}) {
+  for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
     if (const char* named = std::getenv(variable); named != nullptr && *named != '\0') return named;
   }
   // A libcurl that a package carries still names the file of the machine that built it.

@@ -151,9 +151,10 @@ class AzureContainer final : public StoreClient {
     const AzureCode code = Explaining(path, [&] {
       blobs::DownloadBlobOptions options;
       options.Range = Azure::Core::Http::HttpRange{static_cast<int64_t>(offset), static_cast<int64_t>(size)};
-      const blobs::Models::DownloadBlobResult blob = BlobAt(path).Download(options, calls_).Value;
+      const blobs::BlobClient client = BlobAt(path);
+      const blobs::Models::DownloadBlobResult blob = client.Download(options, calls_).Value;
       if (MarksFolder(blob.Details.Metadata)) return;
-      // The stream asks for the rest of the same version if its connection is cut.
+      // If its connection is cut, the stream asks for the rest through the client, which must outlive it.
       std::string bytes(size, '\0');
       bytes.resize(blob.BodyStream->ReadToCount(reinterpret_cast<uint8_t*>(bytes.data()), size, calls_));
       piece = PieceFrom(path, offset, fmt::format("bytes {}-/{}", blob.ContentRange.Offset, blob.BlobSize),
