@@ -23,7 +23,7 @@ dependencies:
   - gmp=6.3
   - libpq=18
   - mariadb-connector-c=3.4
-  - libsqlite=3.54=*_10* # These builds lack ICU, which would take 4 ms of every start.
+  - libsqlite=3.54
   - libadbc-driver-manager=1.10
   - libduckdb=1.5 # Loaded at run time, for DuckDB files.
   - simdjson=4.6

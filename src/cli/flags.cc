@@ -201,7 +201,8 @@ Command* ParseCommandLine(const std::vector<std::unique_ptr<Command>>& commands,
     const Command::Summary& summary = command->summary();
     Flags flags(*app.add_subcommand(summary.name, summary.help)
                      ->usage(fmt::format("tieout {} {} [FLAGS]", summary.name, summary.operands)));
-    command->Declare(flags);
+    // Declaring the flags of every command would take milliseconds of each start.
+    if (std::find(argv, argv + argc, summary.name) != argv + argc) command->Declare(flags);
   }
   const auto chosen = [&] {
     return std::ranges::find_if(commands,
