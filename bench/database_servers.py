@@ -197,7 +197,9 @@ def start_postgres(*settings: str) -> Iterator[Postgres]:
         run([postgres[0], "--single", *postgres[1:], "-F", "postgres"], f"CREATE DATABASE {server.database}", **options)
         address = ["listen_addresses=127.0.0.1", f"port={server.port}", f"unix_socket_directories={folder}"]
         quick = ["fsync=off", "full_page_writes=off", "wal_level=minimal", "max_wal_senders=0", "autovacuum=off"]
-        small = ["shared_buffers=32MB", "max_connections=40", "io_method=sync", "log_statement=all"]
+        small = ["shared_buffers=32MB", "max_connections=40", "jit=off", "log_statement=all"]
+        # Version 18 would start workers for its reads.
+        small += ["io_method=sync"] if " 18." in run([postgres[0], "--version"]) else []
         # An immediate shutdown, unlike a kill, still frees the shared memory.
         with serving(
             server, [*postgres, *(f"--{each}" for each in (*address, *quick, *small, *settings))], "QUIT", **options
