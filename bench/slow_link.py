@@ -3,8 +3,8 @@
 
 Run it as:  ./dev exec python bench/slow_link.py build/release/bin/tieout
 
-It starts its own server, which shares the machine's cores with tieout and the relay. pg_comparator races too if it is on
-PATH. It needs its extension, so put the bin folder of a PostgreSQL that has that first on PATH.
+It starts its own server, which shares the machine's cores with tieout and the relay. pg_comparator races too if it is
+on PATH. It needs its extension, so put the bin folder of a PostgreSQL that has that first on PATH.
 """
 
 import argparse

@@ -16,7 +16,7 @@ from pyspark.sql.functions import count_if
 import tieout.spark
 from race import prepare, print_row
 from spark_cluster import local_cluster
-from workloads import STATUSES, Pair
+from workloads import STATUSES, WORKLOADS, Pair
 
 
 def with_tieout(left: DataFrame, right: DataFrame, key: str) -> dict[str, int]:
@@ -39,12 +39,13 @@ def with_join(left: DataFrame, right: DataFrame, key: str) -> dict[str, int]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workload", nargs="?", default="parquet-shuffled", choices=WORKLOADS)
     parser.add_argument("--rows", type=int, default=10_000_000)
     parser.add_argument("--runs", type=int, default=2)
     parser.add_argument("--partitions", default="16", help="spark.sql.shuffle.partitions, for both")
     parser.add_argument("--data", type=Path, default=Path(tempfile.gettempdir(), "tieout-bench"))
     args = parser.parse_args()
-    pair = Pair.load(prepare("parquet-shuffled", args.rows, 1, args.data))
+    pair = Pair.load(prepare(args.workload, args.rows, 1, args.data))
 
     contenders = {"tieout.spark.diff": with_tieout, "full join": with_join}
     seconds: dict[str, list[float]] = {who: [] for who in contenders}

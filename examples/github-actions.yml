@@ -1,26 +1,34 @@
-# Copy to .github/workflows/. It expects tieout on the runner's PATH, and the suite at checks.yaml.
+# Copy to .github/workflows/, and put the repository that holds tieout in place of OWNER/tieout.
 name: tieout
 on:
-  push:
-    branches: [main]
+  pull_request:
   schedule:
     - cron: "17 3 * * *"
 
+permissions:
+  contents: read
+  pull-requests: write
+
 jobs:
   checks:
-    runs-on: self-hosted
+    runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      # Outside the checkout, so that volumetric and anomaly checks find their earlier runs.
-      - run: >
-          tieout run checks.yaml --store "$HOME/tieout/history.db"
-          --markdown summary.md --junit results.xml --html report.html
+      # With the history kept, reports say what changed, and volumetric and anomaly checks find their earlier runs.
+      - uses: actions/cache@v4
+        with:
+          path: .tieout
+          key: tieout-${{ github.run_id }}
+          restore-keys: tieout-
+      - id: tieout
+        uses: OWNER/tieout@v0.1.0
+        with:
+          suite: checks.yaml
+          comment: true
         env:
           WAREHOUSE_URL: ${{ secrets.WAREHOUSE_URL }}
-      - if: always()
-        run: cat summary.md >> "$GITHUB_STEP_SUMMARY"
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
           name: tieout-report
-          path: report.html
+          path: ${{ steps.tieout.outputs.reports }}

@@ -1,15 +1,20 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module OPTIONAL_COMPONENTS Development.SABIModule)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB native_sources CONFIGURE_DEPENDS native/*.cc)
-nanobind_add_module(_native NB_SUPPRESS_WARNINGS ${native_sources})
+# From Python 3.12 on, one module serves all later versions.
+nanobind_add_module(_native STABLE_ABI NB_SUPPRESS_WARNINGS ${native_sources})
 # Of Arrow it takes only the C header.
 target_include_directories(_native SYSTEM PRIVATE $<TARGET_PROPERTY:Arrow::arrow_shared,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(_native PRIVATE tieout::tieout)
 tieout_compile_by_folder(_native)
-target_compile_options(nanobind-static PRIVATE -w)
+foreach(library nanobind-static nanobind-static-abi3)
+  if(TARGET ${library})
+    target_compile_options(${library} PRIVATE -w)
+  endif()
+endforeach()
 
 # In the build tree, a package that links to the sources, for PYTHONPATH.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/tieout)

@@ -35,6 +35,8 @@ HEADINGS = {
 
 
 def annotation(option: Option) -> str:
+    if option.placeholder == "COL=TYPE":
+        return "Mapping[str, TypeName] | None"
     if option.type != Type.TEXT or not option.choices:
         return ANNOTATIONS[option.type]
     words = ", ".join(f'"{word}"' for word in option.choices.split(","))
@@ -68,6 +70,8 @@ Names = str | Sequence[str]
 FilePath = str | os.PathLike[str]
 #: A number or a string, such as 0.01, "10%", "25ms" or "4GB", or a timedelta.
 Amount = int | float | Decimal | timedelta | str
+#: A name such as "number", or a Python type such as int.
+TypeName = str | type
 #: An amount for every column of its kind, or amounts by column, or a list of both.
 Tolerance = Amount | Mapping[str, Amount] | Sequence[Amount | Mapping[str, Amount]]
 

@@ -67,7 +67,10 @@ def iceberg() -> Iterator[bytes]:
         ({"type": "struct", "fields": [{"id": 3, "name": "m", "type": "int"}]}, {"3": 1}),
     ]
     for (kind, default), version in zip(kinds, ["", "7", "main", "2031-01-01", "", ""], strict=True):
-        fields = [{"id": 1, "name": "id", "type": "long"}, {"id": 2, "name": "c", "type": kind, "initial-default": default}]
+        fields = [
+            {"id": 1, "name": "id", "type": "long"},
+            {"id": 2, "name": "c", "type": kind, "initial-default": default},
+        ]
         snapshot = {"snapshot-id": 7, "timestamp-ms": 1}
         metadata = {
             "format-version": 3,

@@ -11,7 +11,8 @@
 namespace tieout::fuzz {
 
 void Dialects(std::string_view input) {
-  constexpr std::array kNames = {"", "mysql", "postgres-text", "hive", "spark", "snowflake", "redshift", "bcp", "sqlcmd"};
+  constexpr std::array kNames = {"",          "mysql",    "postgres-text", "hive",  "spark",
+                                 "snowflake", "redshift", "bcp",           "sqlcmd"};
   ReadOptions options;
   options.dialect = kNames.at(TakeByte(input) % kNames.size());
   const uint8_t bits = TakeByte(input);
@@ -21,8 +22,9 @@ void Dialects(std::string_view input) {
   if ((bits & 8) != 0) options.escape = "\\";
   const size_t split_size = 1 + TakeByte(input) + input.size() / 8;
   if (input.empty()) return;
-  ReadInAnySplits(split_size,
-                  [&](Context& context) { return OpenCsv(std::make_shared<MemoryFile>(input), options, ',', context); });
+  ReadInAnySplits(split_size, [&](Context& context) {
+    return OpenCsv(std::make_shared<MemoryFile>(input), options, ',', context);
+  });
 }
 
 }  // namespace tieout::fuzz

@@ -58,6 +58,8 @@ class Result {
   RowCounts remaining_rows() const;
   /// Returns every flagged row, in no set order, with the columns of `--export`. It needs `DiffOptions::keep_rows`.
   Frame differences() const;
+  /// Returns the same rows, but gives the columns of text files their inferred types where every cell fits.
+  Frame TypedDifferences() const;
 
   std::string Text(TerminalStyle style = {}) const;
   /// Returns the whole result as JSON, including samples and causes.

@@ -34,6 +34,14 @@ class SparkTask {
     std::vector<uint64_t> head;
   };
 
+  struct ComparedColumn {
+    /// These are its places in the two tables.
+    int left = 0;
+    int right = 0;
+    /// Is true if the column helps to decide which rows are partners.
+    bool identifies = false;
+  };
+
   /// Both tables must be frames. A task that routes is given the rows to route. A task that matches or merges is given
   /// no rows, and the task that finishes is given each side's first `head_rows()`. The job must outlive the task.
   SparkTask(const Table& left, const Table& right, const DiffOptions& options, Shared shared, Job& job);
@@ -42,6 +50,8 @@ class SparkTask {
   ~SparkTask();
 
   size_t head_rows() const;
+  /// Returns the compared columns, or none if rows are matched under a relaxation, which no hash of Spark's follows.
+  std::vector<ComparedColumn> ExactlyMatchedColumns() const;
   /// Sorts one table's rows into parcels. `side` is 0 for the left table and 1 for the right.
   Routed Route(size_t side, size_t partitions, size_t head_rows);
 
@@ -49,6 +59,8 @@ class SparkTask {
   /// Matches the rows of the parcels. Call it after the last `AddParcel`.
   void Match();
   void Merge(std::string_view partial);
+  /// Counts pairs that Spark has proven identical.
+  void AddIdentical(uint64_t pairs);
 
   // A task ends with one of these.
   std::string Save();

@@ -26,6 +26,7 @@ struct SuiteOptions {
   bool no_webhook = false;
   ReportPaths reports = {};
   bool require_coverage = false;
+  bool server_checks = false;
 };
 
 struct SuiteRun {

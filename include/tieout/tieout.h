@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tieout/dbt.h"
 #include "tieout/diff.h"
 #include "tieout/error.h"
 #include "tieout/job.h"

@@ -53,7 +53,8 @@ void BindJobs(nb::module_& module) {
 
 void BindDiffs(nb::module_& module) {
   nb::class_<Result>(module, "Result")
-      .def("differences", &Result::differences)
+      .def("differences", &Result::differences, WithoutGil())
+      .def("typed_differences", &Result::TypedDifferences, WithoutGil())
       .def("text", [](const Result& result, size_t width, bool colour) { return result.Text({width, colour}); })
       .def("json", &Result::Json, WithoutGil())
       .def("html", &Result::Html, WithoutGil())

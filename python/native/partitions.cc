@@ -34,12 +34,21 @@ nb::tuple Route(SparkTask& task, size_t side, size_t partitions, size_t head_row
   return nb::make_tuple(BytesOf(routed.parcels), routed.filtered, routed.head);
 }
 
+nb::list ExactlyMatchedColumns(const SparkTask& task) {
+  nb::list columns;
+  for (const auto& [left, right, identifies] : task.ExactlyMatchedColumns())
+    columns.append(nb::make_tuple(left, right, identifies));
+  return columns;
+}
+
 }  // namespace
 
 void BindPartitions(nb::module_& module) {
   nb::class_<SparkTask>(module, "Part")
       .def("__init__", MakeTask, nb::keep_alive<1, 6>())
       .def("head_rows", &SparkTask::head_rows)
+      .def("exactly_matched_columns", ExactlyMatchedColumns)
+      .def("add_identical", &SparkTask::AddIdentical)
       .def("route", Route)
       .def("add_parcel", [](SparkTask& task, const nb::bytes& parcel) { task.AddParcel(ViewOf(parcel)); })
       .def("match", &SparkTask::Match, WithoutGil())

@@ -4,7 +4,7 @@ import difflib
 import numbers
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping
-from datetime import timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -19,6 +19,18 @@ Items = list[tuple[str, str]]
 SIDES = ("left", "right")
 # pandas and datacompy have these names for our keywords.
 SYNONYMS = {"on": "key", "join_columns": "key", "atol": "tolerance", "rtol": "tolerance", "abs_tol": "tolerance"}
+TYPE_NAMES: dict[type, str] = {
+    str: "text",
+    int: "number",
+    float: "number",
+    Decimal: "number",
+    bool: "boolean",
+    date: "date",
+    datetime: "timestamp",
+    bytes: "bytes",
+    dict: "json",
+    list: "json",
+}
 
 
 def given(keywords: Keywords, known: Collection[str], function: str) -> dict[str, Any]:
@@ -89,6 +101,12 @@ def by_column(name: str, value: object, spell: Callable[[str, object], str] = te
     return [(text(f"a column in {name}", key), spell(name, item)) for key, item in value.items()]
 
 
+def type_name(name: str, value: object) -> str:
+    if isinstance(value, type) and value not in TYPE_NAMES:
+        raise OptionError(f"{name} does not take {value.__name__}; give {', '.join(k.__name__ for k in TYPE_NAMES)}")
+    return TYPE_NAMES[value] if isinstance(value, type) else text(name, value)
+
+
 def tolerances(name: str, value: object) -> Items:
     if isinstance(value, Mapping):
         return by_column(name, value, amount)
@@ -120,7 +138,7 @@ def items_of(option: _native.Option, name: str, value: object) -> Items | None:
     if option.type == Type.SWITCH or (option.type == Type.COLUMN_CHOICE and isinstance(value, bool)):
         return [] if switch(name, value) else None
     if option.type == Type.SETTINGS:
-        return by_column(name, value)
+        return by_column(name, value, type_name if name == "type" else text)
     if option.type == Type.TOLERANCES:
         return tolerances(name, value)
     return [("", item) for item in texts_of(option, name, value)]

@@ -1,6 +1,7 @@
 import html
 import json
 from dataclasses import dataclass, fields
+from importlib import import_module
 from typing import Any, NoReturn, TypeVar
 
 from tieout import _native
@@ -100,6 +101,14 @@ class Rows:
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self._frame.export()
 
+    def to_pandas(self) -> Any:
+        """Returns a pandas frame whose columns are backed by Arrow, so that integers beside NULLs stay exact."""
+        pandas = import_module("pandas")
+        return import_module("pyarrow").table(self).to_pandas(types_mapper=pandas.ArrowDtype)
+
+    def to_polars(self) -> Any:
+        return import_module("polars").DataFrame(self)
+
     def __len__(self) -> int:
         return self._frame.row_count()
 
@@ -170,6 +179,14 @@ class Result(Findings):
         A row has its status, its key, the names of the changed columns, and each column's left and right value.
         """
         return Rows(self._found.differences())
+
+    def to_pandas(self) -> Any:
+        """Returns `differences` as a pandas frame, in which the columns of text files have their inferred types."""
+        return Rows(self._found.typed_differences()).to_pandas()
+
+    def to_polars(self) -> Any:
+        """Returns `differences` as a Polars frame, in which the columns of text files have their inferred types."""
+        return Rows(self._found.typed_differences()).to_polars()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self.differences.__arrow_c_stream__(requested_schema)

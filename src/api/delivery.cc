@@ -30,7 +30,7 @@ Result Deliver(DiffSpec spec, Job& job, const Compare& compare) {
     findings->reported = compare(spec, row_outputs.observers());
   }
   job.context().CheckInterrupt();
-  if (spec.viewer_samples > spec.samples) {
+  if (spec.viewer_samples > 0) {
     findings->viewed = std::move(findings->reported);
     findings->reported = WithFewerSamples(*findings->viewed, spec.samples);
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "plan/diff_spec.h"
+#include "report/kept_rows.h"
 #include "result/collector.h"
 
 namespace tieout {
@@ -12,7 +13,7 @@ struct Result::Findings {
   DiffResult reported;
   /// This is the same result with more samples. It is set only if the HTML viewer shows more than the other reports.
   std::optional<DiffResult> viewed;
-  std::optional<Frame> differences;
+  KeptRows differences;
   double seconds = 0;
 };
 

@@ -10,6 +10,11 @@
 namespace tieout {
 namespace {
 
+Frame RowsOf(const KeptRows& kept, KeptRows::Types types) {
+  if (!kept.rows) throw OptionError("the differing rows were not kept; compare again with keep_rows on");
+  return kept.Typed(types);
+}
+
 const Explanation& ExplanationOf(const DiffResult& result) {
   if (!result.explanation) throw OptionError("the differences were not explained; compare again with explain on");
   return *result.explanation;
@@ -32,10 +37,8 @@ std::vector<ColumnCounts> Result::columns() const {
   return counts;
 }
 
-Frame Result::differences() const {
-  if (!findings_->differences) throw OptionError("the differing rows were not kept; compare again with keep_rows on");
-  return *findings_->differences;
-}
+Frame Result::differences() const { return RowsOf(findings_->differences, KeptRows::Types::kDeclared); }
+Frame Result::TypedDifferences() const { return RowsOf(findings_->differences, KeptRows::Types::kInferredToo); }
 
 std::string Result::Text(TerminalStyle style) const { return TerminalReport(findings_->reported, style); }
 std::string Result::Json() const { return JsonReport(findings_->reported); }

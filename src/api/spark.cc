@@ -9,7 +9,7 @@ namespace tieout {
 struct SparkTask::State {
   DiffSpec spec;
   Job* job = nullptr;
-  std::optional<Frame> differences;
+  KeptRows differences;
   std::unique_ptr<RowObserver> row_keeper;
   std::optional<PartitionedDiff> diff;
 };
@@ -31,6 +31,10 @@ SparkTask::~SparkTask() = default;
 
 size_t SparkTask::head_rows() const { return state_->diff->head_rows(); }
 
+std::vector<SparkTask::ComparedColumn> SparkTask::ExactlyMatchedColumns() const {
+  return state_->diff->ExactlyMatchedColumns();
+}
+
 SparkTask::Routed SparkTask::Route(size_t side, size_t partitions, size_t head_rows) {
   return state_->diff->Route(kSides.at(side), partitions, head_rows);
 }
@@ -38,12 +42,13 @@ SparkTask::Routed SparkTask::Route(size_t side, size_t partitions, size_t head_r
 void SparkTask::AddParcel(std::string_view parcel) { state_->diff->AddParcel(parcel); }
 void SparkTask::Match() { state_->diff->Match(); }
 void SparkTask::Merge(std::string_view partial) { state_->diff->Merge(partial); }
+void SparkTask::AddIdentical(uint64_t pairs) { state_->diff->AddIdentical(pairs); }
 std::string SparkTask::Save() { return state_->diff->Save(); }
 std::vector<std::string> SparkTask::FrequentChangeSets() { return state_->diff->FrequentChangeSets(); }
 
 Frame SparkTask::Differences() {
   state_->row_keeper->End();
-  return *state_->differences;
+  return state_->differences.rows.value();
 }
 
 Result SparkTask::Finish(uint64_t left_filtered, uint64_t right_filtered) {

@@ -2,11 +2,15 @@
 
 #include <unistd.h>
 
+#include <filesystem>
+#include <set>
+
 #include "api/progress_bar.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/url.h"
 #include "checks/coverage.h"
+#include "checks/dbt/dbt_suite.h"
 #include "checks/dry_run.h"
 #include "checks/runner.h"
 #include "checks/starter/starter.h"
@@ -16,6 +20,7 @@
 #include "report/html_report.h"
 #include "report/outputs.h"
 #include "report/suite_reports.h"
+#include "server/accepted_rows.h"
 #include "server/serve.h"
 #include "values/relaxations.h"
 
@@ -38,7 +43,6 @@ void DropViewerSamples(const Suite& suite, SuiteResult& run) {
 }
 
 void AddCoverage(const Suite& suite, const SuiteOptions& options, Context& context, SuiteResult& result) {
-  if (!options.select.empty() && !options.require_coverage) return;
   result.coverage = FindCoverage(suite, result.results, context);
   if (options.require_coverage || suite.requires_coverage) result.results.push_back(JudgeCoverage(*result.coverage));
 }
@@ -64,32 +68,42 @@ std::string DryRun(const std::string& path, bool needs_variables, const std::vec
   return screen.text();
 }
 
-}  // namespace
+struct Selection {
+  const Suite* suite;
+  std::vector<const Check*> checks;
+  bool lists_coverage = false;
+  std::vector<std::string> remarks = {};
+  /// These checks were made through the server, which also keeps their accepted rows.
+  std::set<std::string> server_checks = {};
+};
 
-std::string DescribeSuite(const std::string& path, const std::vector<std::string>& select, TerminalStyle style) {
-  return DryRun(path, /*needs_variables=*/true, select, style);
+std::string StorePathOf(const Suite& suite, const SuiteOptions& options) {
+  return options.store.empty() ? Suite::DefaultStore(suite.path) : options.store;
 }
 
-std::string DescribeSuiteWithoutSecrets(const std::string& path, const std::vector<std::string>& select,
-                                        TerminalStyle style) {
-  return DryRun(path, /*needs_variables=*/false, select, style);
+std::vector<Check> ChecksKeptFor(const Suite& suite, const SuiteOptions& options, const Context& context) {
+  if (options.no_store && options.server_checks)
+    throw OptionError(Message::Format("{} needs the history; leave out {}", "server-checks"_option, "no-store"_option));
+  std::error_code ignored;
+  if (options.no_store || !std::filesystem::exists(StorePathOf(suite, options), ignored)) return {};
+  HistoryStore store(StorePathOf(suite, options), HistoryStore::IfMissing::kFail);
+  return ServerChecksOf(suite, store, context);
 }
 
-SuiteRun RunSuite(const std::string& path, const SuiteOptions& options, Job& job) {
+SuiteRun RunAndDeliver(const Selection& selection, const SuiteOptions& options, Job& job) {
   if (options.no_store && !options.store.empty())
     throw OptionError(Message::Format("{} and {} contradict each other; give one", "store"_option, "no-store"_option));
   RunOptions running{.suite = {}, .jobs = options.jobs};
   if (!options.timeout.empty())
     running.timeout_seconds = FailingAs<OptionError>([&] { return ParseSeconds("timeout"_option, options.timeout); });
-  const Suite suite = Load(path);
-  const std::vector<const Check*> checks = Select(suite, options.select);
+  const Suite& suite = *selection.suite;
 
-  const std::string store_path = options.store.empty() ? Suite::DefaultStore(path) : options.store;
+  const std::string store_path = StorePathOf(suite, options);
   const ReportPaths& paths = options.reports;
   SuiteResult result;
   SuiteRun run;
   std::string page;
-  Outputs outputs({path, store_path});
+  Outputs outputs({suite.path, store_path});
   outputs.Add("json"_option, paths.json, [&] { return run.json; });
   outputs.Add("html"_option, paths.html, [&] { return std::move(page); });
   outputs.Add("markdown"_option, paths.markdown, [&] { return MarkdownReport(result); });
@@ -99,13 +113,19 @@ SuiteRun RunSuite(const std::string& path, const SuiteOptions& options, Job& job
       options.no_store ? nullptr : std::make_unique<HistoryStore>(store_path, HistoryStore::IfMissing::kCreate);
   running.suite = suite.name;
   running.store = store.get();
+  if (store && !selection.server_checks.empty()) {
+    running.adjust_diff = [&](const std::string& name, DiffSpec& spec, Context& context) {
+      if (selection.server_checks.contains(name)) WithAcceptedRows(suite.name, *store)(name, spec, context);
+    };
+  }
   running.is_whole_suite = options.select.empty();
   if (!paths.html.empty()) running.samples = kViewerSamples;
   {
     const ProgressBar bar(job);
-    result = RunChecks(checks, running, job.context());
-    AddCoverage(suite, options, job.context(), result);
+    result = RunChecks(selection.checks, running, job.context());
+    if (selection.lists_coverage || options.require_coverage) AddCoverage(suite, options, job.context(), result);
   }
+  result.remarks = selection.remarks;
   result.suite_sha256 = suite.sha256;
   for (const std::shared_ptr<const Datasource>& source : suite.datasources)
     result.sources.push_back({source->name, source->type, MaskUrl(source->address)});
@@ -136,6 +156,53 @@ SuiteRun RunSuite(const std::string& path, const SuiteOptions& options, Job& job
   run.warnings = WarningsOf(result);
   run.passed = run.errors.empty() && result.outcome() == Outcome::kPass;
   return run;
+}
+
+}  // namespace
+
+std::string DescribeSuite(const std::string& path, const std::vector<std::string>& select, TerminalStyle style) {
+  return DryRun(path, /*needs_variables=*/true, select, style);
+}
+
+std::string DescribeSuiteWithoutSecrets(const std::string& path, const std::vector<std::string>& select,
+                                        TerminalStyle style) {
+  return DryRun(path, /*needs_variables=*/false, select, style);
+}
+
+SuiteRun RunSuite(const std::string& path, const SuiteOptions& options, Job& job) {
+  Suite suite = Load(path);
+  Selection selection{.suite = &suite, .checks = {}, .lists_coverage = options.select.empty()};
+  std::vector<std::string> passed_over;
+  for (Check& check : ChecksKeptFor(suite, options, job.context())) {
+    if (options.server_checks || !options.select.empty()) {
+      selection.server_checks.insert(check.name);
+      suite.checks.push_back(std::move(check));
+    } else {
+      passed_over.push_back(check.name);
+    }
+  }
+  if (!passed_over.empty())
+    selection.remarks.push_back(fmt::format("{} made in the server's pages did not run: {}; {} runs them too",
+                                            Counted(passed_over.size(), "check"), SomeOf(passed_over),
+                                            "server-checks"_option));
+  selection.checks = Select(suite, options.select);
+  return RunAndDeliver(selection, options, job);
+}
+
+SuiteRun RunDbt(const DbtOptions& project, const SuiteOptions& options, Job& job) {
+  const DbtSuite drafted = FailingAs<SuiteError>([&] { return DbtSuite::Draft(project); });
+  OutputFile file(drafted.path);
+  file.Write(drafted.yaml);
+  file.Commit();
+  const Suite suite =
+      FailingAs<SuiteError>([&] { return Suite::Load(drafted.path, /*needs_variables=*/true, drafted.variables); });
+  SuiteOptions running = options;
+  running.no_store |= options.store.empty();
+  const bool has_checks = std::ranges::any_of(suite.checks, &Check::is_enabled);
+  return RunAndDeliver({.suite = &suite,
+                        .checks = has_checks ? Select(suite, options.select) : std::vector<const Check*>(),
+                        .remarks = drafted.remarks},
+                       running, job);
 }
 
 void ServeSuite(const std::string& path, const ServerOptions& options, const std::function<void(int)>& on_ready,

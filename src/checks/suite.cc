@@ -45,9 +45,10 @@ std::vector<std::string> Glob(const fs::path& folder, const std::string& pattern
 
 class Loader {
  public:
-  Loader(const std::string& path, bool needs_variables)
+  Loader(const std::string& path, bool needs_variables, const std::map<std::string, std::string>& given_variables)
       : suite_{.path = path, .name = fs::path(path).filename(), .datasources = {}, .checks = {}, .webhook = {}} {
     variables_.are_required = needs_variables;
+    variables_.given = given_variables;
     variables_.ReadFile(fs::path(path).parent_path() / ".env", problems_);
     variables_.ReadFile(".env", problems_);
   }
@@ -200,7 +201,10 @@ const Keys& Suite::keys() {
   return kKeys;
 }
 
-Suite Suite::Load(const std::string& path, bool needs_variables) { return Loader(path, needs_variables).Load(); }
+Suite Suite::Load(const std::string& path, bool needs_variables,
+                  const std::map<std::string, std::string>& given_variables) {
+  return Loader(path, needs_variables, given_variables).Load();
+}
 
 std::string Suite::DefaultStore(const std::string& suite_path) {
   return fs::path(suite_path).parent_path() / ".tieout/history.db";

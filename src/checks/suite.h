@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,8 @@ struct Suite {
   static const Keys& keys();
   /// Reads the file and all that it includes. Throws one `Error` that lists everything wrong with them.
   /// Unless it `needs_variables`, an unset one is left as it is written, and the suite can be checked but not run.
-  static Suite Load(const std::string& path, bool needs_variables = true);
+  static Suite Load(const std::string& path, bool needs_variables = true,
+                    const std::map<std::string, std::string>& given_variables = {});
 
   /// Returns the path of the history for a user who names no other.
   static std::string DefaultStore(const std::string& suite_path);

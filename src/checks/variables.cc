@@ -78,6 +78,7 @@ void Variables::ReadFile(const std::string& path, Problems& problems) {
 }
 
 std::optional<std::string> Variables::Find(const std::string& name) const {
+  if (given.contains(name)) return given.at(name);
   if (const char* value = std::getenv(name.c_str())) return value;
   const auto found = from_files_.find(name);
   return found == from_files_.end() ? std::nullopt : std::optional(found->second);

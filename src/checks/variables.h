@@ -17,6 +17,8 @@ class Variables {
 
   /// If this is false, an unset variable stays in the text as it is written.
   bool are_required = true;
+  /// These values come before all others.
+  std::map<std::string, std::string> given = {};
 
  private:
   std::map<std::string, std::string> from_files_;

@@ -42,6 +42,11 @@ bool CanBeSpelledAs(const Type& on_server, const CellReader& reader) {
          (reader.zone.is_utc() && AreSpelledAlike(on_server, read, /*share_dialect=*/false));
 }
 
+/// A decimal without fixed places may store one value with different numbers of zeros.
+bool AreStoredAlike(const ChecksumColumn& a, const ChecksumColumn& b) {
+  return a.type.Name() == b.type.Name() && a.places && !a.holds_uuids;
+}
+
 class ChecksumPlanner {
  public:
   ChecksumPlanner(const TablePair& tables, const Both<RemoteTable*>& servers)
@@ -74,7 +79,11 @@ class ChecksumPlanner {
                                    const TypeId type = recipe.columns[0].type.id;
                                    return type == TypeId::kInteger || type == TypeId::kUnsigned;
                                  });
+    const bool has_twin = servers_[kLeft] != nullptr && servers_[kRight] != nullptr &&
+                          servers_[kLeft]->ChecksumDialect() == servers_[kRight]->ChecksumDialect() &&
+                          std::ranges::equal(columns, plan.recipes[kRight].columns, AreStoredAlike);
     for (ChecksumRecipe& recipe : plan.recipes) {
+      recipe.has_twin = has_twin;
       recipe.keys = keys;
       recipe.has_integer_key = has_integer_key;
     }

@@ -6,6 +6,7 @@
 
 #include "cli/flags.h"
 #include "cli/process.h"
+#include "tieout/suite.h"
 
 namespace tieout {
 
@@ -54,10 +55,14 @@ class ComparingCommand : public Command {
   bool prints_stats_ = false;
 };
 
+/// Prints a run's errors and warnings, and returns its exit status.
+ExitStatus Conclude(const SuiteRun& run);
+
 std::unique_ptr<Command> MakeDiffCommand();
 std::unique_ptr<Command> MakeAssertCommand();
 std::unique_ptr<Command> MakeRunCommand();
 std::unique_ptr<Command> MakeInitCommand();
+std::unique_ptr<Command> MakeDbtCommand();
 std::unique_ptr<Command> MakeHistoryCommand();
 std::unique_ptr<Command> MakeSchemaCommand();
 std::unique_ptr<Command> MakeServeCommand();

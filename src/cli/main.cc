@@ -9,8 +9,9 @@ namespace tieout {
 
 std::vector<std::unique_ptr<Command>> MakeCommands() {
   std::vector<std::unique_ptr<Command>> commands;
-  for (const auto make : {MakeDiffCommand, MakeAssertCommand, MakeRunCommand, MakeInitCommand, MakeHistoryCommand,
-                          MakeServeCommand, MakeSchemaCommand, MakeCompletionCommand, MakeManualCommand})
+  for (const auto make :
+       {MakeDiffCommand, MakeAssertCommand, MakeRunCommand, MakeInitCommand, MakeDbtCommand, MakeHistoryCommand,
+        MakeServeCommand, MakeSchemaCommand, MakeCompletionCommand, MakeManualCommand})
     commands.push_back(make());
   return commands;
 }

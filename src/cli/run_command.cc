@@ -29,11 +29,7 @@ class RunCommand final : public Command {
       OutputFile("-").Write(describe(path_, settings().suite.select, TerminalStyle::Of(STDOUT_FILENO)));
       return kSame;
     }
-    const SuiteRun run = RunSuite(path_, settings().suite, job);
-    for (const std::string& error : run.errors) PrintDiagnostic("error", error);
-    for (const std::string& warning : run.warnings) PrintDiagnostic("warning", warning);
-    if (!run.errors.empty()) return kErrorStatus;
-    return run.passed ? kSame : kDifferent;
+    return Conclude(RunSuite(path_, settings().suite, job));
   }
 
  private:
@@ -43,6 +39,13 @@ class RunCommand final : public Command {
 };
 
 }  // namespace
+
+ExitStatus Conclude(const SuiteRun& run) {
+  for (const std::string& error : run.errors) PrintDiagnostic("error", error);
+  for (const std::string& warning : run.warnings) PrintDiagnostic("warning", warning);
+  if (!run.errors.empty()) return kErrorStatus;
+  return run.passed ? kSame : kDifferent;
+}
 
 std::unique_ptr<Command> MakeRunCommand() { return std::make_unique<RunCommand>(); }
 

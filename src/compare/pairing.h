@@ -30,6 +30,8 @@ struct Slot {
   bool is_shown = true;
   /// Is true for such a column that the table itself does not have.
   bool is_computed = false;
+  /// Is true if the source declares a type for the column, but gives its cells as text.
+  bool is_declared_text = false;
 
   std::optional<std::string> Print(const Column& column, size_t row) const {
     return masked ? kMaskedValue : reader.Print(column, row);

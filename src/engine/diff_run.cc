@@ -99,6 +99,7 @@ void DiffRun::Start(std::vector<RowObserver*> observers) {
       CollectOptions{.flagged_statuses = checked_.flagged_statuses,
                      .samples = std::max(spec_.samples, viewer_samples),
                      .limits_samples = spec_.samples > DiffOptions().samples && spec_.samples >= viewer_samples,
+                     .keeps_examples = spec_.viewer_samples > 0,
                      .by = plan_.by,
                      .by_side = computed_.by_side,
                      .profile = spec_.profile,
@@ -375,6 +376,11 @@ void DiffRun::SetVerdict() {
   result_.equal = result_.rows.flagged <= result_.allowed && !result_.schema.differs();
 }
 
+bool DiffRun::IsPreviewed(size_t entry) const {
+  return roles_.counts(entry) || roles_.is_passthrough(entry) ||
+         std::ranges::count(result_.key, mapping_.entries()[entry].name) > 0;
+}
+
 void DiffRun::DescribeSide(Side side) {
   TransformedSource& source = *inputs_.transformed[side];
   SideResult& described = result_.sides[side];
@@ -387,7 +393,8 @@ void DiffRun::DescribeSide(Side side) {
     slots[static_cast<size_t>(*field)] = {.name = mapping_.FieldOf(entry, side).name,
                                           .field = *field,
                                           .reader = roles_.ReaderAlone(entry, side),
-                                          .masked = roles_.IsMasked(entry)};
+                                          .masked = roles_.IsMasked(entry) || roles_.MayBeMaskedUnderAnotherName(entry),
+                                          .is_shown = IsPreviewed(entry)};
   }
   for (const Slot& slot : slots)
     described.columns.push_back({.name = slot.name, .type = slot.reader.value_type().Name()});

@@ -61,6 +61,7 @@ class DiffRun {
   std::vector<int> ComparedFields(Side side) const;
   void RefuseRepeatedKeys() const;
   void SetVerdict();
+  bool IsPreviewed(size_t entry) const;
   void DescribeSide(Side side);
 
   Context* context_;

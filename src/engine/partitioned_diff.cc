@@ -41,6 +41,17 @@ PartitionedDiff::PartitionedDiff(const DiffSpec& spec, std::vector<std::string> 
                                       "key"_option));
 }
 
+std::vector<SparkTask::ComparedColumn> PartitionedDiff::ExactlyMatchedColumns() const {
+  const Pairing& pairing = run_.pairing();
+  std::vector<SparkTask::ComparedColumn> columns;
+  for (size_t pair = 0; pair < pairing.compared_end; ++pair) {
+    const bool identifies = pair < pairing.identity_end();
+    if (identifies && pairing.pairs[pair].relaxations().any()) return {};
+    columns.push_back({pairing.slots[kLeft][pair].field, pairing.slots[kRight][pair].field, identifies});
+  }
+  return columns;
+}
+
 PartitionedDiff::Routed PartitionedDiff::Route(Side side, size_t partitions, size_t head_rows) {
   const RowHasher hasher(run_.pairing(), *context_);
   const RowCodec codec(run_.pairing(), side);

@@ -22,12 +22,14 @@ class PartitionedDiff {
 
   /// Returns how many of a table's first rows the result needs, for its preview and its hints.
   size_t head_rows() const { return run_.HeadRows(); }
+  std::vector<SparkTask::ComparedColumn> ExactlyMatchedColumns() const;
   Routed Route(Side side, size_t partitions, size_t head_rows);
 
   void AddParcel(std::string_view parcel);
   /// Matches the rows. Call it after the last `AddParcel`.
   void Match();
   void Merge(std::string_view partial);
+  void AddIdentical(uint64_t pairs) { run_.collector().AddIdentical(0, pairs); }
 
   // One of these three must be the last call.
   std::string Save();

@@ -90,6 +90,15 @@ CREATE TABLE accepted_rows (
 );
 CREATE INDEX accepted_rows_by_result ON accepted_rows (result);
 )sql",
+    // This step lets an operation keep its verdict and its time when its run is pruned.
+    R"sql(
+ALTER TABLE operations ADD outcome TEXT;
+ALTER TABLE operations ADD seconds REAL;
+ALTER TABLE operations ADD is_scan INTEGER NOT NULL DEFAULT 0;
+UPDATE operations SET seconds = unixepoch(ended_at) - unixepoch(started_at) WHERE message NOT LIKE 'the server stopped%';
+UPDATE operations SET outcome = iif(message LIKE '%, % in error%', 'error', iif(message LIKE '% passed, % failed%', 'fail', 'pass'))
+  WHERE status = 'success';
+)sql",
 };
 constexpr auto kVersion = static_cast<int64_t>(kMigrations.size());
 

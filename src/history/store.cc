@@ -83,12 +83,13 @@ std::vector<StoredResult> HistoryStore::Results(const std::string& condition,
   const std::scoped_lock lock(mutex_);
   parameters.emplace_back(most);
   std::vector<StoredResult> results = connection_.Rows(
-      "SELECT run_id, suite, started_at, name, type, status, value, expected, message, figures, anomalies.id "
+      "SELECT run_id, suite, started_at, name, type, status, value, expected, message, figures, anomalies.id, "
+      "check_name "
       "FROM results JOIN runs ON runs.id = run_id LEFT JOIN anomalies ON result_id = results.id WHERE " +
           condition + " ORDER BY run_id DESC, results.id DESC LIMIT ?",
       parameters, [](Connection::Row row) {
-        return StoredResult{row.Integer(),    row.Text(), row.Text(), row.Text(), row.Text(),   row.Text(),
-                            row.TextOrNull(), row.Text(), row.Text(), row.Text(), row.Integer()};
+        return StoredResult{row.Integer(),    row.Text(), row.Text(), row.Text(), row.Text(),    row.Text(),
+                            row.TextOrNull(), row.Text(), row.Text(), row.Text(), row.Integer(), row.Text()};
       });
   std::ranges::reverse(results);
   return results;

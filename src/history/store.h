@@ -36,6 +36,7 @@ struct StoredResult {
   std::string figures;
   /// The id of the anomaly, or 0 if the result did not fail.
   int64_t anomaly = 0;
+  std::string check = {};
 
   std::optional<std::string> Figure(const std::string& figure) const;
 };

@@ -50,6 +50,15 @@ bool ColumnRoles::IsMasked(size_t entry) const {
       kSides, [&](Side side) { return masked_[side].contains(mapping_->entries()[entry].fields[side].value_or(-1)); });
 }
 
+bool ColumnRoles::MayBeMaskedUnderAnotherName(size_t entry) const {
+  const std::vector<ColumnMapping::Entry>& entries = mapping_->entries();
+  const Side other = entries[entry].fields[kLeft] ? kRight : kLeft;
+  const auto is_lone_and_masked = [&](const ColumnMapping::Entry& column) {
+    return !column.is_shared() && masked_[other].contains(column.fields[other].value_or(-1));
+  };
+  return !entries[entry].is_shared() && !masked_[other].empty() && std::ranges::any_of(entries, is_lone_and_masked);
+}
+
 size_t ColumnRoles::FindKey(const std::string& name) const {
   const size_t entry = mapping_->FindShared("key"_option, name);
   if (roles_[entry] == Role::kIgnored || roles_[entry] == Role::kPassthrough) {

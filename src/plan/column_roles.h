@@ -24,6 +24,8 @@ class ColumnRoles {
   bool counts(size_t entry) const { return roles_[entry] == Role::kCounts; }
   bool is_passthrough(size_t entry) const { return roles_[entry] == Role::kPassthrough; }
   bool IsMasked(size_t entry) const;
+  /// Returns whether the column is on one side only, while the other side has a masked column without a partner.
+  bool MayBeMaskedUnderAnotherName(size_t entry) const;
   /// Returns the entry of a key column. Fails if the column cannot be a key.
   size_t FindKey(const std::string& name) const;
   /// Returns the shared columns that are not ignored, passed through or given a tolerance.

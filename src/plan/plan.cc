@@ -63,11 +63,13 @@ class Planner {
 
   void AddSlot(size_t entry, Side side, const CellReader& reader, bool is_shown) {
     const ColumnMapping::Entry& column = mapping_->entries()[entry];
+    const bool is_declared = column.fields[side] && mapping_->FieldOf(entry, side).is_declared;
     plan_.pairing.slots[side].push_back({.name = column.name,
                                          .field = column.fields[side].value_or(-1),
                                          .reader = reader,
                                          .masked = roles_->IsMasked(entry),
-                                         .is_shown = is_shown});
+                                         .is_shown = is_shown,
+                                         .is_declared_text = is_declared});
   }
 
   void AddPair(size_t entry, bool is_shown = true) {

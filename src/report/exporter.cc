@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "connectors/multi_file/conversion.h"
 #include "report/table_writer.h"
 
 namespace tieout {
@@ -29,12 +30,25 @@ Column AsText(const Slot& slot, const Column& column) {
   return builder.Finish();
 }
 
+Column Widened(const Type& from, const Type& to, const Column& column) {
+  const Conversion convert = ConvertBetween(from, to, FloatWidening::kByMeaning).value();
+  ColumnBuilder builder(to.width);
+  for (size_t row = 0; row < column.rows; ++row) {
+    std::string cell;
+    Ensure(column.IsNull(row) || convert(column.Cell(row), cell), "a common type holds the keys of both sides");
+    builder.Append(column.IsNull(row) ? std::nullopt : std::optional<std::string_view>(cell));
+  }
+  return builder.Finish();
+}
+
 /// Lays out the columns of an export and fills them from differing rows. A row's missing side is an empty batch.
 class Exporter final : public RowObserver {
  public:
   using OpenWriter = std::function<std::unique_ptr<TableWriter>(const std::vector<Field>&, Context&)>;
 
-  Exporter(OpenWriter open, bool by_cell) : open_(std::move(open)), by_cell_(by_cell) {}
+  /// With `kept`, it notes what text columns mean, and gives a key of two kinds of numbers a type that holds both.
+  Exporter(OpenWriter open, bool by_cell, KeptRows* kept = nullptr)
+      : open_(std::move(open)), by_cell_(by_cell), kept_(kept) {}
 
   void Begin(const Pairing& pairing, Context& context) override {
     pairing_ = &pairing;
@@ -76,6 +90,31 @@ class Exporter final : public RowObserver {
     while (!names_.insert(name).second) name += '_';
     fields_.push_back({.name = std::move(name), .type = type});
     origins_.push_back(origin);
+    if (kept_ != nullptr)
+      kept_->meanings.push_back(origin.slot && type.id == TypeId::kText ? MeaningOf(*origin.slot, origin.side)
+                                                                        : std::nullopt);
+  }
+
+  std::optional<KeptRows::Meaning> MeaningOf(size_t index, std::optional<Side> side) const {
+    std::optional<KeptRows::Meaning> meaning;
+    bool is_declared = true;
+    for (const Side each : side ? std::vector{*side} : std::vector{kLeft, kRight}) {
+      const Slot& slot = pairing_->slots[each][index];
+      // A key's cells come from both sides, which need not share a notation.
+      if (slot.masked || (!side && slot.reader.notation)) return std::nullopt;
+      if (slot.reader.stored.id != TypeId::kText) continue;
+      is_declared &= slot.is_declared_text;
+      meaning = {.reader = slot.reader, .is_declared = is_declared};
+    }
+    return meaning;
+  }
+
+  Type TypeOfKey(const Type& left, const Type& right) const {
+    if (left.Name() == right.Name()) return left;
+    const auto is_exact = [](const Type& type) { return type.is_numeric() && type.id != TypeId::kFloat; };
+    const bool may_widen = kept_ != nullptr && is_exact(left) && is_exact(right);
+    const std::optional<Type> common = may_widen ? CommonType(left, right) : std::nullopt;
+    return common && !NeedsText(*common) ? *common : TextType();
   }
 
   void LayOut() {
@@ -87,9 +126,7 @@ class Exporter final : public RowObserver {
     if (!by_cell_) AddField("status", TextType(), {});
     for (size_t key = 0; key < pairing_->keys; ++key) {
       names_.erase(pairing_->name(key));
-      AddField(pairing_->name(key),
-               type_of(kLeft, key).Name() == type_of(kRight, key).Name() ? type_of(kLeft, key) : TextType(),
-               {.slot = key, .side = {}});
+      AddField(pairing_->name(key), TypeOfKey(type_of(kLeft, key), type_of(kRight, key)), {.slot = key, .side = {}});
     }
     for (const char* name : by_cell_ ? std::vector{"column", "left", "right"} : std::vector{"changed"})
       AddField(name, TextType(), {});
@@ -132,7 +169,12 @@ class Exporter final : public RowObserver {
       } else {
         const Column& column = rows[side].columns[*slot];
         Column& cells = out.columns.emplace_back(picked != nullptr ? column.Take(*picked) : column);
-        if (fields_[i].type.id == TypeId::kText) cells = AsText(pairing_->slots[side][*slot], cells);
+        const Slot& read = pairing_->slots[side][*slot];
+        if (fields_[i].type.id == TypeId::kText) {
+          cells = AsText(read, cells);
+        } else if (fields_[i].type.is_numeric() && !fields_[i].type.StoredLike(read.reader.stored)) {
+          cells = Widened(read.reader.stored, fields_[i].type, cells);
+        }
       }
     }
     writer_->Write(worker, out);
@@ -140,6 +182,7 @@ class Exporter final : public RowObserver {
 
   OpenWriter open_;
   bool by_cell_;
+  KeptRows* kept_;
   const Pairing* pairing_ = nullptr;
   std::set<std::string> names_;
   std::vector<Field> fields_;
@@ -155,24 +198,30 @@ ExportOptions::Format ExportOptions::FormatOf(const Message& option, const std::
   if (name.ends_with(".tsv")) return Format::kTsv;
   if (name.ends_with(".jsonl") || name.ends_with(".ndjson")) return Format::kJsonLines;
   if (name.ends_with(".parquet")) return Format::kParquet;
-  Fail("{} {}: end the name in .csv, .tsv, .jsonl or .parquet to choose a format, or give - for CSV on standard output",
-       option, path);
+  if (name.ends_with(".xlsx")) return Format::kXlsx;
+  Fail(
+      "{} {}: end the name in .csv, .tsv, .jsonl, .parquet or .xlsx to choose a format, or give - for CSV on standard "
+      "output",
+      option, path);
 }
 
 std::unique_ptr<RowObserver> MakeExporter(OutputFile& file, const ExportOptions& options) {
   const auto open = [&file, options](const std::vector<Field>& fields, Context& context) {
     using Format = ExportOptions::Format;
     if (options.format == Format::kParquet) return MakeParquetWriter(file, fields, context);
+    if (options.format == Format::kXlsx) return MakeXlsxWriter(file, fields, context);
     if (options.format == Format::kJsonLines) return MakeJsonLinesWriter(file, fields);
     return MakeCsvWriter(file, fields, options.format == Format::kTsv ? '\t' : ',', !options.raw);
   };
   return std::make_unique<Exporter>(open, options.by_cell);
 }
 
-std::unique_ptr<RowObserver> MakeRowKeeper(std::optional<Frame>& rows) {
-  return std::make_unique<Exporter>(
-      [&rows](const std::vector<Field>& fields, Context& context) { return MakeFrameWriter(rows, fields, context); },
-      false);
+std::unique_ptr<RowObserver> MakeRowKeeper(KeptRows& kept) {
+  const auto open = [&kept](const std::vector<Field>& fields, Context& context) {
+    kept.resources = context.resources();
+    return MakeFrameWriter(kept.rows, fields, context);
+  };
+  return std::make_unique<Exporter>(open, /*by_cell=*/false, &kept);
 }
 
 }  // namespace tieout

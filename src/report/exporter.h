@@ -6,12 +6,13 @@
 
 #include "base/message.h"
 #include "base/output_file.h"
+#include "report/kept_rows.h"
 #include "result/collector.h"
 
 namespace tieout {
 
 struct ExportOptions {
-  enum class Format : uint8_t { kCsv, kTsv, kJsonLines, kParquet };
+  enum class Format : uint8_t { kCsv, kTsv, kJsonLines, kParquet, kXlsx };
 
   Format format = Format::kCsv;
   /// Writes one row for each changed cell, rather than for each flagged row.
@@ -25,7 +26,7 @@ struct ExportOptions {
 
 /// Returns an observer that writes the differing rows to a file as the run finds them. The caller commits the file.
 std::unique_ptr<RowObserver> MakeExporter(OutputFile& file, const ExportOptions& options);
-/// Returns an observer that collects the differing rows, and sets `rows` when the run ends.
-std::unique_ptr<RowObserver> MakeRowKeeper(std::optional<Frame>& rows);
+/// Returns an observer that collects the differing rows, and fills in `kept` when the run ends.
+std::unique_ptr<RowObserver> MakeRowKeeper(KeptRows& kept);
 
 }  // namespace tieout

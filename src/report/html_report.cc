@@ -67,6 +67,7 @@ std::string HtmlReport(const DiffResult& result) { return Page("diff", DiffJson(
 std::string HtmlReport(const SuiteResult& result) { return Page("suite", SuiteJson(result)); }
 
 DiffResult WithFewerSamples(DiffResult result, size_t per_status) {
+  result.examples.clear();
   std::array<size_t, kStatuses.size()> seen = {};
   std::erase_if(result.samples,
                 [&](const Sample& sample) { return ++seen[static_cast<size_t>(sample.status)] > per_status; });

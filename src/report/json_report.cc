@@ -96,6 +96,15 @@ Json SampleJson(const Sample& sample) {
   return json;
 }
 
+Json ExamplesJson(const Examples& examples) {
+  Json json = Json::object();
+  if (examples.column) json["column"] = Text(*examples.column);
+  if (examples.cause) json["cause"] = NameOf(*examples.cause);
+  if (examples.slice) json["slice"] = TextOrNull(examples.slice->text);
+  json["samples"] = Array(examples.samples, SampleJson);
+  return json;
+}
+
 Json AcceptedJson(const Acceptances& accepted) {
   const auto unless_empty = [](const std::string& text) { return text.empty() ? Json() : Text(text); };
   const auto reason_json = [&](const Acceptances::Reason& reason) {
@@ -266,6 +275,7 @@ Json DiffJson(const DiffResult& result) {
                {"notes", Array(result.notes, [&](const Note& note) {
                   return NoteJson({note.code, Spell(MessageOf(note), result.spelling)});
                 })}};
+  if (!result.examples.empty()) json["examples"] = Array(result.examples, ExamplesJson);
   if (result.accepted) json["accepted"] = AcceptedJson(*result.accepted);
   if (result.explanation) json["explanation"] = ExplanationJson(result);
   if (result.breakdown) json["by"] = BreakdownJson(*result.breakdown);

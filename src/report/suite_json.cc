@@ -110,6 +110,7 @@ Json SuiteJson(const SuiteResult& result) {
                                ? Json{{"id", result.previous_run->id}, {"started_at", result.previous_run->started_at}}
                                : Json()},
           {"warnings", Array(WarningsOf(result), Text)},
+          {"remarks", Array(result.remarks, Text)},
           {"coverage", result.coverage ? CoverageJson(*result.coverage) : Json()},
           {"totals", Array(ControlTotalsOf(result), TotalJson)},
           {"results", Array(result.results, CheckResultJson)}};

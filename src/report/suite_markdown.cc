@@ -139,7 +139,8 @@ std::string MarkdownReport(const SuiteResult& result) {
                   result.outcome() == Outcome::kPass ? "✅" : "❌", VerdictWord(result), Code(result.suite, 200),
                   Tally(result), result.previous_run ? "; " + ChangeTally(result) : "", result.started_at,
                   TIEOUT_VERSION, Code(result.suite_sha256));
-  report += markdown::Listed("Warning", WarningsOf(result)) + markdown::Verdicts(result) + markdown::Sources(result);
+  report += markdown::Listed("Warning", WarningsOf(result)) + markdown::Listed("Note", result.remarks) +
+            markdown::Verdicts(result) + markdown::Sources(result);
   if (result.coverage) report += markdown::Listed("Not covered", CoverageGaps(*result.coverage));
   // Failures come first, so that they are not the ones to be cut.
   std::vector<std::string> details;

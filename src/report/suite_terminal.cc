@@ -57,7 +57,7 @@ std::string TerminalReport(const SuiteResult& result, TerminalStyle style) {
               {{{result.suite}}, {{"(" + Tally(result) + ")"}}, {{ChangeTally(result), Ink::kDim}}}, 2, 2);
   std::vector<std::vector<Span>> rows = {{{"status"}, {"result"}, {"value"}, {"expected"}}};
   if (result.previous_run) rows[0].push_back({"change"});
-  std::vector<std::string> remarks;
+  std::vector<std::string> remarks = result.remarks;
   std::string explanations;
   size_t failures = 0;
   for (const CheckResult& check : result.results) {
@@ -82,8 +82,10 @@ std::string TerminalReport(const SuiteResult& result, TerminalStyle style) {
       if (!IsWarning(note)) remarks.push_back(check.name + ": " + note.message);
     }
   }
-  screen.Gap();
-  screen.Table(rows, result.previous_run ? "llrll" : "llrl");
+  if (!result.results.empty()) {
+    screen.Gap();
+    screen.Table(rows, result.previous_run ? "llrll" : "llrl");
+  }
   Screen end(style);
   if (failures > kMostExplained)
     end.Prose({}, {fmt::format("and {} more; {} NAME explains one, and {} all", failures - kMostExplained,

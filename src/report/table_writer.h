@@ -28,6 +28,7 @@ class TableWriter {
 std::unique_ptr<TableWriter> MakeCsvWriter(OutputFile& file, std::vector<Field> fields, char separator, bool inert);
 std::unique_ptr<TableWriter> MakeJsonLinesWriter(OutputFile& file, std::vector<Field> fields);
 std::unique_ptr<TableWriter> MakeParquetWriter(OutputFile& file, std::vector<Field> fields, const Context& context);
+std::unique_ptr<TableWriter> MakeXlsxWriter(OutputFile& file, std::vector<Field> fields, Context& context);
 /// Returns a writer that collects the rows, and sets `frame` when it finishes.
 std::unique_ptr<TableWriter> MakeFrameWriter(std::optional<Frame>& frame, std::vector<Field> fields,
                                              const Context& context);

@@ -33,11 +33,13 @@ class LineWriter final : public TableWriter {
   std::mutex mutex_;
 };
 
+/// web/viewer/csv.js has the same rule, and the tests give both the same cells.
 bool WouldRun(std::string_view text) {
-  // Some spreadsheets trim a cell before they look at it.
-  const size_t first = text.find_first_not_of(' ');
-  if (first == std::string_view::npos || std::string_view("=+-@\t\r\n").find(text[first]) == std::string_view::npos)
-    return false;
+  // Some spreadsheets trim a cell before they look at it, and some take the full-width signs for operators too.
+  static constexpr std::array<std::string_view, 11> kStarts = {"=",  "+",  "-",  "@",  "\t", "\r",
+                                                               "\n", "＝", "＋", "－", "＠"};
+  const std::string_view trimmed = text.substr(std::min(text.find_first_not_of(' '), text.size()));
+  if (std::ranges::none_of(kStarts, [&](std::string_view start) { return trimmed.starts_with(start); })) return false;
   const std::optional<Decimal> number = Decimal::Parse(text);
   return !number || !number->is_finite();
 }

@@ -26,16 +26,28 @@ struct Ranked {
 
 }  // namespace
 
+void BreakdownCounter::WriteLabel(Side side, const Column& values, size_t row, std::string& label) const {
+  const ColumnPair& pair = pairing_->pairs[pair_];
+  // The label is the value's kind, followed by a spelling that all equal cells share.
+  const Value value = pair.reader(side).Read(values, row);
+  label.assign(1, static_cast<char>(value.kind()));
+  const bool is_plain_text = value.kind() == Value::Kind::kText && !IsLong(value);
+  label +=
+      is_plain_text ? value.bytes() : std::string_view(PrintAbridged(pair.reader(side_).value_type(), Abridge(value)));
+}
+
+NamedValue BreakdownCounter::ValueOf(const std::string& label) const {
+  const std::string& name = pairing_->name(pair_);
+  if (pairing_->masked(pair_)) return {.name = name, .text = kMaskedValue};
+  const auto kind = static_cast<Value::Kind>(label[0]);
+  if (kind == Value::Kind::kNull) return {.name = name, .text = std::nullopt};
+  return {.name = name, .text = label.substr(1), .is_text = kind == Value::Kind::kText};
+}
+
 void BreakdownCounter::Add(size_t worker, Side side, const Column& values, const SpillingCounter::Counts& change) {
-  const CellReader& reader = pairing_->pairs[pair_].reader(side);
-  const Type& type = pairing_->pairs[pair_].reader(side_).value_type();
   std::string label;
   for (size_t row = 0; row < values.rows; ++row) {
-    // The label is the value's kind, followed by a spelling that all equal cells share.
-    const Value value = reader.Read(values, row);
-    label.assign(1, static_cast<char>(value.kind()));
-    const bool is_plain_text = value.kind() == Value::Kind::kText && !IsLong(value);
-    label += is_plain_text ? value.bytes() : std::string_view(PrintAbridged(type, Abridge(value)));
+    WriteLabel(side, values, row, label);
     SpillingCounter::Counts& counts = counter_.At(worker, label);
     std::ranges::transform(counts, change, counts.begin(), std::plus());
   }
@@ -68,14 +80,8 @@ Breakdown BreakdownCounter::Finish() {
     ++breakdown.unlisted;
     worst.Add({.group = group, .label = std::string(label)});
   });
-  const bool masked = pairing_->masked(pair_);
   for (Ranked& ranked : worst.Sorted()) {
-    const auto kind = static_cast<Value::Kind>(ranked.label[0]);
-    NamedValue& value = ranked.group.value;
-    value = {.name = breakdown.column,
-             .text = masked ? kMaskedValue : ranked.label.substr(1),
-             .is_text = !masked && kind == Value::Kind::kText};
-    if (!masked && kind == Value::Kind::kNull) value.text.reset();
+    ranked.group.value = ValueOf(ranked.label);
     breakdown.remainder.Add(ranked.group, kMinusOne);
     --breakdown.unlisted;
     breakdown.groups.push_back(std::move(ranked.group));

@@ -22,6 +22,10 @@ class BreakdownCounter {
   /// A pair of rows counts under its value on this side.
   Side side() const { return side_; }
 
+  /// Writes a text that all equal values share, from which `ValueOf` gives the value back.
+  void WriteLabel(Side side, const Column& values, size_t row, std::string& label) const;
+  NamedValue ValueOf(const std::string& label) const;
+
   /// Must be called exactly once for every row of that side.
   void AddRows(size_t worker, const Column& values);
   void AddIgnoredRows(size_t worker, const Column& values);

@@ -33,6 +33,7 @@ Collector::Tally Collector::EmptyTally() {
   Tally tally;
   tally.columns.resize(pairing_->compared_end);
   tally.samples.assign(kStatuses.size(), NewSampleKeeper());
+  if (options_.keeps_examples) tally.examples.emplace(*pairing_);
   return tally;
 }
 
@@ -52,8 +53,9 @@ void Collector::AddPairs(size_t worker, const Both<Batch>& rows, const Compariso
   tally.changed += changed.size();
   tally.equal += rows[kLeft].rows - changed.size();
   const std::vector<uint64_t> ranks = changed.empty() ? std::vector<uint64_t>() : SamplingRanksOf(rows[kLeft]);
+  std::vector<std::vector<Cause>> causes(tally.columns.size());
   for (size_t i = 0; i < tally.columns.size(); ++i)
-    tally.columns[i].Add(*pairing_, i, rows, comparison.columns[i], ranks);
+    causes[i] = tally.columns[i].Add(*pairing_, i, rows, comparison.columns[i], ranks);
   for (const auto& [pair, original] : pairing_->originals)
     tally.columns[pair].AddSetCells(*pairing_, pair, rows, comparison.columns[pair]);
 
@@ -73,6 +75,10 @@ void Collector::AddPairs(size_t worker, const Both<Batch>& rows, const Compariso
   }
   tally.flagged += flagged.size();
   if (whole) tally.samples[static_cast<size_t>(Status::kChanged)].OfferChanged(rows, comparison, flagged);
+  if (!tally.examples) return;
+  for (size_t i = pairing_->keys; i < causes.size(); ++i)
+    tally.examples->OfferColumn(i, causes[i], rows, comparison, flagged);
+  if (KeepsSliceExamples()) tally.examples->OfferChanged(*breakdown_, rows, comparison, flagged);
 }
 
 void Collector::AddUnpaired(size_t worker, Side side, const Batch& rows, KeyCompany company) {
@@ -91,6 +97,7 @@ void Collector::AddUnpaired(size_t worker, Side side, const Batch& rows, KeyComp
   }
   tally.flagged += flagged.rows;
   tally.samples[static_cast<size_t>(OnlyOn(side))].OfferUnpaired(side, flagged);
+  if (tally.examples && KeepsSliceExamples()) tally.examples->OfferUnpaired(*breakdown_, side, flagged);
 }
 
 void Collector::AddIgnored(size_t worker, Side side, const Batch& rows) {
@@ -129,6 +136,7 @@ void Collector::Tally::Merge(Tally other) {
   }
   for (size_t i = 0; i < columns.size(); ++i) columns[i].Merge(std::move(other.columns[i]));
   for (size_t i = 0; i < samples.size(); ++i) samples[i].Merge(std::move(other.samples[i]));
+  if (examples && other.examples) examples->Merge(std::move(*other.examples));
 }
 
 void Collector::Tally::Transfer(Archive& archive) {
@@ -137,6 +145,7 @@ void Collector::Tally::Transfer(Archive& archive) {
     archive(side.unpaired, side.ignored, side.ignored_hashes, side.repeated_keys, side.repeated_key_rows,
             side.least_repeated_key);
   for (SampleKeeper& keeper : samples) archive(keeper);
+  if (examples) archive(*examples);
 }
 
 Collector::Tally& Collector::MergeTallies() {
@@ -188,6 +197,7 @@ void Collector::Finish(DiffResult& result) {
   result.has_unequal_copies = total.sides[kLeft].ignored_hashes != total.sides[kRight].ignored_hashes;
   FinishColumns(total, result);
   for (SampleKeeper& keeper : total.samples) std::ranges::move(keeper.Finish(), std::back_inserter(result.samples));
+  if (total.examples) result.examples = total.examples->Finish(breakdown());
   ChangeSetCounter::Ranked ranked = change_sets_.Finish(*pairing_);
   if (profiler_) result.profile = profiler_->Finish(ranked);
   result.change_sets = std::move(ranked.sets);

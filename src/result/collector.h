@@ -12,6 +12,7 @@
 #include "result/change_sets.h"
 #include "result/column_tally.h"
 #include "result/diff_result.h"
+#include "result/examples.h"
 #include "result/samples.h"
 
 namespace tieout {
@@ -64,6 +65,7 @@ struct CollectOptions {
   size_t samples = 0;
   /// Is true if the user asked for this many samples, and so is told when they do not fit in memory.
   bool limits_samples = false;
+  bool keeps_examples = false;
   /// The index of the column pair by which the counts are broken down.
   std::optional<size_t> by;
   Side by_side = kLeft;
@@ -87,7 +89,8 @@ class Collector {
   bool needs_every_row() const { return options_.profile || !pairing_->originals.empty(); }
   /// Returns whether each differing row must be passed in whole, and only once.
   bool has_observers() const {
-    return !options_.observers.empty() || options_.screen != nullptr || options_.by_side == kRight;
+    return !options_.observers.empty() || options_.screen != nullptr || options_.by_side == kRight ||
+           options_.keeps_examples;
   }
   SampleKeeper NewSampleKeeper() { return {*pairing_, options_.samples, options_.limits_samples ? &budget_ : nullptr}; }
   BreakdownCounter* breakdown() { return breakdown_ ? &*breakdown_ : nullptr; }
@@ -141,6 +144,7 @@ class Collector {
     std::vector<ColumnTally> columns;
     /// Holds one keeper for each status.
     std::vector<SampleKeeper> samples;
+    std::optional<ExampleKeeper> examples;
 
     void Merge(Tally other);
     void Transfer(Archive& archive);
@@ -150,6 +154,10 @@ class Collector {
   /// Merges all tallies into the first, and returns it.
   Tally& MergeTallies();
   bool IsFlagged(Status status) const;
+  /// A masked value may not label its examples.
+  bool KeepsSliceExamples() const {
+    return options_.keeps_examples && breakdown_ && !pairing_->masked(breakdown_->pair());
+  }
   std::vector<uint64_t> SamplingRanksOf(const Batch& left) const;
   void FinishColumns(const Tally& total, DiffResult& result) const;
 

@@ -33,12 +33,13 @@ Both<NamedValue> PrintChange(const Pairing& pairing, size_t pair, std::string_vi
 
 }  // namespace
 
-void ColumnTally::Add(const Pairing& pairing, size_t pair, const Both<Batch>& rows, const Comparison::OfColumn& outcome,
-                      std::span<const uint64_t> ranks) {
+std::vector<Cause> ColumnTally::Add(const Pairing& pairing, size_t pair, const Both<Batch>& rows,
+                                    const Comparison::OfColumn& outcome, std::span<const uint64_t> ranks) {
   changed_ += outcome.changed.size();
   tolerated_ += outcome.tolerated;
   respelled_ += outcome.respelled;
-  if (outcome.changed.empty()) return;
+  std::vector<Cause> found;
+  if (outcome.changed.empty()) return found;
   const ColumnPair& rules = pairing.pairs[pair];
   const Both<const Column*> columns = {&rows[kLeft].columns[pair], &rows[kRight].columns[pair]};
   // Paths are masked as well, because the names of map entries and JSON members are data.
@@ -56,6 +57,7 @@ void ColumnTally::Add(const Pairing& pairing, size_t pair, const Both<Batch>& ro
   };
   const auto count_cause = [&](const Diagnosis& diagnosis, uint64_t cells) {
     causes_[diagnosis.cause].Add(diagnosis, cells);
+    if (std::ranges::find(found, diagnosis.cause) == found.end()) found.push_back(diagnosis.cause);
   };
   const auto diagnose = [&](uint32_t row, uint64_t cells) {
     const Value left = rules.reader(kLeft).Read(*columns[kLeft], row);
@@ -84,12 +86,13 @@ void ColumnTally::Add(const Pairing& pairing, size_t pair, const Both<Batch>& ro
       if (is_listed(row)) changes_.Count(change_in(row), group.rows);
       if (!has_paths) diagnose(row, group.rows);
     }
-    if (!has_paths) return;
+    if (!has_paths) return found;
   }
   const RowList unsure = outcome.conformed
                              ? DiagnoseConformed(rules, columns, *outcome.conformed, outcome.changed, count_cause)
                              : outcome.changed;
   for (const uint32_t row : unsure) diagnose(row, 1);
+  return found;
 }
 
 void ColumnTally::AddSetCells(const Pairing& pairing, size_t pair, const Both<Batch>& rows,

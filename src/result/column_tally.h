@@ -13,9 +13,9 @@ namespace tieout {
 /// Counts the outcomes of one column's cells in paired rows, and the causes of its changes.
 class ColumnTally {
  public:
-  /// `ranks` holds each row's sampling rank; see `FrequentValues`.
-  void Add(const Pairing& pairing, size_t pair, const Both<Batch>& rows, const Comparison::OfColumn& outcome,
-           std::span<const uint64_t> ranks);
+  /// `ranks` holds each row's sampling rank; see `FrequentValues`. Returns the causes that these rows show.
+  std::vector<Cause> Add(const Pairing& pairing, size_t pair, const Both<Batch>& rows,
+                         const Comparison::OfColumn& outcome, std::span<const uint64_t> ranks);
   /// Counts the cells that are equal only because an expression replaced them. The pair must have originals.
   void AddSetCells(const Pairing& pairing, size_t pair, const Both<Batch>& rows, const Comparison::OfColumn& outcome);
   void Merge(ColumnTally other);

@@ -145,6 +145,14 @@ struct Sample {
   size_t compared = 0;
 };
 
+/// Holds some flagged rows in which a column changed, perhaps by one cause, or else some rows of one `--by` value.
+struct Examples {
+  std::optional<std::string> column = std::nullopt;
+  std::optional<Cause> cause = std::nullopt;
+  std::optional<NamedValue> slice = std::nullopt;
+  std::vector<Sample> samples = {};
+};
+
 /// Holds the row counts, grouped by the value of one column.
 struct Breakdown {
   struct Group {
@@ -213,6 +221,8 @@ struct DiffResult {
   std::vector<ColumnResult> columns;
   std::vector<ChangeSet> change_sets;
   std::vector<Sample> samples;
+  /// These are kept only for the viewer.
+  std::vector<Examples> examples;
   std::vector<std::string> masked;
   /// Says how reports spell options.
   OptionSpelling spelling = OptionSpelling::kFlags;

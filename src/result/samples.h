@@ -40,6 +40,8 @@ class SampleKeeper {
   /// Offers some rows of one side, without their partners. Returns those that were kept, though later rows may displace
   /// them.
   RowList OfferRows(Side side, const Batch& rows, const RowList& offered);
+  /// Returns whether the row comes before the last one kept.
+  bool MayEnter(Side side, const Batch& rows, size_t row) const;
   void Merge(SampleKeeper other) { kept_.Merge(std::move(other.kept_)); }
   void Transfer(Archive& archive);
   /// Moves the samples out.
@@ -59,8 +61,6 @@ class SampleKeeper {
   void Keep(Entry entry);
   /// Narrows `offered` by the first column alone, which usually decides, so that few rows are ever printed.
   RowList Shortlist(Side side, const Batch& rows, RowList offered) const;
-  /// Returns whether the row comes before the last one kept.
-  bool MayEnter(Side side, const Batch& rows, size_t row) const;
   Entry Start(Status status, Side side, const Batch& rows, size_t row) const;
   PrintedRow PrintSide(Side side, const Batch& rows, size_t row) const;
 

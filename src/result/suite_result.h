@@ -145,6 +145,8 @@ struct SuiteResult {
   /// This has an entry for each source. It is unset if only some checks were run.
   std::optional<std::vector<SourceCoverage>> coverage = std::nullopt;
   std::optional<PreviousRun> previous_run = std::nullopt;
+  /// These say what the run left out, beyond its coverage.
+  std::vector<std::string> remarks = {};
 
   size_t Count(Outcome outcome) const {
     return static_cast<size_t>(std::ranges::count(results, outcome, &CheckResult::outcome));

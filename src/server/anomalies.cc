@@ -24,9 +24,9 @@ class Anomalies {
 
   Json List(const Request& request) const {
     const Paging paging(request);
-    const std::string state =
-        request.query.contains("status") ? StateOf(request.query.at("status"), "query/status") : "";
-    const std::string condition = "AND ? IN ('', state) AND ? IN (0, quality_checks.id) ";
+    const std::string state = Json(request.Texts("status", {"active", "acknowledged", "resolved"})).dump();
+    const std::string condition =
+        "AND (?2 = '[]' OR state IN (SELECT value FROM json_each(?2))) AND ? IN (0, quality_checks.id) ";
     const int64_t check = request.Number("quality_check").value_or(0);
     const int64_t total = store_->With([&](Connection& connection) {
       return connection.Integer("SELECT count(*)" + (kJoined + condition), {suite_, state, check});
@@ -59,6 +59,25 @@ class Anomalies {
     const std::vector<int64_t> ids = IdsOf(body.value("ids", Json()), "body/ids");
     Set(ids, body);
     return {{"updated", ids.size()}};
+  }
+
+  Json UpdateEach(const Request& request) const {
+    const Json changes = request.Objects({"id", "status"});
+    // All are checked first, so that a refusal changes none.
+    for (const Json& change : changes) {
+      Summary(IdOf(change.value("id", Json()), "body/id"));
+      StateOf(change.value("status", Json()), "body/status");
+    }
+    for (const Json& change : changes) Set({change["id"].get<int64_t>()}, change);
+    return {{"updated", changes.size()}};
+  }
+
+  Json Archive(const Request& request) const {
+    if (!request.Switch("archive"))
+      throw HttpError::Invalid(
+          {{"query/archive", "an anomaly is deleted only with its run; pass archive=true to resolve it"}});
+    Set({request.id}, {{"status", request.OneText("status", {"Resolved"}).value_or("Resolved")}});
+    return {};
   }
 
  private:
@@ -117,6 +136,16 @@ Routes AnomalyRoutes(const std::string& suite, HistoryStore& store) {
        "Anomaly[]",
        {"status", "quality_check"}},
       {"PUT", "/anomalies", "Set the status of several", by(&Anomalies::UpdateMany), "StatusesBody", "Updated"},
+      {"PATCH", "/anomalies", "Give each of several its own status", by(&Anomalies::UpdateEach), "StatusChanges",
+       "Updated"},
+      {"DELETE",
+       "/anomalies/{id}",
+       "Archive one, which resolves it",
+       by(&Anomalies::Archive),
+       "",
+       "",
+       {"archive", "status"},
+       204},
       {"GET", "/anomalies/{id}", "One, with the check as it stood and its whole result", by(&Anomalies::Get), "",
        "Anomaly"},
       {"PUT", "/anomalies/{id}", "Acknowledge, resolve or reopen one", by(&Anomalies::Update), "StatusBody", "Anomaly"},

@@ -33,7 +33,7 @@ class Translation {
     const CheckType& type = TypeOf(body_["rule"]);
     Keys members = {{"description", Key::Shape::kText, ""},
                     {"filter", Key::Shape::kText, ""},
-                    Key{"status", Key::Shape::kText, ""}.OneOf({"Active", "Disabled", "Draft"})};
+                    Key{"status", Key::Shape::kText, ""}.OneOf(CheckStatuses())};
     Node known = body_;
     std::erase_if(known.children,
                   [&](const Node& member) { return std::ranges::count(members, member.key, &Key::name) == 0; });
@@ -42,8 +42,16 @@ class Translation {
     Set("type", type.name, "body/rule");
     Set("enabled", body_["status"] && body_["status"].text != "Active" ? "false" : "true", "body/status").is_unquoted =
         true;
-    for (const char* key : {"description", "filter"}) Copy(key, body_[key]);
+    for (const char* key : {"description", "filter", "tags"}) Copy(key, body_[key]);
     const auto has_key = [&](const char* key) { return std::ranges::count(type.keys, key, &Key::name) > 0; };
+    if (const Node& coverage = body_["coverage"]; has_key("coverage")) {
+      if (!body_["properties"]["coverage"]) Copy("coverage", coverage);
+    } else if (coverage && Decimal::Parse(coverage.text) != Decimal(1)) {
+      problems.Add(coverage,
+                   "this rule takes no coverage below 1; a diff lets rows pass by allow, among its properties");
+    }
+    if (const Node& metadata = body_["additional_metadata"]; metadata && metadata.kind != Node::Kind::kMap)
+      problems.Add(metadata, "additional_metadata takes an object");
     const Node& fields = body_["fields"];
     const bool is_one_field = has_key("field") && fields.children.size() == 1;
     Copy(has_key("field") ? "field" : (has_key("dimensions") ? "dimensions" : "fields"),
@@ -74,11 +82,16 @@ class Translation {
   }
 
   int64_t AddTable(const std::string& prefix, const Node& id, const std::string& place, Problems& problems) {
-    const std::optional<Container> container =
-        datastores_->Find(static_cast<int64_t>(id.is_unquoted ? ParseCount(id.text).value_or(0) : 0));
+    const auto number = static_cast<int64_t>(id.is_unquoted ? ParseCount(id.text).value_or(0) : 0);
+    const std::optional<Container> container = datastores_->Find(number);
     if (!container) {
+      const std::string known = datastores_->NameOf(number);
       problems.Add(
-          {place, fmt::format("{} takes the id of a container; /api/containers lists them", Split(place, '/').back())});
+          {place,
+           known.empty()
+               ? fmt::format("{} takes the id of a container; /api/containers lists them", Split(place, '/').back())
+               : fmt::format("it reads {}, but the suite no longer has that datasource; choose the table again",
+                             known)});
       return 0;
     }
     Set(prefix + "datasource", container->table.source->name, place);
@@ -133,6 +146,11 @@ class Translation {
 
 }  // namespace
 
+const std::vector<std::string>& CheckStatuses() {
+  static const std::vector<std::string> kAll = {"Active", "Disabled", "Draft", "Discarded", "Invalid"};
+  return kAll;
+}
+
 std::string RuleOf(const std::string& type) {
   std::vector<std::string> words = Split(type, '_');
   for (std::string& word : std::span(words).subspan(1)) word[0] = static_cast<char>(word[0] - 'a' + 'A');
@@ -186,13 +204,13 @@ Check CheckFromBody(const Json& body, const std::string& name, const Suite& suit
 
 void RefuseUnknownColumns(const Check& check, Datastores& datastores) {
   Problems problems;
-  std::vector<Field> fields;
+  Both<std::vector<Field>> fields;
   for (const Side side : kSides) {
     CheckTable table = check.tables[side];
     if (!table.source) continue;
     table.dataset = check.datasets[side][0];
     datastores.Inspect(table, [&](TransformedSource& source) {
-      std::ranges::copy(source.fields(), std::back_inserter(fields));
+      fields[side] = source.fields();
       const Node& own = check.definition[side == kLeft ? "filter" : "compare_filter"];
       const Node& filter = own ? own : check.definition["filter"];
       try {
@@ -202,17 +220,25 @@ void RefuseUnknownColumns(const Check& check, Datastores& datastores) {
       }
     });
   }
-  for (const char* key : {"set", "compare_set"}) {
-    for (const ColumnSetting& made : check.definition[key].pairs()) fields.push_back({.name = made.column, .type = {}});
+  for (const Side side : kSides) {
+    for (const ColumnSetting& made : check.definition[side == kLeft ? "set" : "compare_set"].pairs())
+      fields[side].push_back({.name = made.column, .type = {}});
   }
   for (const char* key : {"key", "fields", "dimensions", "field", "compare_field", "passthrough", "ignore", "mask"}) {
-    for (const std::string& name : check.definition[key].texts()) {
+    const Node& names = check.definition[key];
+    for (const std::string& name : names.texts()) {
       const auto is_named = [&](const Field& field) {
         return FindColumn({field}, name) || FitsPattern(name, field.name) ||
                (check.definition["match_names"].is_true() && LooseName(name) == LooseName(field.name));
       };
-      if (std::ranges::none_of(fields, is_named) && !(name == "auto" && key == std::string_view("key")))
-        problems.Add(check.definition[key], fmt::format("no column \"{}\"; {}", name, Suggest(name, NamesOf(fields))));
+      const Both<bool> is_on = {std::ranges::any_of(fields[kLeft], is_named),
+                                std::ranges::any_of(fields[kRight], is_named)};
+      if (!is_on[kLeft] && !is_on[kRight] && !(name == "auto" && names.key == "key")) {
+        problems.Add(names, fmt::format("no column \"{}\"; {}", name, Suggest(name, NamesOf(fields[kLeft]))));
+      } else if (names.key == "key" && is_on[kLeft] != is_on[kRight] && !check.definition["rename"]) {
+        problems.Add(names, fmt::format("the {} table has no column \"{}\", so that cannot pair the rows",
+                                        is_on[kLeft] ? "reference" : "target", name));
+      }
     }
   }
   if (problems.count() > 0) throw HttpError::Invalid(problems.list());

@@ -8,6 +8,8 @@
 
 namespace tieout {
 
+/// The last two statuses are those of an archived check.
+const std::vector<std::string>& CheckStatuses();
 /// Returns the API's name for a type of check, such as `dataDiff` for `data_diff`.
 std::string RuleOf(const std::string& type);
 /// Returns the keys of a type that have the same names among a body's `properties` as in a suite.

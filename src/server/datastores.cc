@@ -1,6 +1,7 @@
 #include "server/datastores.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "base/url.h"
 #include "plan/inputs.h"
 
@@ -31,10 +32,16 @@ Routes Datastores::routes() {
           {"GET",
            "/containers",
            "The tables of a datastore",
-           std::bind_front(&Datastores::ListContainers, this),
+           [this](const Request& request) { return Paging(request).Slice(ListContainers(request)); },
            "",
            "Container[]",
            {"datastore"}},
+          {.method = "GET",
+           .path = "/containers/listing",
+           .summary = "The same as one list",
+           .handle = std::bind_front(&Datastores::ListContainers, this),
+           .reply = "Containers",
+           .parameters = {"datastore"}},
           {"GET", "/containers/{id}", "A table, with its columns",
            std::bind_front(&Datastores::DescribeContainer, this), "", "Container"}};
 }
@@ -51,6 +58,19 @@ std::optional<Container> Datastores::Find(int64_t id) const {
     });
   });
   return found;
+}
+
+const Datasource& Datastores::SourceOf(int64_t id) const {
+  if (!sources_.contains(id)) throw HttpError::NotFound("datastore", id);
+  return *sources_.at(id);
+}
+
+std::string Datastores::NameOf(int64_t container) const {
+  return Join(store_->With([&](Connection& connection) {
+    return connection.Rows(
+        "SELECT c.name || ' in ' || d.name FROM containers c JOIN datastores d ON d.id = datastore_id WHERE c.id = ?",
+        {container}, [](Connection::Row row) { return row.Text(); });
+  }));
 }
 
 void Datastores::Visit(const std::function<void(Context&)>& work) {
@@ -79,7 +99,6 @@ void Datastores::Inspect(const CheckTable& table, const std::function<void(Trans
 }
 
 Json Datastores::ListContainers(const Request& request) {
-  const Paging paging(request);
   const std::optional<int64_t> wanted = request.Number("datastore");
   if (wanted && !sources_.contains(*wanted)) throw HttpError::NotFound("datastore", *wanted);
   Json all = Json::array();
@@ -95,7 +114,7 @@ Json Datastores::ListContainers(const Request& request) {
       });
     });
   }
-  return paging.Slice(all);
+  return all;
 }
 
 Json Datastores::DescribeContainer(const Request& request) {

@@ -27,6 +27,10 @@ class Datastores {
 
   Routes routes();
   std::optional<Container> Find(int64_t id) const;
+  /// Returns a datastore's source, or throws a 404.
+  const Datasource& SourceOf(int64_t id) const;
+  /// Names a container and its datastore, even if that has left the suite.
+  std::string NameOf(int64_t container) const;
   /// Opens a table without its filter, and passes it to `look`. Throws a 424 if it cannot be read.
   void Inspect(const CheckTable& table, const std::function<void(TransformedSource&)>& look);
 

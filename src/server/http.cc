@@ -8,32 +8,85 @@
 
 namespace tieout {
 
-Json Request::Object(const std::vector<std::string>& members) const {
+namespace {
+
+Json ParseBody(const std::string& body) {
   static constexpr int kDeepest = 16;
   const auto mind_depth = [](int depth, Json::parse_event_t /*event*/, const Json& /*parsed*/) {
     if (depth > kDeepest)
       throw HttpError::Invalid({{"body", fmt::format("the body nests more than {} deep", kDeepest)}});
     return true;
   };
-  Json object = body.empty() ? Json::object() : Json::parse(body, mind_depth, /*allow_exceptions=*/false);
-  if (!object.is_object()) throw HttpError::Invalid({{"body", "the body must be a JSON object"}});
+  return body.empty() ? Json::object() : Json::parse(body, mind_depth, /*allow_exceptions=*/false);
+}
+
+void RequireObjectOf(const std::vector<std::string>& members, const Json& object, const std::string& place) {
+  if (!object.is_object()) throw HttpError::Invalid({{place, "this must be a JSON object"}});
   std::vector<Problem> problems;
   for (const auto& [name, value] : object.items()) {
     if (std::ranges::count(members, name) == 0)
-      problems.push_back({"body/" + name, fmt::format("no member \"{}\"; {}", name, Suggest(name, members))});
+      problems.push_back({place + "/" + name, fmt::format("no member \"{}\"; {}", name, Suggest(name, members))});
   }
   if (!problems.empty()) throw HttpError::Invalid(problems);
+}
+
+}  // namespace
+
+Json Request::Object(const std::vector<std::string>& members) const {
+  Json object = ParseBody(body);
+  RequireObjectOf(members, object, "body");
   return object;
 }
 
+Json Request::Objects(const std::vector<std::string>& members) const {
+  Json list = ParseBody(body);
+  if (!list.is_array()) throw HttpError::Invalid({{"body", "the body must be a JSON list"}});
+  for (size_t i = 0; i < list.size(); ++i) RequireObjectOf(members, list[i], fmt::format("body/{}", i));
+  return list;
+}
+
+void Request::RefuseParametersBut(const std::vector<std::string>& known) const {
+  for (const auto& [name, value] : query) {
+    if (std::ranges::count(known, name) > 0) continue;
+    throw HttpError::Invalid(
+        {{"query/" + name, fmt::format("no parameter \"{}\"; {}", name,
+                                       known.empty() ? "this route takes none" : Suggest(name, known))}});
+  }
+}
+
+std::vector<std::string> Request::Texts(const std::string& parameter, const std::vector<std::string>& choices) const {
+  std::vector<std::string> texts;
+  for (const auto& [name, value] : query) {
+    if (name != parameter) continue;
+    const auto choice = std::ranges::find(choices, AsciiLower(value), AsciiLower);
+    if (!choices.empty() && choice == choices.end())
+      throw HttpError::Invalid({{"query/" + parameter, fmt::format("{} takes one of {}", parameter, Join(choices))}});
+    texts.push_back(choices.empty() ? value : *choice);
+  }
+  return texts;
+}
+
+std::optional<std::string> Request::OneText(const std::string& parameter,
+                                            const std::vector<std::string>& choices) const {
+  const std::vector<std::string> texts = Texts(parameter, choices);
+  if (texts.size() > 1) throw HttpError::Invalid({{"query/" + parameter, parameter + " takes one value"}});
+  return texts.empty() ? std::nullopt : std::optional(texts[0]);
+}
+
 std::optional<int64_t> Request::Number(const std::string& parameter, int64_t most) const {
-  const auto found = query.find(parameter);
-  if (found == query.end()) return std::nullopt;
-  const uint64_t number = ParseCount(found->second).value_or(0);
+  const std::optional<std::string> text = OneText(parameter);
+  if (!text) return std::nullopt;
+  const uint64_t number = ParseCount(*text).value_or(0);
   if (number < 1 || std::cmp_greater(number, most))
     throw HttpError::Invalid(
         {{"query/" + parameter, fmt::format("{} takes a whole number from 1 to {}", parameter, most)}});
   return static_cast<int64_t>(number);
+}
+
+std::vector<std::string> Route::AllParameters() const {
+  std::vector<std::string> all = parameters;
+  if (reply.ends_with("[]")) all.insert(all.end(), {"page", "size"});
+  return all;
 }
 
 HttpError HttpError::Invalid(const std::vector<Problem>& problems) {

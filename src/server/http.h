@@ -18,12 +18,22 @@ namespace tieout {
 struct Request {
   /// This is the number that stood for `{id}` in the route's path.
   int64_t id = 0;
-  std::map<std::string, std::string> query;
+  std::multimap<std::string, std::string> query;
   std::string body;
 
   /// Parses the body, and throws a 422 unless it is an object with only these members. An empty body counts as `{}`.
   Json Object(const std::vector<std::string>& members) const;
+  /// Parses the body, and throws a 422 unless it is a list of such objects.
+  Json Objects(const std::vector<std::string>& members) const;
+
+  /// Throws a 422 for any other parameter, since ignoring a filter would give a wrong answer.
+  void RefuseParametersBut(const std::vector<std::string>& known) const;
+  /// Returns every value of a parameter that may repeat. With `choices`, each must be one of them, in any case.
+  std::vector<std::string> Texts(const std::string& parameter, const std::vector<std::string>& choices = {}) const;
+  // These throw a 422 if the parameter repeats.
+  std::optional<std::string> OneText(const std::string& parameter, const std::vector<std::string>& choices = {}) const;
   std::optional<int64_t> Number(const std::string& parameter, int64_t most = INT64_MAX) const;
+  bool Switch(const std::string& parameter) const { return OneText(parameter, {"true", "false"}) == "true"; }
 };
 
 struct Route {
@@ -40,6 +50,9 @@ struct Route {
   bool needs_token = true;
   /// A route that replies with a file of text has this in place of `handle`.
   std::function<std::shared_ptr<File>(const Request&)> download = {};
+
+  /// Returns `parameters`, and those of paging if the reply is a page.
+  std::vector<std::string> AllParameters() const;
 };
 using Routes = std::vector<Route>;
 

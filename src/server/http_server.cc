@@ -57,6 +57,7 @@ void AnswerApi(const Routes& routes, const ServerOptions& options, const httplib
   const Request admitted{.id = Match(route->path, path).value_or(0),
                          .query = {request.params.begin(), request.params.end()},
                          .body = request.body};
+  admitted.RefuseParametersBut(route->AllParameters());
   if (route->download) return SendFile(route->download(admitted), response);
   const Json reply = route->handle(admitted);
   response.status = route->status;

@@ -15,7 +15,7 @@ Json TypeOf(const std::string& type) {
   if (type.ends_with('?')) return {{"anyOf", {TypeOf(type.substr(0, type.size() - 1)), {{"type", "null"}}}}};
   if (type.ends_with("[]")) return {{"type", "array"}, {"items", TypeOf(type.substr(0, type.size() - 2))}};
   if (type.find('|') != std::string::npos) return {{"enum", Split(type, '|')}};
-  return Among(type, {"integer", "string", "boolean", "object"}) ? Json{{"type", type}} : Reference(type);
+  return Among(type, {"integer", "number", "string", "boolean", "object"}) ? Json{{"type", type}} : Reference(type);
 }
 
 /// Returns the schema of an object whose members are written as `name:type name:type`.
@@ -29,31 +29,41 @@ Json ObjectOf(const std::string& members) {
 Json Schemas() {
   const std::string body =
       "rule:string container_id:integer? description:string? fields:string[]? filter:string? "
-      "status:Active|Disabled|Draft properties:object?";
+      "status:Active|Disabled|Draft|Discarded|Invalid properties:object? name:string? coverage:number? tags:string[]? "
+      "additional_metadata:object?";
   const std::string status = "status:Active|Acknowledged|Resolved";
   const std::map<std::string, std::string> members = {
       {"Health", "status:string version:string"},
       {"Datastore", "id:integer name:string type:string"},
       {"Container", "id:integer name:string datastore_id:integer fields:Field[] primary_key:string[]"},
       {"Field", "name:string type:string"},
-      {"CheckBody", body},
-      {"Check", "id:integer name:string read_only:boolean " + body +
+      {"CheckBody", body + " if_revision:string?"},
+      {"Check", "id:integer read_only:boolean yaml:string? problem:string? revision:string? under_way:UnderWay? " +
+                    body +
                     " definition:object? target:string? reference:string? last_status:pass|fail|error? "
                     "last_run_at:string? active_anomalies:integer trend:TrendPoint[]"},
-      {"TrendPoint", "run_id:integer started_at:string status:pass|fail|error value:string?"},
-      {"RunBody", "check_ids:integer[]?"},
+      {"TrendPoint",
+       "run_id:integer started_at:string status:pass|fail|error value:string? results:integer not_passed:integer "
+       "flagged_rows:integer? message:string operation_id:integer?"},
+      {"UnderWay", "id:integer status:queued|running"},
+      {"RunBody",
+       "check_ids:integer[]? only_active:boolean? type:string? datastore_id:integer? container_names:string[]? "
+       "incremental:boolean?"},
       {"Operation",
-       "id:integer status:queued|running|success|failed|aborted message:string check_ids:integer[] created_at:string "
+       "id:integer status:OperationStatus result:queued|running|success|failed|aborted type:string? "
+       "end_time:string? seconds:number? message:string check_ids:integer[] created_at:string "
        "started_at:string? "
        "ended_at:string? outcome:pass|fail|error? run_id:integer? progress:Progress? results:Result[]"},
       {"Progress", "check:string stage:string rows:integer steps_done:integer steps:integer"},
-      {"Result", "name:string status:pass|fail|error actual_text:string? message:string anomaly_id:integer?"},
+      {"Result",
+       "name:string check:string status:pass|fail|error actual_text:string? message:string anomaly_id:integer?"},
       {"Anomaly", "id:integer " + status +
                       " name:string type:string message:string actual_text:string? created_at:string run_id:integer "
                       "quality_check_id:integer? "
                       "definition:object result:object"},
       {"StatusBody", status},
       {"StatusesBody", "ids:integer[] " + status},
+      {"StatusChange", "id:integer " + status},
       {"Updated", "updated:integer"},
       {"AcceptedRowsBody", "result:string? rows:object[]"},
       {"AcceptedRow", "id:integer result:string row:object created_at:string"},
@@ -65,6 +75,11 @@ Json Schemas() {
   Json schemas = {
       {"SourceRecord", {{"type", "object"}, {"description", "A sample of a diff, or else an example row by column"}}}};
   for (const auto& [name, text] : members) schemas[name] = ObjectOf(text);
+  schemas["Containers"] = TypeOf("Container[]");
+  schemas["StatusChanges"] = TypeOf("StatusChange[]");
+  schemas["OperationStatus"] = {
+      {"description", "The same as result, but an object while a scan that is fetched by its id is under way"},
+      {"anyOf", Json::array({TypeOf("queued|running|success|failed|aborted"), TypeOf("object")})}};
   for (const CheckType& type : CheckType::All()) {
     const std::string rule = RuleOf(type.name);
     schemas["CheckBody"]["properties"]["rule"]["enum"].push_back(rule);
@@ -78,20 +93,21 @@ Json Schemas() {
 
 Json Content(const Json& schema) { return {{"application/json", {{"schema", schema}}}}; }
 
+Json TypeOfParameter(const std::string& name, bool is_filter) {
+  if (Among(name, {"status", "tag"})) return TypeOf(is_filter ? "string[]" : "string");
+  if (Among(name, {"archive", "delete_anomalies"})) return TypeOf("boolean");
+  if (name == "archived") return TypeOf("include|only");
+  return TypeOf(name.starts_with("sql") ? "string" : (name == "container" ? "integer[]" : "integer"));
+}
+
 Json Describe(const Route& route) {
   const bool is_list = route.reply.ends_with("[]");
   Json operation = {{"summary", route.summary}, {"parameters", Json::array()}};
   if (route.path.find("{id}") != std::string::npos)
     operation["parameters"].push_back(
         {{"name", "id"}, {"in", "path"}, {"required", true}, {"schema", TypeOf("integer")}});
-  std::vector<std::string> parameters = route.parameters;
-  if (is_list) parameters.insert(parameters.end(), {"page", "size"});
-  for (const std::string& name : parameters)
-    operation["parameters"].push_back(
-        {{"name", name},
-         {"in", "query"},
-         {"schema", TypeOf(name == "status" ? "Active|Acknowledged|Resolved"
-                                            : (name.starts_with("sql") ? "string" : "integer"))}});
+  for (const std::string& name : route.AllParameters())
+    operation["parameters"].push_back({{"name", name}, {"in", "query"}, {"schema", TypeOfParameter(name, is_list)}});
   if (!route.body.empty()) operation["requestBody"]["content"] = Content(Reference(route.body));
   Json& replies = operation["responses"];
   replies[std::to_string(route.status)]["description"] = "Done";

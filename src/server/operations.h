@@ -13,7 +13,8 @@ namespace tieout {
 /// history, so a run that was accepted survives a restart.
 class Operations {
  public:
-  Operations(const Suite& suite, HistoryStore& store, const QualityChecks& checks, const Context& context);
+  Operations(const Suite& suite, HistoryStore& store, const QualityChecks& checks, const Datastores& datastores,
+             const Context& context);
   Operations(const Operations&) = delete;
   Operations& operator=(const Operations&) = delete;
   ~Operations();
@@ -23,6 +24,7 @@ class Operations {
   void Start();
 
  private:
+  std::vector<int64_t> ChosenChecks(const Json& body) const;
   Json Accept(const Request& request);
   Json Abort(const Request& request);
   Json List(const Request& request);
@@ -37,6 +39,7 @@ class Operations {
   const Suite* suite_;
   HistoryStore* store_;
   const QualityChecks* checks_;
+  const Datastores* datastores_;
   const Context* context_;
 
   /// Lock this mutex before the store's and never after it, or two threads could deadlock.

@@ -2,32 +2,89 @@
 
 #include <fmt/format.h>
 
+#include "base/error.h"
+#include "base/sha256.h"
 #include "base/text.h"
 #include "server/check_body.h"
+#include "server/check_history.h"
 
 namespace tieout {
 namespace {
 
-const std::vector<std::string> kBodyMembers = {"rule",   "container_id", "description", "fields",
-                                               "filter", "status",       "properties"};
+const std::vector<std::string> kBodyMembers = {
+    "rule",   "container_id", "description", "fields", "filter",
+    "status", "properties",   "coverage",    "tags",   "additional_metadata"};
+constexpr std::string_view kUnnamed = "check #";
 
-std::string NameOfCheck(int64_t id) { return fmt::format("check #{}", id); }
+std::string DefaultName(int64_t id) { return fmt::format("{}{}", kUnnamed, id); }
 
-/// Returns the request's body without the members that the server derives, so that a fetched check can be sent back
-/// whole.
-Json BodyIn(const Request& request) {
-  std::vector<std::string> members = kBodyMembers;
-  const std::vector<std::string> derived = {"id",         "name",        "read_only",   "target",           "reference",
-                                            "definition", "last_status", "last_run_at", "active_anomalies", "trend"};
-  members.insert(members.end(), derived.begin(), derived.end());
-  Json body = request.Object(members);
-  for (const std::string& name : derived) body.erase(name);
-  return body;
+/// Holds what a request asks to change in a check.
+struct CheckEdit {
+  /// The members that the server derives are dropped, so that a fetched check can be sent back whole.
+  explicit CheckEdit(const Request& request) {
+    const std::vector<std::string> others = {"name",        "if_revision",      "anomaly_message_field",
+                                             "id",          "read_only",        "target",
+                                             "reference",   "definition",       "yaml",
+                                             "problem",     "revision",         "last_status",
+                                             "last_run_at", "active_anomalies", "under_way",
+                                             "trend"};
+    std::vector<std::string> members = kBodyMembers;
+    members.insert(members.end(), others.begin(), others.end());
+    body = request.Object(members);
+    const Json given_name = body.value("name", Json());
+    if (!given_name.is_null() && !given_name.is_string())
+      throw HttpError::Invalid({{"body/name", "name takes a text"}});
+    if (given_name.is_string() && !given_name.get<std::string>().starts_with(kUnnamed))
+      name = Trim(given_name.get<std::string>());
+    if (!body.value("anomaly_message_field", Json()).is_null())
+      throw HttpError::Invalid(
+          {{"body/anomaly_message_field", "an anomaly's message cannot come from a field; leave this out"}});
+    if_revision = body.value("if_revision", Json());
+    for (const std::string& member : others) body.erase(member);
+  }
+
+  Json body;
+  /// An empty name asks for the default one.
+  std::optional<std::string> name;
+  Json if_revision;
+};
+
+/// The status is left out, so that switching a check off does not spoil an edit that is under way.
+std::string RevisionOf(const std::string& name, Json body) {
+  body.erase("status");
+  return Sha256(name + body.dump()).substr(0, 16);
 }
 
 Json TableText(const Check& check, Side side) {
   const auto& source = check.tables[side].source;
   return source ? Text(source->name + ": " + SomeOf(check.datasets[side], 3)) : Json();
+}
+
+std::string AsSuiteEntry(const Check& check) {
+  std::string yaml;
+  for (const Node& member : check.definition.children) {
+    if (member.key != "enabled" || member.is_false())
+      yaml += fmt::format("{} {}: {}\n", yaml.empty() ? "-" : " ", member.key, member.ToYaml());
+  }
+  return yaml;
+}
+
+bool IsArchived(const Json& status) { return status == "Discarded" || status == "Invalid"; }
+
+/// Returns a check that ends in an error. Its definition has the reason under `problem`.
+Check BrokenCheck(const std::string& name, const Json& body, const HttpError& error) {
+  const std::string reason = Json::parse(error.what())["detail"][0].value("msg", "");
+  const auto type = std::ranges::find(CheckType::All(), body.value("rule", ""),
+                                      [](const CheckType& one) { return RuleOf(one.name); });
+  return {.name = name,
+          .type = type == CheckType::All().end() ? CheckType::All().data() : &*type,
+          .definition = Node{.kind = Node::Kind::kMap}.With("problem", reason),
+          .is_enabled = body.value("status", "") == "Active",
+          .timeout_seconds = std::nullopt,
+          .tables = {},
+          .datasets = {},
+          .lists_tables = false,
+          .measure = [reason](const Task& /*task*/) -> std::vector<CheckResult> { Fail("{}", reason); }};
 }
 
 }  // namespace
@@ -44,175 +101,246 @@ QualityChecks::QualityChecks(const Suite& suite, HistoryStore& store, Datastores
 }
 
 Routes QualityChecks::routes() {
-  const auto get = [this](const Request& request) {
-    Json json = Describe(request.id);
-    if (json.is_null()) throw HttpError::NotFound("check", request.id);
-    return json;
-  };
-  return {{"GET", "/quality-checks", "All checks, with their last status and trend",
-           std::bind_front(&QualityChecks::List, this), "", "Check[]"},
-          {"POST",
-           "/quality-checks",
-           "Create a check",
-           std::bind_front(&QualityChecks::Create, this),
-           "CheckBody",
-           "Check",
-           {},
-           201},
-          {"GET", "/quality-checks/{id}", "One check", get, "", "Check"},
+  return {{.method = "GET",
+           .path = "/quality-checks",
+           .summary = "The checks, with their last status and trend",
+           .handle = std::bind_front(&QualityChecks::List, this),
+           .reply = "Check[]",
+           .parameters = {"datastore", "container", "tag", "status", "archived"}},
+          {.method = "POST",
+           .path = "/quality-checks",
+           .summary = "Create a check",
+           .handle = std::bind_front(&QualityChecks::Create, this),
+           .body = "CheckBody",
+           .reply = "Check",
+           .status = 201},
+          {"GET", "/quality-checks/{id}", "One check", [this](const Request& request) { return Get(request.id); }, "",
+           "Check"},
           {"PUT", "/quality-checks/{id}", "Replace the members that are given",
            std::bind_front(&QualityChecks::Update, this), "CheckBody", "Check"},
-          {"DELETE",
-           "/quality-checks/{id}",
-           "Delete a check; its results stay",
-           std::bind_front(&QualityChecks::Delete, this),
-           "",
-           "",
-           {},
-           204}};
+          {.method = "DELETE",
+           .path = "/quality-checks/{id}",
+           .summary = "Delete or archive a check; its results stay",
+           .handle = std::bind_front(&QualityChecks::Delete, this),
+           .parameters = {"archive", "status", "delete_anomalies"},
+           .status = 204}};
 }
 
-std::optional<Json> QualityChecks::BodyOf(int64_t id) const {
-  const std::vector<std::string> bodies = store_->With([&](Connection& connection) {
-    return connection.Rows("SELECT body FROM quality_checks WHERE id = ? AND suite = ? AND body NOT NULL",
-                           {id, suite_->name}, [](Connection::Row row) { return row.Text(); });
+std::optional<QualityChecks::Kept> QualityChecks::KeptOne(int64_t id) const {
+  if (from_suite_.contains(id)) return std::nullopt;
+  const std::vector<Kept> found = store_->With([&](Connection& connection) {
+    return connection.Rows("SELECT name, body FROM quality_checks WHERE id = ? AND suite = ? AND body NOT NULL",
+                           {id, suite_->name},
+                           [](Connection::Row row) { return Kept{row.Text(), Json::parse(row.Text())}; });
   });
-  if (bodies.empty()) return std::nullopt;
-  return std::optional<Json>(std::in_place, Json::parse(bodies[0]));
+  return found.empty() ? std::nullopt : std::optional(found[0]);
 }
 
-Json QualityChecks::EditableBody(int64_t id) const {
+std::vector<int64_t> QualityChecks::KeptIds() const {
+  std::vector<int64_t> ids = store_->With([&](Connection& connection) {
+    return connection.Rows("SELECT id FROM quality_checks WHERE suite = ? AND body NOT NULL ORDER BY id",
+                           {suite_->name}, [](Connection::Row row) { return row.Integer(); });
+  });
+  std::erase_if(ids, [&](int64_t id) { return from_suite_.contains(id); });
+  return ids;
+}
+
+QualityChecks::Kept QualityChecks::Editable(int64_t id) const {
   if (from_suite_.contains(id))
     throw HttpError(403, fmt::format("this check is read-only here; edit it in {}", suite_->name));
-  std::optional<Json> body = BodyOf(id);
-  if (!body) throw HttpError::NotFound("check", id);
-  return std::move(*body);
+  std::optional<Kept> kept = KeptOne(id);
+  if (!kept) throw HttpError::NotFound("check", id);
+  return std::move(*kept);
 }
 
 std::optional<Check> QualityChecks::Find(int64_t id) const {
   if (const auto found = from_suite_.find(id); found != from_suite_.end()) return *found->second;
-  const std::optional<Json> body = BodyOf(id);
-  return body ? std::optional(CheckFromBody(*body, NameOfCheck(id), *suite_, *datastores_)) : std::nullopt;
+  const std::optional<Kept> kept = KeptOne(id);
+  if (!kept) return std::nullopt;
+  try {
+    return CheckFromBody(kept->body, kept->name, *suite_, *datastores_);
+  } catch (const HttpError& error) {
+    return BrokenCheck(kept->name, kept->body, error);
+  }
 }
 
 std::vector<int64_t> QualityChecks::ActiveIds() const {
   std::vector<int64_t> ids = suite_ids_;
   std::erase_if(ids, [&](int64_t id) { return !from_suite_.at(id)->is_enabled; });
-  store_->With([&](Connection& connection) {
-    connection.Run("SELECT id FROM quality_checks WHERE suite = ? AND body ->> 'status' = 'Active' ORDER BY id",
-                   {suite_->name}, [&](Connection::Row row) { ids.push_back(row.Integer()); });
-  });
+  for (const int64_t id : KeptIds()) {
+    if (const std::optional<Kept> kept = KeptOne(id); kept && kept->body.value("status", "") == "Active")
+      ids.push_back(id);
+  }
   return ids;
 }
 
-void QualityChecks::AddHistory(const std::string& name, Json& json) const {
-  Json trend = Json::array();
-  store_->With([&](Connection& connection) {
-    // min(status) gives the worst status, because error, fail and pass happen to be in alphabetical order.
-    connection.Run(
-        "SELECT run_id, started_at, min(status), iif(count(*) = 1, value, NULL) FROM results JOIN runs ON runs.id = "
-        "run_id "
-        "WHERE check_name = ? AND suite = ? GROUP BY run_id ORDER BY run_id DESC LIMIT 20",
-        {name, suite_->name}, [&](Connection::Row row) {
-          trend.insert(trend.begin(), Json{{"run_id", row.Integer()},
-                                           {"started_at", row.Text()},
-                                           {"status", row.Text()},
-                                           {"value", TextOrNull(row.TextOrNull())}});
-        });
-    json["active_anomalies"] = connection.Integer(
-        "SELECT count(*) FROM results JOIN anomalies ON result_id = results.id JOIN runs ON runs.id = run_id "
-        "WHERE check_name = ? AND suite = ? AND state = 'active'",
-        {name, suite_->name});
-  });
-  json["last_status"] = trend.empty() ? Json() : trend.back()["status"];
-  json["last_run_at"] = trend.empty() ? Json() : trend.back()["started_at"];
-  json["trend"] = std::move(trend);
+std::vector<Check> QualityChecks::ActiveKeptChecks() const {
+  std::vector<Check> checks;
+  for (const int64_t id : KeptIds()) {
+    if (std::optional<Check> check = Find(id); check && check->is_enabled) checks.push_back(std::move(*check));
+  }
+  return checks;
 }
 
 Json QualityChecks::Describe(int64_t id) const {
-  const bool is_from_suite = from_suite_.contains(id);
-  const std::optional<Json> body = BodyOf(id);
-  if (!is_from_suite && !body) return {};
-  std::optional<Check> check;
-  try {
-    check = body ? CheckFromBody(*body, NameOfCheck(id), *suite_, *datastores_) : *from_suite_.at(id);
-  } catch (const HttpError&) {
-    // Its datasource has left the suite. It is still shown, so that it can be mended or deleted.
-    check.reset();
-  }
-  Json json = {{"id", id}, {"name", Text(check ? check->name : NameOfCheck(id))}, {"read_only", is_from_suite}};
-  for (const std::string& member : kBodyMembers) json[member] = body ? body->value(member, Json()) : Json();
-  json["definition"] = check ? Json::parse(check->definition.ToJson()) : Json();
-  if (check && is_from_suite) {
+  const std::optional<Check> check = Find(id);
+  const std::optional<Kept> kept = KeptOne(id);
+  if (!check) return {};
+  const Node& problem = check->definition["problem"];
+  Json json = {{"id", id}, {"name", Text(check->name)}, {"read_only", from_suite_.contains(id)}};
+  for (const std::string& member : kBodyMembers) json[member] = kept ? kept->body.value(member, Json()) : Json();
+  if (!kept) {
     json["rule"] = RuleOf(check->type->name);
     json["description"] = Text(check->definition["description"].text);
     json["fields"] = Array(check->definition["fields"].texts(), Text);
     json["filter"] = Text(check->tables[kLeft].filter);
     json["status"] = check->is_enabled ? "Active" : "Disabled";
+    json["tags"] = Array(check->definition["tags"].texts(), Text);
   }
-  json["target"] = check ? TableText(*check, kLeft) : Json();
-  json["reference"] = check ? TableText(*check, kRight) : Json();
-  AddHistory(json["name"].get<std::string>(), json);
+  json.update({{"definition", problem ? Json() : Json::parse(check->definition.ToJson())},
+               {"yaml", problem ? Json() : Text(AsSuiteEntry(*check))},
+               {"problem", problem ? Text(problem.text) : Json()},
+               {"revision", kept ? Json(RevisionOf(kept->name, kept->body)) : Json()},
+               {"target", TableText(*check, kLeft)},
+               {"reference", TableText(*check, kRight)}});
   return json;
+}
+
+Json QualityChecks::WithHistory(Json check) const {
+  check.update(HistoryOfCheck(suite_->name, check["id"].get<int64_t>(), check["name"].get<std::string>(), *store_));
+  return check;
+}
+
+Json QualityChecks::Get(int64_t id) const {
+  Json check = Describe(id);
+  if (check.is_null()) throw HttpError::NotFound("check", id);
+  AdoptRuns(suite_->name, *store_);
+  return WithHistory(std::move(check));
 }
 
 Json QualityChecks::List(const Request& request) const {
   const Paging paging(request);
-  Json ids = suite_ids_;
-  store_->With([&](Connection& connection) {
-    connection.Run("SELECT id FROM quality_checks WHERE suite = ? AND body NOT NULL ORDER BY id", {suite_->name},
-                   [&](Connection::Row row) { ids.push_back(row.Integer()); });
-  });
+  const std::optional<int64_t> datastore = request.Number("datastore");
+  const Datasource* const source = datastore ? &datastores_->SourceOf(*datastore) : nullptr;
+  const std::vector<std::string> statuses = request.Texts("status", CheckStatuses());
+  const std::vector<std::string> tags = request.Texts("tag");
+  const std::optional<std::string> archived = request.OneText("archived", {"include", "only"});
+  std::vector<CheckTable> tables;
+  for (const std::string& id : request.Texts("container")) {
+    const std::optional<Container> container = datastores_->Find(static_cast<int64_t>(ParseCount(id).value_or(0)));
+    if (!container) throw HttpError::Invalid({{"query/container", "container takes the id of a container"}});
+    tables.push_back(container->table);
+  }
+  const auto is_wanted = [&](const Check& check, const Json& status) {
+    const auto is_target = [&](const CheckTable& table) {
+      return table.source == check.tables[kLeft].source && IsAmongTables(check.datasets[kLeft], table.dataset);
+    };
+    const std::vector<std::string> own_tags = check.definition["tags"].texts();
+    const bool fits_archive =
+        archived ? archived == "include" || IsArchived(status) : !statuses.empty() || !IsArchived(status);
+    return fits_archive && (statuses.empty() || std::ranges::count(statuses, status.get<std::string>()) > 0) &&
+           (source == nullptr || source == check.tables[kLeft].source.get()) &&
+           (tables.empty() || std::ranges::any_of(tables, is_target)) &&
+           (tags.empty() || std::ranges::find_first_of(tags, own_tags) != tags.end());
+  };
+  Json ids = Json::array();
+  for (const int64_t id : suite_ids_) {
+    if (is_wanted(*from_suite_.at(id), from_suite_.at(id)->is_enabled ? "Active" : "Disabled")) ids.push_back(id);
+  }
+  for (const int64_t id : KeptIds()) {
+    const std::optional<Kept> kept = KeptOne(id);
+    const std::optional<Check> check = Find(id);
+    if (kept && check && is_wanted(*check, kept->body.value("status", ""))) ids.push_back(id);
+  }
+  AdoptRuns(suite_->name, *store_);
   Json page = paging.Slice(ids);
   Json items = Json::array();
   for (const Json& id : page["items"]) {
     // A check may have been deleted since its id was listed.
-    if (Json item = Describe(id.get<int64_t>()); !item.is_null()) items.push_back(std::move(item));
+    if (Json item = Describe(id.get<int64_t>()); !item.is_null()) items.push_back(WithHistory(std::move(item)));
   }
   page["items"] = std::move(items);
   return page;
 }
 
+void QualityChecks::Name(Connection& connection, int64_t id, const std::string& name) const {
+  const std::string chosen = name.empty() ? DefaultName(id) : name;
+  if (!name.empty() && connection.Integer("SELECT id FROM quality_checks WHERE suite = ? AND name = ? AND id <> ?",
+                                          {suite_->name, name, id}) != 0)
+    throw HttpError::Invalid(
+        {{"body/name", fmt::format("another check is or was named \"{}\"; choose another name", name)}});
+  connection.Run("UPDATE OR REPLACE quality_checks SET name = ? WHERE id = ?", {chosen, id});
+}
+
 Json QualityChecks::Create(const Request& request) {
-  Json body = BodyIn(request);
-  if (body["status"].is_null()) body["status"] = "Active";
-  RefuseUnknownColumns(CheckFromBody(body, "new", *suite_, *datastores_), *datastores_);
+  CheckEdit edit(request);
+  if (edit.body["status"].is_null()) edit.body["status"] = "Active";
+  RefuseUnknownColumns(CheckFromBody(edit.body, "new", *suite_, *datastores_), *datastores_);
   int64_t id = 0;
   store_->With([&](Connection& connection) {
     connection.Transact([&] {
       id = connection.Integer("INSERT INTO quality_checks (suite, body) VALUES (?, ?) RETURNING id",
-                              {suite_->name, body.dump()});
-      connection.Run("UPDATE OR REPLACE quality_checks SET name = ? WHERE id = ?", {NameOfCheck(id), id});
+                              {suite_->name, edit.body.dump()});
+      Name(connection, id, edit.name.value_or(""));
     });
   });
-  return Describe(id);
+  return Get(id);
 }
 
 Json QualityChecks::Update(const Request& request) {
-  const Json changes = BodyIn(request);
+  const CheckEdit edit(request);
   // Validation takes time, and another request may change the check meanwhile. So the write succeeds only if the stored
-  // body is still the one that was read, and otherwise the loop starts again.
+  // check is still the one that was read, and otherwise the loop starts again.
   for (bool is_written = false; !is_written;) {
-    const Json before = EditableBody(request.id);
-    Json body = before;
-    body.update(changes);
+    const Kept before = Editable(request.id);
+    if (!edit.if_revision.is_null() && edit.if_revision != RevisionOf(before.name, before.body))
+      throw HttpError(409, "the check was changed after this edit began, so the edit was not saved");
+    Json body = before.body;
+    body.update(edit.body);
     if (body["status"].is_null()) body["status"] = "Active";
-    const Check check = CheckFromBody(body, NameOfCheck(request.id), *suite_, *datastores_);
-    // A change of status or description alone opens no table, so a check can be disabled while its database is down.
-    if (changes.size() > changes.count("status") + changes.count("description"))
-      RefuseUnknownColumns(check, *datastores_);
-    is_written = store_->With([&](Connection& connection) {
-      return connection.Integer("UPDATE quality_checks SET body = ? WHERE id = ? AND body = ? RETURNING id",
-                                {body.dump(), request.id, before.dump()}) != 0;
+    // A check can be switched off or renamed while its datasource is down, or gone.
+    const bool is_switched = body["status"].is_string() && edit.body.size() == edit.body.count("status") &&
+                             std::ranges::count(CheckStatuses(), body["status"].get<std::string>()) > 0;
+    if (!is_switched) {
+      const Check check = CheckFromBody(body, before.name, *suite_, *datastores_);
+      if (edit.body.size() > edit.body.count("status") + edit.body.count("description"))
+        RefuseUnknownColumns(check, *datastores_);
+    }
+    store_->With([&](Connection& connection) {
+      connection.Transact([&] {
+        is_written =
+            connection.Integer("UPDATE quality_checks SET body = ? WHERE id = ? AND body = ? AND name = ? RETURNING id",
+                               {body.dump(), request.id, before.body.dump(), before.name}) != 0;
+        if (!is_written || !edit.name) return;
+        Name(connection, request.id, *edit.name);
+        RenameInHistory(connection, suite_->name, request.id, before.name,
+                        edit.name->empty() ? DefaultName(request.id) : *edit.name);
+      });
     });
   }
-  return Describe(request.id);
+  return Get(request.id);
 }
 
 Json QualityChecks::Delete(const Request& request) {
-  EditableBody(request.id);
-  store_->With(
-      [&](Connection& connection) { connection.Run("DELETE FROM quality_checks WHERE id = ?", {request.id}); });
+  const Kept kept = Editable(request.id);
+  const bool archives = request.Switch("archive");
+  const bool clears_anomalies = request.Switch("delete_anomalies");
+  const std::string status = request.OneText("status", {"Discarded", "Invalid"}).value_or("Discarded");
+  store_->With([&](Connection& connection) {
+    connection.Transact([&] {
+      if (archives) {
+        connection.Run("UPDATE quality_checks SET body = json_set(body, '$.status', ?) WHERE id = ?",
+                       {status, request.id});
+      } else {
+        connection.Run("DELETE FROM quality_checks WHERE id = ?", {request.id});
+      }
+      if (!clears_anomalies) return;
+      connection.Run(std::string(archives ? "UPDATE anomalies SET state = 'resolved'" : "DELETE FROM anomalies") +
+                         " WHERE result_id IN (SELECT results.id FROM results JOIN runs ON runs.id = run_id WHERE "
+                         "suite = ? AND check_name = ?)",
+                     {suite_->name, kept.name});
+    });
+  });
   return {};
 }
 

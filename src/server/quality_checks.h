@@ -8,27 +8,40 @@
 
 namespace tieout {
 
-/// Offers the suite file's checks, which are read-only, and those made through the API, which the history keeps.
+/// Offers the suite file's checks, which are read-only, and those made through the API, which the history keeps. A
+/// check of the file takes the place of a kept one with its name.
 class QualityChecks {
  public:
   QualityChecks(const Suite& suite, HistoryStore& store, Datastores& datastores);
 
   Routes routes();
-  /// Returns the check, or nullopt if there is none. Throws an `HttpError` if it no longer fits the suite's
-  /// datasources.
+  /// Returns nullopt if there is no such check. One that no longer fits the suite has no tables, and ends in an error
+  /// that says why.
   std::optional<Check> Find(int64_t id) const;
   /// Returns the ids of the checks that are enabled.
   std::vector<int64_t> ActiveIds() const;
-  bool Has(int64_t id) const { return from_suite_.contains(id) || BodyOf(id).has_value(); }
+  /// Returns the enabled checks that were made through the API.
+  std::vector<Check> ActiveKeptChecks() const;
+  bool Has(int64_t id) const { return from_suite_.contains(id) || KeptOne(id).has_value(); }
 
  private:
-  std::optional<Json> BodyOf(int64_t id) const;
-  /// Returns the stored body of a check. Throws a 404 if there is none, and a 403 for a check of the suite file.
-  Json EditableBody(int64_t id) const;
+  struct Kept {
+    std::string name;
+    Json body;
+  };
+
+  std::optional<Kept> KeptOne(int64_t id) const;
+  std::vector<int64_t> KeptIds() const;
+  /// Throws a 404 if there is no such check, and a 403 for a check of the suite file.
+  Kept Editable(int64_t id) const;
+  /// Returns the check without what the history tells of it, or null if there is none.
   Json Describe(int64_t id) const;
-  void AddHistory(const std::string& name, Json& json) const;
+  Json WithHistory(Json check) const;
+  /// Call it within a transaction. Throws a 422 if another check has the name.
+  void Name(Connection& connection, int64_t id, const std::string& name) const;
 
   Json List(const Request& request) const;
+  Json Get(int64_t id) const;
   Json Create(const Request& request);
   Json Update(const Request& request);
   Json Delete(const Request& request);

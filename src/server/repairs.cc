@@ -16,6 +16,9 @@ class Repairs {
 
   std::shared_ptr<File> Script(const Request& request) {
     const auto [result, check] = CheckOf(request.id);
+    const std::optional<std::string> fixes = request.OneText("sql_fixes");
+    const std::optional<std::string> dialect = request.OneText("sql_dialect");
+    const std::optional<std::string> table = request.OneText("sql_table");
     // Each comparison may take the whole memory budget.
     const std::unique_lock lock(mutex_, std::try_to_lock);
     if (!lock) throw HttpError(409, "another repair script is being written; try again when it is done");
@@ -26,11 +29,9 @@ class Repairs {
       spec.export_rows = spec.export_cells = spec.write_accepted = spec.sql = "";
       spec.explain = spec.profile = false;
       spec.script_sink = [&](std::string_view bytes) { script->Append(bytes); };
-      for (const auto& [parameter, value] : request.query) {
-        if (parameter == "sql_fixes") spec.sql_fixes = value;
-        if (parameter == "sql_dialect") spec.sql_dialect = value;
-        if (parameter == "sql_table") spec.sql_table = value;
-      }
+      spec.sql_fixes = fixes.value_or(spec.sql_fixes);
+      spec.sql_dialect = dialect.value_or(spec.sql_dialect);
+      spec.sql_table = table.value_or(spec.sql_table);
     };
     const SuiteResult run =
         RunChecks({&check}, {.suite = suite_, .samples = 0, .adjust_diff = adjust, .only_result = result}, *context_);
@@ -58,6 +59,8 @@ class Repairs {
     if (!result) throw HttpError::NotFound("anomaly", anomaly);
     std::optional<Check> check = checks_->Find(check_id);
     if (!check) throw HttpError(409, "the check of this anomaly no longer exists");
+    if (const Node& problem = check->definition["problem"])
+      throw HttpError(409, "the check cannot run: " + problem.text);
     if (std::ranges::count(check->type->keys, "sql", &Key::name) == 0)
       throw HttpError(409, "only a check that compares rows has a repair");
     return {std::move(*result), std::move(*check)};

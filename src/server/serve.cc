@@ -32,13 +32,22 @@ Descriptor ClaimStore(const std::string& store_path) {
 
 }  // namespace
 
+std::vector<Check> ServerChecksOf(const Suite& suite, HistoryStore& store, const Context& context) {
+  const int64_t kept = store.With([&](Connection& connection) {
+    return connection.Integer("SELECT count(*) FROM quality_checks WHERE suite = ? AND body NOT NULL", {suite.name});
+  });
+  if (kept == 0) return {};
+  Datastores datastores(suite, store, context);
+  return QualityChecks(suite, store, datastores).ActiveKeptChecks();
+}
+
 void Serve(const Suite& suite, const ServerOptions& options, const std::function<void(int)>& on_ready,
            Context& context) {
   HistoryStore store(options.store, HistoryStore::IfMissing::kCreate);
   const Descriptor claim = ClaimStore(options.store);
   Datastores datastores(suite, store, context);
   QualityChecks checks(suite, store, datastores);
-  Operations operations(suite, store, checks, context);
+  Operations operations(suite, store, checks, datastores, context);
 
   Routes routes = {
       {.method = "GET",

@@ -16,4 +16,7 @@ namespace tieout {
 void Serve(const Suite& suite, const ServerOptions& options, const std::function<void(int port)>& on_ready,
            Context& context);
 
+/// Returns the enabled checks that were made through the server, which the history keeps.
+std::vector<Check> ServerChecksOf(const Suite& suite, HistoryStore& store, const Context& context);
+
 }  // namespace tieout

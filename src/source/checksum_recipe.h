@@ -60,6 +60,9 @@ struct ChecksumRecipe {
   size_t keys = 0;
   /// Is true if the key is one integer, which then serves as its own hash. NULL counts as 0.
   bool has_integer_key = false;
+  /// Is true if the other side is the same kind of database, with the same types, and tieout hashes nothing itself.
+  /// A database may then hash its rows in any cheaper form that tells all values apart.
+  bool has_twin = false;
   uint32_t buckets = 1;
 
   uint32_t BucketOf(int64_t key_hash) const {

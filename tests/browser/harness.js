@@ -62,20 +62,42 @@ export function jsonResult(args, files) {
   return JSON.parse(stdout);
 }
 
-/** Starts tieout serve on the suite.yaml among these files, and returns the link that it prints. */
-export async function serve(context, files, variables = {}) {
-  const server = spawn(BINARY, ["serve", "suite.yaml", "--port", "0", "--store", "history.db"], {
-    cwd: folderWith(files),
+/** Starts tieout serve on the suite.yaml in a folder, and returns the link that it prints and a way to stop it. */
+export async function serveIn(context, cwd, { variables = {}, port = "0" } = {}) {
+  const server = spawn(BINARY, ["serve", "suite.yaml", "--port", port, "--store", "history.db"], {
+    cwd,
     env: { ...process.env, TIEOUT_TOKEN: undefined, ...variables },
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(server, "exit");
-  context.after(() => server.kill() && exited);
+  const stop = (signal = "SIGTERM") => server.kill(signal) && exited;
+  context.after(() => stop());
   for await (const line of createInterface(server.stdout)) {
     const link = /http:\/\/127\.0\.0\.1:\S+/.exec(line);
-    if (link) return link[0];
+    if (link) return { link: link[0], stop };
   }
   assert.fail("tieout serve printed no link");
+}
+
+/** Starts tieout serve on the suite.yaml among these files, and returns the link that it prints. */
+export async function serve(context, files, variables = {}) {
+  return (await serveIn(context, folderWith(files), { variables })).link;
+}
+
+/** Runs a command of tieout on the history that `serveIn` uses. */
+export function onHistory(cwd, ...args) {
+  return spawnSync(BINARY, [...args, "--store", "history.db"], { cwd, encoding: "utf8" });
+}
+
+/** Starts a PostgreSQL server that has run these statements, and returns its URL. */
+export async function startPostgres(context, sql) {
+  const script = `import sys; from database_servers import start_postgres
+with start_postgres() as server: server.execute(sys.argv[1]); print(server.url, flush=True); sys.stdin.read()`;
+  const keeper = spawn("python", ["-c", script, sql], { cwd: join(ROOT, "bench"), stdio: ["pipe", "pipe", "inherit"] });
+  const exited = once(keeper, "exit");
+  context.after(() => keeper.stdin.end() && exited);
+  for await (const line of createInterface(keeper.stdout)) return line;
+  assert.fail("PostgreSQL did not start");
 }
 
 /**
@@ -88,7 +110,7 @@ export function useBrowser() {
   before(async () => {
     browser = await launchChromium();
     // One page serves all the tests, because a new one takes longer than most of them do.
-    page = await browser.newPage();
+    page = await (await browser.newContext()).newPage();
     page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("dialog", (dialog) => faults.push(`a dialog: ${dialog.message()}`) && dialog.dismiss());

@@ -1,8 +1,19 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
-import { eventually, gridHeadings, gridRows, report, tableRows, useBrowser } from "./harness.js";
+import {
+  ROOT,
+  eventually,
+  gridHeadings,
+  gridRows,
+  jsonResult,
+  press,
+  report,
+  tableRows,
+  useBrowser,
+} from "./harness.js";
 import { jsonLines } from "./tables.js";
 
 const open = useBrowser();
@@ -48,22 +59,38 @@ test("columns keep their place under any name", async () => {
   await eventually(async () => (await gridHeadings(page))[0]?.[2], "__proto__");
 });
 
-test("no spreadsheet runs a cell of the download", async () => {
-  const texts = ["=1+1", " @SUM(A1)", "-2+3", "\tx", "a;=1", "-1.50", 'say "hi", then', "", null];
-  const url = keyedReport(
-    ["id", "=name"],
-    texts.map((_, id) => [id, "x"]),
-    texts.map((text, id) => [id, text]),
-  );
+const { formulas, harmless, fragile } = JSON.parse(readFileSync(join(ROOT, "tests/insight/spreadsheet_cells.json")));
+
+async function downloadOf(texts, label, flags = []) {
+  const files = {
+    "a.jsonl": jsonLines(
+      ["id", "=name"],
+      texts.map((_, id) => [id, "x"]),
+    ),
+    "b.jsonl": jsonLines(
+      ["id", "=name"],
+      texts.map((text, id) => [id, text]),
+    ),
+  };
+  const command = ["diff", "a.jsonl", "b.jsonl", "-k", "id", "--all-text", "--threads", "1"];
+  const url = report([...command, "--export", "rows.csv", ...flags], files);
   const page = await open(`${url}#/values`);
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: "Download CSV" }).click(),
-  ]);
-  const fields = [`"'=1+1"`, `"' @SUM(A1)"`, `"'-2+3"`, `"'\tx"`, `"a;'=1"`, "-1.50", '"say ""hi"", then"', '""', ""];
-  assert.deepEqual(readFileSync(await download.path(), "utf8").split("\r\n"), [
-    `\ufeff"status","id","changed","'=name_left","'=name_right"`,
-    ...fields.map((field, id) => `"changed",${id},"'=name","x",${field}`),
-    "",
-  ]);
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, label)]);
+  return [await download.path(), new URL("rows.csv", url)].map((path) => readFileSync(path));
+}
+
+test("the CSV of the page is that of --export, and no spreadsheet runs a cell of it", async () => {
+  const [downloaded, exported] = await downloadOf([...formulas, ...harmless, "", null], "Download CSV");
+  const [text, lines] = [downloaded.toString(), (csv) => csv.split(/\r?\n/).sort()];
+  assert.deepEqual(lines(text.slice(1)), lines(exported.toString()));
+  for (const formula of formulas) assert.ok(text.includes(`'${formula}`), formula);
+  assert.ok(text.includes('"a;-5;b"'));
+});
+
+test("the workbook of the page holds every cell as it is", async () => {
+  const texts = [...formulas, ...harmless, ...fragile, null];
+  const [workbook, exported] = await downloadOf(texts, "Download xlsx", ["--export-raw"]);
+  const files = { "page.xlsx": workbook, "rows.csv": exported };
+  const { rows } = jsonResult(["diff", "page.xlsx", "rows.csv", "-k", "id", "--all-text"], files);
+  assert.deepEqual([rows.equal, rows.flagged], [texts.length, 0]);
 });

@@ -23,14 +23,14 @@ const orders = report(["diff", ...ORDERS, "-k", "order_id", "--profile", "--by",
 
 test("the overview gives the verdict, the counts and both sides", async () => {
   const page = await open(orders);
-  assert.deepEqual(await page.locator(".figure").allTextContents(), ["Not matching", "0 of 7", "360 of 402"]);
+  assert.deepEqual(await page.locator(".figure").allTextContents(), ["Not matching", "4 of 7", "360 of 402"]);
   assert.match(await page.locator(".message").textContent(), /^There are 42 records that differ between /);
   assert.deepEqual(await tableRows(page, "The two sides"), [
     ["Location", ...ORDERS],
     ["Key", "order_id", "order_id"],
     ["Columns", "7", "7"],
     ["Rows", "400", "399"],
-    ["Unique keys", "400", "399"],
+    ["Rows whose key occurs once", "400", "399"],
     ["Duplicate keys", "0", "0"],
   ]);
   assert.equal((await tableRows(page, "Rows by value"))[0][0], "IN");
@@ -161,6 +161,7 @@ test("a suite's report lists every result and opens each", async () => {
   );
   await openTab(page, "Value differences");
   await eventually(() => gridRows(page), [["added", "4", "missing", "Dee", "missing", "40.00"]]);
+  await page.goBack();
   await page.goBack();
   await follow(page, "orphans");
   await eventually(async () => (await tableRows(page, "Example rows")).map((row) => row[0]), ["4"]);

@@ -16,24 +16,12 @@ import {
   tableRows,
   useBrowser,
 } from "./harness.js";
-import { pageStatus, runNow } from "./steps.js";
+import { fillNewCheck, pageStatus, runNow } from "./steps.js";
 import { ORDERS_MATCH, SHOP, endlessDatabase, suiteWith } from "./tables.js";
 
 const open = useBrowser();
 const FILES = { ...SHOP, "suite.yaml": suiteWith([ORDERS_MATCH]) };
 const MARKUP = "<img src=x onerror=alert(1)>";
-
-async function fillNewCheck(page) {
-  await follow(page, "New check");
-  for (const [side, datastore] of [
-    ["Target", "shop"],
-    ["Reference", "backup"],
-  ]) {
-    await page.getByLabel(`${side} datastore`).selectOption({ label: datastore });
-    await page.getByLabel(`${side} table`).selectOption({ label: "orders" });
-  }
-  await page.getByLabel("Row identifier: id").check();
-}
 
 test("create, run, see the anomaly, edit diff_change_types, pass", async (context) => {
   const page = await open(await serve(context, FILES));

@@ -1,5 +1,5 @@
 // What a person does on the pages in more than one test file.
-import { press } from "./harness.js";
+import { follow, press } from "./harness.js";
 
 export const pageStatus = (page) => page.locator(".heading .badge").textContent();
 
@@ -8,6 +8,18 @@ export async function runNow(page) {
   await press(page, "Run now");
   await page.getByRole("button", { name: "Run again" }).waitFor();
   return pageStatus(page);
+}
+
+export async function fillNewCheck(page, reference = "backup") {
+  await follow(page, "New check");
+  for (const [side, datastore] of [
+    ["Target", "shop"],
+    ["Reference", reference],
+  ]) {
+    await page.getByLabel(`${side} datastore`).selectOption({ label: datastore });
+    await page.getByLabel(`${side} table`).selectOption({ label: "orders" });
+  }
+  await page.getByLabel("Row identifier: id").check();
 }
 
 export const tick = (page, row, options) => page.locator(".tickable").nth(row).click(options);

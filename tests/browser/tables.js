@@ -31,6 +31,29 @@ export function wideTables(rows, columns) {
   return { "left.csv": side(false), "right.csv": side(true) };
 }
 
+/**
+ * Returns left.csv and right.csv, of 20,000 rows and 200 columns. `name` differs up to id 3,000, and `price` in 4,995
+ * ids above 10,000. The four rows of the shop "tiny" all differ, in `c5`.
+ */
+export function largeTables() {
+  const others = Array.from({ length: 196 }, (_, index) => `c${index + 5}`);
+  const line = (id, isRight) => {
+    const isTiny = id > 19_000 && id <= 19_004;
+    let price = 100 + (id % 89);
+    if (isRight && id > 10_000 && id <= 14_995) price = id > 14_000 && id <= 14_030 ? -price : price + 1 + (id % 7);
+    const name = isRight && id <= 3000 ? `NAME ${id}` : `name ${id}`;
+    const rest = others.map((_, column) => ((id * (column + 3)) % 997) + Number(isRight && isTiny && column === 0));
+    return [id, name, price, isTiny ? "tiny" : `shop ${id % 30}`, ...rest].join(",");
+  };
+  const side = (isRight) =>
+    [
+      ["id", "name", "price", "shop", ...others],
+      ...Array.from({ length: 20_000 }, (_, row) => line(row + 1, isRight)),
+      "",
+    ].join("\n");
+  return { "left.csv": side(false), "right.csv": side(true) };
+}
+
 export const SHOP = {
   "shop/orders.csv": "id,customer,amount\n1,Ann,10.00\n2,Bob,20.00\n3,Cy,\n",
   "backup/orders.csv": "id,customer,amount\n1,Ann,10.00\n2,Bob,20.00\n3,Cy,\n4,Dee,40.00\n",

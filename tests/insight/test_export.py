@@ -11,17 +11,19 @@ from typing import Any
 from uuid import UUID
 
 import duckdb
+import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from openpyxl.utils.escape import unescape
 
 from harness.binary import Tieout, assert_refused
 from insight.tables import diff, write_csv, write_parquet
 
 EXTENSIONS = ["csv", "tsv", "jsonl", "parquet"]
 WORDS = ["plain", "", None, "a,b", "a\tb", 'say "hi"', "two\nlines", " padded ", "back\\slash", "Zoë 語", "null"]
-FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(A1)", "\t=1", "  =1", "-inf"]
-HARMLESS = ["-5", "+1.5e3", "a=b", "'quoted"]
+# The browser tests give the page's downloads the same cells.
+FORMULAS, HARMLESS, FRAGILE = json.loads(Path(__file__).with_name("spreadsheet_cells.json").read_text()).values()
 Row = tuple[str | None, ...]
 
 
@@ -180,6 +182,28 @@ def test_formulas_are_inert_where_a_spreadsheet_would_run_them(
     assert f"{prefix}=key" in header
     expected = [prefix + text for text in FORMULAS] + HARMLESS
     assert {row[-4:] for row in rows} == {(text, f"{prefix}@v", text, "new") for text in expected}
+
+
+def test_a_workbook_holds_every_cell_as_its_text(tieout: Tieout) -> None:
+    texts = [*FORMULAS, *HARMLESS, *FRAGILE, None]
+    write_parquet(tieout, "l.parquet", {"id": range(len(texts)), "v": texts})
+    write_parquet(tieout, "r.parquet", {"id": range(len(texts)), "v": ["new"] * len(texts)})
+    for name in ("rows.xlsx", "rows.parquet"):
+        diff(tieout, "l.parquet", "r.parquet", "-k", "id", "--export", name)
+    header, *rows = openpyxl.load_workbook(tieout.folder / "rows.xlsx").active.iter_rows()
+    assert [cell.value for cell in header] == ["status", "id", "changed", "v_left", "v_right"]
+    assert {cell.data_type for row in rows for cell in row if cell.value is not None} == {"s"}
+    assert {row[1].value: row[3].value and unescape(row[3].value) for row in rows} == {
+        str(number): text for number, text in enumerate(texts)
+    }
+    assert diff(tieout, "rows.parquet", "rows.xlsx", "-k", "id")["equal"]
+
+
+def test_a_cell_too_long_for_a_workbook_is_refused(tieout: Tieout) -> None:
+    write_parquet(tieout, "l.parquet", {"v": ["😀" * 16_384]})
+    write_parquet(tieout, "r.parquet", {"v": ["x"]})
+    assert_refused(tieout.run("diff", "l.parquet", "r.parquet", "--export", "rows.xlsx"), "v_left", "32,767")
+    assert not (tieout.folder / "rows.xlsx").exists()
 
 
 class TestLayout:

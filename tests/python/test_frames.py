@@ -190,3 +190,39 @@ def test_options_take_the_libraries_own_values() -> None:
     options = {"key": "id", "left_timezone": ZoneInfo("Europe/Paris"), "verify": np.True_, "ignore": []}
     assert tieout.diff(left, right, tolerance=pd.Timedelta(500), **options).equal
     assert not tieout.diff(left, right, tolerance=pd.Timedelta(499), **options).equal
+
+
+def test_differences_keep_a_key_of_two_widths_a_number() -> None:
+    left = pa.table({"id": pa.array([1, 2], pa.int16())})
+    for kind, common in [(pa.int32(), pa.int32()), (pa.uint64(), pa.decimal128(20, 0))]:
+        rows = pa.table(tieout.diff(left, pa.table({"id": pa.array([2, 70_000], kind)}), key="id").differences)
+        assert (rows["id"].type, sorted(rows["id"].to_pylist())) == (common, [1, 70_000])
+
+
+def test_differences_have_the_types_that_a_database_declares(postgres) -> None:
+    postgres.execute(
+        "CREATE TABLE kept_types (id int, price numeric(9, 2), free numeric, odd numeric(9, 2), day date);"
+        "INSERT INTO kept_types VALUES (1, 1.5, 0.125, 'NaN', '2024-02-29'), (2, NULL, 7, 1, NULL)"
+    )
+    table = f"{postgres.url}#kept_types"
+    rows = pa.table(tieout.diff(table, table, key="id", right_where="false").differences).sort_by("id")
+    names = ["price_left", "free_left", "odd_left", "day_left"]
+    assert rows.select(names).schema.types == [pa.decimal128(9, 2), pa.decimal128(38, 3), pa.string(), pa.date32()]
+    assert [rows[name][0].as_py() for name in names] == [Decimal("1.5"), Decimal("0.125"), "NaN", date(2024, 2, 29)]
+
+
+def test_pandas_and_polars_get_the_inferred_types_of_a_text_file(tmp_path: Path) -> None:
+    (tmp_path / "a.csv").write_text(f"id;price;code\n{2**53 + 1};1.250,50;007\n2;3,125;008\n")
+    new = pl.DataFrame({"id": [2, 3], "price": [Decimal(3), None], "code": ["008", None]})
+    result = tieout.diff(tmp_path / "a.csv", new, key="id", type={"code": str})
+    expected = [(2, Decimal("3.125"), "008"), (3, None, None), (2**53 + 1, Decimal("1250.5"), "007")]
+    assert result.to_polars().sort("id").select("id", "price_left", "code_left").rows() == expected
+    assert sorted(result.to_pandas()["id"]) == [2, 3, 2**53 + 1]
+    assert "1.250,50" in pa.table(result.differences)["price_left"].to_pylist()
+
+
+def test_a_type_may_be_one_of_python() -> None:
+    left, right = pa.table({"v": ["1.0"]}), pa.table({"v": ["1"]})
+    assert (tieout.diff(left, right).equal, tieout.diff(left, right, type={"v": int}).equal) == (False, True)
+    with pytest.raises(tieout.OptionError, match="complex"):
+        tieout.diff(left, right, type={"v": complex})

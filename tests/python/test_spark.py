@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
@@ -15,14 +16,22 @@ from pyspark.sql import DataFrame, SparkSession
 
 import tieout
 import tieout.spark
+from database_servers import free_port
+from harness.binary import ROOT
 from harness.cases import mismatches
 from spark_cluster import local_cluster
+from tieout.spark import _sieve
 
 pytestmark = pytest.mark.xdist_group("spark")
+# This is set when the last test runs this file again, as a client of Spark Connect.
+CONNECT_SERVER = os.environ.get("TIEOUT_CONNECT_SERVER")
 
 
 @pytest.fixture(scope="module")
 def spark(tmp_path_factory: pytest.TempPathFactory) -> Iterator[SparkSession]:
+    if CONNECT_SERVER:
+        yield SparkSession.builder.remote(CONNECT_SERVER).getOrCreate()
+        return
     quick_start = "-XX:TieredStopAtLevel=1"
     settings = {
         "spark.sql.shuffle.partitions": "3",
@@ -30,6 +39,9 @@ def spark(tmp_path_factory: pytest.TempPathFactory) -> Iterator[SparkSession]:
         "spark.sql.execution.arrow.localRelationThreshold": "0",
         "spark.driver.extraJavaOptions": quick_start,
         "spark.executor.extraJavaOptions": quick_start,
+        "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+        "spark.connect.grpc.binding.address": "127.0.0.1",
+        "spark.connect.grpc.binding.port": str(free_port()),
     }
     with local_cluster(tmp_path_factory.mktemp("spark"), **settings) as session:
         yield session
@@ -68,10 +80,10 @@ def distribute(spark: SparkSession, tables: tuple[pa.Table, pa.Table]) -> list[D
 
 
 def assert_as_on_one_machine(left: DataFrame, right: DataFrame, partitions: int | None = None, **options) -> dict:
-    found = tieout.spark.diff(left, right, partitions=partitions, **options).to_dict()
-    expected = tieout.diff(left.toArrow(), right.toArrow(), **options).to_dict()
+    result = tieout.spark.diff(left, right, partitions=partitions, **options)
+    found, expected = result.to_dict(), tieout.diff(left.toArrow(), right.toArrow(), verify=True, **options).to_dict()
     assert found == expected, list(mismatches(expected, found))
-    return found
+    return found | {"sieved": result.sieved_pairs}
 
 
 @pytest.mark.parametrize(
@@ -99,6 +111,67 @@ def test_keys_of_other_types_meet_in_other_schemas(spark: SparkSession, key: str
     right = right.selectExpr("price AS cost", f"{key} AS id", "region", "1 AS extra")
     found = assert_as_on_one_machine(left, right, key="id", rename={"price": "cost"}, profile=True)
     assert found["rows"]["equal"] + found["rows"]["changed"] == 1980
+
+
+@pytest.mark.parametrize(
+    ("tables", "options"),
+    [
+        pytest.param(UNIQUE, {"key": "id", "tolerance": {"price": 5}, "mask": "at"}, id="keyed"),
+        pytest.param(orders([number % 1500 for number in range(2000)]), {"key": "id"}, id="repeated keys"),
+        pytest.param(WITH_NULLS, {"ignore": "day"}, id="keyless"),
+    ],
+)
+def test_the_sieve_settles_identical_pairs(spark: SparkSession, tables: tuple, options: dict) -> None:
+    found = assert_as_on_one_machine(*distribute(spark, tables), **options)
+    assert found["sieved"] > 800
+
+
+def test_the_sieve_with_more_suspects_than_are_broadcast(spark: SparkSession, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(_sieve, "MOST_BROADCAST_KEYS", 10)
+    found = assert_as_on_one_machine(*distribute(spark, UNIQUE), key="id")
+    assert found["sieved"] == found["rows"]["equal"]
+
+
+def test_the_sieve_sees_the_changes_that_a_bare_hash_misses(spark: SparkSession) -> None:
+    before_and_after = {
+        "a": ("5", "NULL"),
+        "b": ("NULL", "5"),
+        "`a list.`": ("array(array(1), array(2))", "array(array(1, 2), array())"),
+        "gaps": ("array(1, NULL)", "array(NULL, 1)"),
+        "nested": ("named_struct('x', 1, 'y', cast(NULL AS int))", "named_struct('x', cast(NULL AS int), 'y', 1)"),
+        "pairs": ("map('a', 1, 'b', NULL)", "map('a', NULL, 'b', 1)"),
+        "cased": ("collate('a', 'UTF8_LCASE')", "collate('A', 'UTF8_LCASE')"),
+        "zero": ("0.0D", "-0.0D"),
+    }
+    # Row 1 swaps a NULL between the first two columns, and each later row changes one column.
+    changes = {name: f"id = {max(at, 1)}" for at, name in enumerate(before_and_after)}
+    rows = spark.range(20, numPartitions=2)
+    left = rows.selectExpr(
+        "cast(id AS int) AS id",
+        "cast(10 AS decimal(9, 1)) AS scaled",
+        *(f"if(id < 0, {after}, {before}) AS {name}" for name, (before, after) in before_and_after.items()),
+    )
+    right = rows.selectExpr(
+        "id",
+        "cast(if(id = 0, 1, 10) AS decimal(9, 2)) AS scaled",
+        *(f"if({changes[name]}, {after}, {before}) AS {name}" for name, (before, after) in before_and_after.items()),
+    )
+    found = assert_as_on_one_machine(left, right, key="id")
+    assert (found["rows"]["changed"], found["sieved"]) == (7, 13)
+
+
+def test_the_sieve_leaves_keys_that_only_the_engine_can_pair(spark: SparkSession) -> None:
+    left, right = (spark.createDataFrame(rows, "k string, v int") for rows in ([("a", 1), ("A", 2)], [("a", 1)]))
+    found = assert_as_on_one_machine(left, right, key="k", ignore_case=True)
+    assert (found["sieved"], found["left"]["duplicate_keys"]) == (0, 1)
+
+
+def test_a_table_that_changes_between_the_passes_gives_no_verdict(spark: SparkSession) -> None:
+    rows = spark.range(2000, numPartitions=2)
+    with pytest.raises(tieout.Error, match="read again"):
+        tieout.spark.diff(
+            rows, rows.selectExpr("if(reflect('java.lang.Math', 'random') < '0.3', -id, id) AS id"), key="id"
+        )
 
 
 def test_many_partitions_merge_in_steps(spark: SparkSession) -> None:
@@ -173,3 +246,18 @@ def test_a_table_is_the_same_as_sparks_csv_and_json_of_it(spark: SparkSession, t
         frame.write.format(name).save(str(tmp_path / name))
         result = tieout.diff(tmp_path / f"{name}.expected", tmp_path / name, key="id", **options)
         assert (result.equal, result.rows.equal) == (True, len(texts)), str(result)
+
+
+@pytest.mark.skipif(bool(CONNECT_SERVER), reason="this is the run that it starts")
+def test_through_spark_connect(spark: SparkSession) -> None:
+    """By default it runs one test of each way through the code. With TIEOUT_CONNECT_TESTS empty, it runs all."""
+    chosen = os.environ.get(
+        "TIEOUT_CONNECT_TESTS", "(json_is_that and keyed) or bare_hash or written_by or errors_have"
+    )
+    kept = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+    server = f"sc://127.0.0.1:{spark.conf.get('spark.connect.grpc.binding.port')}"
+    command = [os.environ["TIEOUT_CONNECT_PYTHON"], "-m", "pytest", "-p", "no:cacheprovider", __file__, "-k", chosen]
+    outcome = subprocess.run(
+        command, cwd=ROOT, env=kept | {"TIEOUT_CONNECT_SERVER": server}, capture_output=True, text=True, check=False
+    )
+    assert outcome.returncode == 0, outcome.stdout + outcome.stderr

@@ -67,6 +67,7 @@ def test_a_check_is_created_run_edited_and_deleted_and_every_reply_fits_the_desc
     assert call("GET", "/datastores")["items"] == [{"id": 1, "name": "here", "type": "files"}]
     page = call("GET", "/containers?datastore=1&size=1&page=2")
     assert (page["items"][0]["name"], page["total"], page["pages"]) == ("r", 2, 2)
+    assert [table["name"] for table in call("GET", "/containers/listing?datastore=1")] == ["l", "r"]
     assert call("GET", "/containers/1")["fields"][1] == {"name": "price", "type": "number"}
 
     check = call("POST", "/quality-checks", body_for(api, numeric_comparator={"epsilon": 0.1, "as_absolute": False}))
@@ -86,6 +87,9 @@ def test_a_check_is_created_run_edited_and_deleted_and_every_reply_fits_the_desc
     assert call("GET", "/anomalies?status=Active")["total"] == 0
     assert api.call("PUT", "/anomalies", {"ids": [anomaly, 99], "status": "Resolved"})[0] == 404
     call("PUT", "/anomalies", {"ids": [anomaly], "status": "Active"})
+    call("DELETE", f"/anomalies/{anomaly}?archive=true&status=Resolved")
+    assert call("GET", "/anomalies?status=Active&status=Resolved")["total"] == 1
+    call("PATCH", "/anomalies", [{"id": anomaly, "status": "Active"}])
     assert call("GET", f"/anomalies?status=Active&quality_check={check['id']}")["total"] == 1
 
     call("PUT", f"/quality-checks/{check['id']}", {"status": "Disabled"})
@@ -186,6 +190,12 @@ def test_what_is_invalid_gets_a_422_with_its_place(api):
     for method, path, body in [
         ("GET", "/anomalies?size=0", None),
         ("GET", "/anomalies?status=x", None),
+        ("GET", "/anomalies?start_date=2024-01-01", None),
+        ("GET", "/anomalies?quality_check=1&quality_check=2", None),
+        ("POST", "/operations/run", {"type": "profile", "datastore_id": 1}),
+        ("POST", "/operations/run", {"type": "scan", "incremental": True}),
+        ("POST", "/quality-checks", good | {"coverage": 0.5}),
+        ("POST", "/quality-checks", good | {"name": "c0"}),
         ("POST", "/operations/run", {"check_ids": [9]}),
     ]:
         assert api.call(method, path, body)[0] == 422
@@ -281,8 +291,47 @@ def test_a_check_whose_datasource_has_left_is_listed_and_fails_to_run(tieout):
     write_suite(tieout, datasources=[HERE | {"name": "other", "path": "gone"}])
     with started(tieout) as api:
         assert api.ok("GET", "/quality-checks")["items"][0]["target"] is None
-        assert api.run(check)["status"] == "failed"
+        assert api.run(check)["outcome"] == "error"
+        assert api.ok("PUT", f"/quality-checks/{check}", {"status": "Disabled"})["problem"]
         assert api.call("GET", "/containers")[0] == 424
+
+
+def test_a_client_creates_scans_and_archives(api):
+    """These are the requests that qualytics-cli sends."""
+    extras = {"coverage": 1.0, "tags": ["nightly"], "additional_metadata": {"uid": "a"}, "anomaly_message_field": None}
+    check = api.ok("POST", "/quality-checks", body_for(api) | extras)
+    assert (check["tags"], check["additional_metadata"]) == (["nightly"], {"uid": "a"})
+
+    def listed(query):
+        return [item["id"] for item in api.ok("GET", f"/quality-checks?datastore=1&{query}")["items"]]
+
+    assert listed("tag=nightly&tag=other") == listed(f"tag=nightly&container={check['container_id']}") == [check["id"]]
+    stuck = api.ok("POST", "/operations/run", {"check_ids": [2]})["id"]
+    scan = api.ok("POST", "/operations/run", {"type": "scan", "datastore_id": 1, "incremental": False})
+    assert (scan["status"], scan["result"], scan["end_time"], scan["check_ids"]) == (
+        {},
+        "queued",
+        None,
+        [1, check["id"]],
+    )
+    api.ok("PUT", f"/operations/abort/{stuck}")
+    ended = api.wait_while(scan["id"], {})
+    assert (ended["result"], ended["end_time"]) == ("success", ended["ended_at"])
+
+    path = f"/quality-checks/{check['id']}"
+    api.ok("DELETE", f"{path}?archive=true&status=Discarded&delete_anomalies=true")
+    assert (listed(""), listed("archived=only")) == ([1, 2], [check["id"]])
+    assert api.ok("GET", f"/anomalies?status=Resolved&quality_check={check['id']}")["total"] == 1
+    assert api.ok("PUT", path, {"status": "Active"})["last_status"] == "fail"
+
+
+def test_a_renamed_check_keeps_its_history_and_its_accepted_rows(api):
+    check = api.ok("POST", "/quality-checks", body_for(api))["id"]
+    row = {"status": "added", "key": {"id": "3"}, "right": {"price": "1", "name": "c"}}
+    api.ok("POST", f"/quality-checks/{check}/accepted-rows", {"rows": [row]})
+    api.run(check)
+    assert api.ok("PUT", f"/quality-checks/{check}", {"name": "prices"})["active_anomalies"] == 1
+    assert [(result["name"], result["actual_text"]) for result in api.run(check)["results"]] == [("prices", "1")]
 
 
 def test_the_body_in_the_docs_runs(tieout):

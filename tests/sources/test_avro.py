@@ -51,6 +51,7 @@ def test_types(tieout: Tieout) -> None:
         return logical("fixed", name, size=size, **more) | {"name": name}
 
     big = Decimal("-578960446186580977117854925043439539266.34992332820282019728792003956564819967")
+    union = "struct<member0: text, member1: double>"
     cases = {
         "bignumeric": (logical("bytes", "decimal", precision=77, scale=38), big, "decimal(77,38)", str(big)),
         "money": (fixed("decimal", 16, precision=9, scale=2), Decimal("-0.01"), "decimal(9,2)", "-0.01"),
@@ -64,8 +65,8 @@ def test_types(tieout: Tieout) -> None:
         "unheard": (logical("long", "furlongs"), 3, "int64", "3"),
         "colour": ({"type": "enum", "name": "colour", "symbols": ["red", "blue"]}, "blue", "text", "blue"),
         "whole": (["null", "int", "long"], 2**40, "int64", str(2**40)),
-        "either": (["string", "null", "double"], 1.5, "struct<member0: text, member1: double>", '{"member0": null, "member1": 1.5}'),
-        "neither": (["string", "null", "double"], None, "struct<member0: text, member1: double>", None),
+        "either": (["string", "null", "double"], 1.5, union, '{"member0": null, "member1": 1.5}'),
+        "neither": (["string", "null", "double"], None, union, None),
         "counts": ({"type": "map", "values": "int"}, {"a": 1}, "map<text, int32>", '{"a": 1}'),
     }  # fmt: skip
     schema = row_of(**{name: case[0] for name, case in cases.items()})

@@ -129,7 +129,8 @@ def test_a_masked_value_is_not_shown(tieout: Tieout, awkward: str) -> None:
 def test_a_hundredth_of_the_rows_moves_about_a_hundredth_of_the_bytes(tieout: Tieout, request, name: str) -> None:
     server, table = request.getfixturevalue(name), fresh_name()
     server.execute(
-        f"CREATE TABLE {table} AS SELECT n AS id, n % 100 AS part, repeat('x', 150) AS v FROM {numbers(server, 50_000)};"
+        f"CREATE TABLE {table} AS SELECT n AS id, n % 100 AS part, repeat('x', 150) AS v "
+        f"FROM {numbers(server, 50_000)};"
         f"CREATE INDEX {table}_part ON {table} (part)"
     )
     moved, results = [], []

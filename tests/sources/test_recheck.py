@@ -157,7 +157,8 @@ def test_a_logical_replica_under_steady_writes(tieout: Tieout, postgres: Postgre
             postgres.execute(f"UPDATE {table} SET v = 666 WHERE id = -1")
 
             def statement(n: int) -> str:
-                return f"UPDATE {table} SET v = {n} WHERE id = {2 * n}; DELETE FROM {table} WHERE id = {2 * n + 1}; INSERT INTO {table} VALUES ({-1 - n}, 0)"
+                return f"UPDATE {table} SET v = {n} WHERE id = {2 * n}; DELETE FROM {table} WHERE id = {2 * n + 1};"
+ f"INSERT INTO {table} VALUES ({-1 - n}, 0)"
 
             with steady_writes(primary, statement):
                 for flags in ([], ["--checksums"]):
@@ -170,5 +171,6 @@ def test_a_logical_replica_under_steady_writes(tieout: Tieout, postgres: Postgre
                     assert result["rows"]["settled"] > 0
         finally:
             postgres.execute(
-                f"ALTER SUBSCRIPTION {table} DISABLE; ALTER SUBSCRIPTION {table} SET (slot_name = NONE); DROP SUBSCRIPTION {table}"
+                f"ALTER SUBSCRIPTION {table} DISABLE; ALTER SUBSCRIPTION {table} SET (slot_name = NONE);"
+ f"DROP SUBSCRIPTION {table}"
             )

@@ -16,7 +16,7 @@ import { saveAccepted } from "./save_accepted.js";
 
 /** @param {Visit} visit */
 export async function anomalyPage(visit) {
-  const [id, view] = visit.path;
+  const [id] = visit.path;
   /** @type {Anomaly} */
   const anomaly = await api("GET", `/anomalies/${id}`);
   const { result, quality_check_id: checkId } = anomaly;
@@ -41,5 +41,5 @@ export async function anomalyPage(visit) {
   showStatus(anomaly.status);
   /** @type {SaveLines | undefined} */
   const saveLines = checkId === null ? undefined : (lines) => saveAccepted(anomaly, lines);
-  return [top, ...resultView(result, { base: `#/anomalies/${id}`, view }, saveLines)];
+  return [top, ...resultView(result, `#/anomalies/${id}`, saveLines)];
 }

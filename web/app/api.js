@@ -1,4 +1,4 @@
-import { token } from "./token.js";
+import { askForToken, token } from "./token.js";
 
 /** @import { Paged } from "./types.js" */
 
@@ -42,6 +42,7 @@ export async function getFile(path, signal) {
  * @param {string} method
  * @param {string} path
  * @param {{body?: unknown, signal?: AbortSignal}} options
+ * @returns {Promise<Response>}
  */
 async function send(method, path, { body, signal }) {
   const bearer = token();
@@ -55,6 +56,8 @@ async function send(method, path, { body, signal }) {
     throw new ApiError(0, "The server does not answer. Is tieout serve still running?");
   });
   if (response.ok) return response;
+  const mayLoseWork = method !== "GET" || document.querySelector("main .check-form");
+  if (response.status === 401 && mayLoseWork && (await askForToken())) return send(method, path, { body, signal });
   const answer = await response.json().catch(() => null);
   throw new ApiError(response.status, answer?.detail ?? `The server answered ${response.status}.`);
 }

@@ -1,7 +1,7 @@
-import { h } from "../viewer/dom.js";
+import { fill, h } from "../viewer/dom.js";
 import { STATUSES } from "../viewer/fields.js";
 import { heading } from "../viewer/heading.js";
-import { card, checkbox } from "../viewer/parts.js";
+import { card, checkbox, message } from "../viewer/parts.js";
 import { ApiError, api, getAll } from "./api.js";
 import { fitsTheForm } from "./check_actions.js";
 import { columnPicker } from "./column_picker.js";
@@ -26,17 +26,29 @@ export async function checkFormPage(visit) {
     throw new Error("The form edits only data diff checks that are not from the suite file.");
   const { cards, body } = await formContent(check, datastores);
 
+  const refusal = h("div", { role: "alert" });
+  const submit = h("button", "button primary", check ? "Save" : "Create check");
+  const waiting = h("span", { role: "status", class: "muted loading" });
+
   async function save() {
+    fill(refusal);
+    fill(waiting, "Checking it against the tables…");
+    submit.ariaBusy = "true";
     try {
       /** @type {Check} */
       const saved = await (check
-        ? api("PUT", `/quality-checks/${id}`, body())
+        ? api("PUT", `/quality-checks/${id}`, { ...body(), if_revision: check.revision })
         : api("POST", "/quality-checks", body()));
       location.hash = `#/checks/${saved.id}`;
     } catch (error) {
-      if (!(error instanceof ApiError) || error.problems.length === 0) throw error;
+      if (!(error instanceof ApiError)) throw error;
       const unplaced = showProblems(form, error.problems);
-      if (unplaced.length > 0) throw new Error(unplaced.join("\n"), { cause: error });
+      const latest = h("a", { href: `#/checks/${id}`, target: "_blank" }, "See the check as it is now");
+      const text = error.problems.length > 0 ? unplaced.join("\n") : error.message;
+      fill(refusal, text && message(text, "fail"), error.status === 409 && latest);
+    } finally {
+      fill(waiting);
+      submit.ariaBusy = null;
     }
   }
 
@@ -52,12 +64,8 @@ export async function checkFormPage(visit) {
     { class: "stack check-form", onsubmit },
     heading({ back, title: check ? `Edit ${check.name}` : "New data diff check" }),
     cards,
-    h(
-      "div",
-      "actions",
-      h("button", "button primary", check ? "Save" : "Create check"),
-      h("a", { class: "button", href: back[1] }, "Cancel"),
-    ),
+    refusal,
+    h("div", "actions", submit, h("a", { class: "button", href: back[1] }, "Cancel"), waiting),
   );
   return form;
 }
@@ -84,6 +92,7 @@ async function formContent(check, datastores) {
     columns.setReference,
   );
   await Promise.all([target.start(check?.container_id), reference.start(properties.ref_container_id)]);
+  const name = textInput(check?.name.startsWith("check #") ? "" : check?.name, "orders_match");
   const description = textInput(check?.description);
   const filter = textInput(check?.filter, "status = 'active'");
   const statuses = changeTypes(properties);
@@ -94,6 +103,7 @@ async function formContent(check, datastores) {
   const cards = [
     section(
       "What to compare",
+      field("Name", name, { members: ["name"], hint: "Reports and the command line call it this." }),
       field("Description", description, { members: ["description"] }),
       target.element,
       reference.element,
@@ -104,9 +114,15 @@ async function formContent(check, datastores) {
   ];
 
   function body() {
-    if (columns.comparesNothing()) throw new ApiError(422, [{ loc: ["fields"], msg: "Tick a column to compare." }]);
     const { identifiers, passed, fields } = columns.chosen();
+    const problems = [
+      ...(columns.comparesNothing() ? [{ loc: ["fields"], msg: "Tick a column to compare." }] : []),
+      ...(rule === "dataDiff" ? statuses.problems(identifiers.length > 0) : []),
+      ...tolerances.problems(identifiers.length > 0),
+    ];
+    if (problems.length > 0) throw new ApiError(422, problems);
     return {
+      name: name.value,
       rule,
       container_id: target.chosen().container,
       description: description.value,
@@ -140,5 +156,12 @@ function changeTypes(properties) {
   return {
     element: field("Rows that fail the check", group, { members: ["diff_change_types"] }),
     chosen: () => STATUSES.filter((status) => ticked.has(status)),
+    /** @param {boolean} pairsRows */
+    problems(pairsRows) {
+      const loc = ["diff_change_types"];
+      if (ticked.size === 0) return [{ loc, msg: "Tick at least one, or the check could never fail." }];
+      const needsPairs = ticked.size === 1 && ticked.has("changed") && !pairsRows;
+      return needsPairs ? [{ loc, msg: "Rows count as changed only if they pair. Tick a row identifier." }] : [];
+    },
   };
 }

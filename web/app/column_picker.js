@@ -6,6 +6,31 @@ import { field } from "./form_parts.js";
 /** @import { Check, Container } from "./types.js" */
 
 /**
+ * Gives the reference's columns the names of their partners. As in a diff, names pair across case and outer spaces
+ * where that leaves no doubt.
+ * @param {Map<string, string>} types
+ * @param {string[]} targetNames
+ */
+function underTargetNames(types, targetNames) {
+  /** @param {string} name */
+  const loose = (name) => name.trim().toLowerCase();
+  const partners = Map.groupBy(
+    targetNames.filter((name) => !types.has(name)),
+    loose,
+  );
+  const rivals = Map.groupBy(
+    [...types.keys()].filter((name) => !targetNames.includes(name)),
+    loose,
+  );
+  return new Map(
+    [...types].map(([name, type]) => {
+      const [own, theirs] = [rivals.get(loose(name)), partners.get(loose(name))];
+      return [own?.length === 1 && own[0] === name && theirs?.length === 1 ? theirs[0] : name, type];
+    }),
+  );
+}
+
+/**
  * Lists the columns of both tables. Each can be ticked as a row identifier, as compared or as passed through.
  * @param {Check | null} check
  */
@@ -25,6 +50,7 @@ export function columnPicker(check) {
   function update(change) {
     const { target, reference, search } = Object.assign(state, change);
     const types = [target, reference].map((side) => side && new Map(side.fields.map(({ name, type }) => [name, type])));
+    if (types[0] && types[1]) types[1] = underTargetNames(types[1], [...types[0].keys()]);
     // A column that the tables no longer have stays in the list, so that it can be unticked.
     const names = new Set([
       ...types.flatMap((side) => [...(side?.keys() ?? [])]),

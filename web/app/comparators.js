@@ -4,6 +4,8 @@ import { field, textInput } from "./form_parts.js";
 
 /** @import { Properties } from "./types.js" */
 
+const AMOUNT = /^(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?$/i;
+
 /** @type {[string, number][]} */
 const UNITS = [
   ["milliseconds", 1],
@@ -31,7 +33,6 @@ export function comparators({ numeric_comparator: numeric, duration_comparator: 
     type: "text",
     value: time && millis / size,
     placeholder: "exact",
-    pattern: " *\\d*\\.?\\d+ *",
   });
   const unit = h(
     "select",
@@ -51,6 +52,17 @@ export function comparators({ numeric_comparator: numeric, duration_comparator: 
         beside: h("span", "muted", "at the ends, and repeated"),
       }),
     ),
+    /** @param {boolean} pairsRows */
+    problems(pairsRows) {
+      const texts = { numeric_comparator: amount.value.trim(), duration_comparator: length.value.trim() };
+      return Object.entries(texts).flatMap(([member, typed]) => {
+        const loc = [member];
+        if (typed && !AMOUNT.test(typed)) return [{ loc, msg: "Give a number that is not negative, such as 0.5." }];
+        return typed && !pairsRows
+          ? [{ loc, msg: "A tolerance applies to rows that pair. Tick a row identifier." }]
+          : [];
+      });
+    },
     /** @returns {Properties} */
     chosen() {
       const [epsilon, span] = [amount.value.trim(), length.value.trim()];

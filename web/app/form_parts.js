@@ -37,6 +37,24 @@ export function textInput(value, placeholder = "") {
   });
 }
 
+/** The server's messages use the API's names and a suite's keys. These are the form's words for them. */
+const FORM_WORDS = Object.entries({
+  "key or by_position": "a row identifier",
+  "id_field_names|by_position": "a row identifier",
+  passthrough_field_names: "Passthrough",
+  diff_change_types: "Rows that fail the check",
+  "epsilon|millis|comparators": "the tolerance",
+});
+
+/** @param {string} text */
+function inFormWords(text) {
+  // A name in quotes is one of the user's own.
+  return FORM_WORDS.reduce(
+    (worded, [names, words]) => worded.replace(new RegExp(`(?<!")\\b(${names})\\b(?!")`, "g"), words),
+    text,
+  );
+}
+
 /**
  * Shows each error under its control, and moves the focus to the first.
  * @param {HTMLElement} form
@@ -54,10 +72,10 @@ export function showProblems(form, problems) {
     if (place)
       fill(
         place,
-        own.flatMap((problem) => lines(problem.msg)),
+        own.flatMap((problem) => lines(inFormWords(problem.msg))),
       );
   }
   const first = form.querySelector("[aria-invalid]");
   if (first instanceof HTMLElement) first.focus();
-  return [...unplaced].map((problem) => problem.msg);
+  return [...unplaced].map((problem) => inFormWords(problem.msg));
 }

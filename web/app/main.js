@@ -1,5 +1,6 @@
 // The entry point of the server's pages. It draws the frame, and routes each address to its page.
 import { visible } from "../viewer/characters.js";
+import { viewerFollowsAddress } from "../viewer/diff_viewer.js";
 import { fill, h } from "../viewer/dom.js";
 import { messageOf } from "../viewer/format.js";
 import { heading } from "../viewer/heading.js";
@@ -13,7 +14,7 @@ import { checkPage } from "./check_page.js";
 import { checksPage } from "./checks_page.js";
 import { redraw } from "./redraw.js";
 import { runPage, runsPage } from "./run_pages.js";
-import { takeTokenFromAddress, tokenPage } from "./token.js";
+import { takeTokenFromAddress, tokenForm } from "./token.js";
 
 /** @import { Page, Visit } from "./types.js" */
 
@@ -36,7 +37,6 @@ let isActing = false;
 
 /** @param {() => Promise<unknown>} action */
 async function act(action) {
-  // A double click must not start two runs.
   if (isActing) return;
   isActing = true;
   fill(alert);
@@ -53,9 +53,20 @@ async function act(action) {
   }
 }
 
+/**
+ * An action redraws the page, so the second click of a double click, or a held key, would press another button.
+ * @param {MouseEvent | KeyboardEvent} event
+ */
+function ignoreRepeatedPress(event) {
+  const isRepeat = event instanceof KeyboardEvent ? event.repeat && event.key === "Enter" : event.detail > 1;
+  if (!isRepeat || !(event.target instanceof Element) || !event.target.closest("button")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
 /** @param {unknown} error */
 function failurePage(error) {
-  if (error instanceof ApiError && error.status === 401) return tokenPage(navigate);
+  if (error instanceof ApiError && error.status === 401) return tokenForm(navigate);
   return [
     heading({ title: "This page cannot be shown", actions: button("Try again", navigate) }),
     message(messageOf(error), "fail"),
@@ -93,5 +104,7 @@ async function navigate() {
 }
 
 document.getElementById("root")?.append(masthead(h("nav", { "aria-label": "Pages" }, links)), main, alert);
-window.addEventListener("hashchange", navigate);
+window.addEventListener("hashchange", () => viewerFollowsAddress() || navigate());
+document.addEventListener("click", ignoreRepeatedPress, { capture: true });
+document.addEventListener("keydown", ignoreRepeatedPress, { capture: true });
 navigate();

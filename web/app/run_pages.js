@@ -1,5 +1,5 @@
 import { h } from "../viewer/dom.js";
-import { count, counted, duration, moment } from "../viewer/format.js";
+import { count, counted, duration, inWords, moment } from "../viewer/format.js";
 import { heading } from "../viewer/heading.js";
 import { badge, button, card, cell, lines, message, nothing, table } from "../viewer/parts.js";
 import { ApiError, api, getPage } from "./api.js";
@@ -10,20 +10,26 @@ import { steady } from "./redraw.js";
 /** @import { Operation, Paged, Visit } from "./types.js" */
 
 /** @param {Operation} operation */
-function isUnderWay({ status }) {
-  return status === "queued" || status === "running";
+function isUnderWay({ result }) {
+  return result === "queued" || result === "running";
 }
 
 /** @param {Operation} operation */
-function statusBadge({ status, outcome }) {
-  return badge(status === "success" && outcome ? outcome : status);
+function statusBadge({ result, outcome }) {
+  return badge(outcome ?? result);
+}
+
+/**
+ * A run gets its number when its results are stored, so that it is the one that `tieout history` shows.
+ * @param {Operation} operation
+ */
+function titleOf({ run_id, result }) {
+  return run_id === null ? `${result === "success" ? "Pruned" : inWords(result)} run` : `Run ${run_id}`;
 }
 
 /** @param {Operation} operation */
-function timeTaken({ started_at, ended_at }) {
-  if (!started_at || !ended_at) return null;
-  // The times are in whole seconds.
-  const seconds = (Date.parse(ended_at) - Date.parse(started_at)) / 1000;
+function timeTaken({ seconds }) {
+  if (seconds === null) return null;
   return seconds < 1 ? "under 1 s" : duration(seconds);
 }
 
@@ -40,10 +46,10 @@ export async function runsPage(visit) {
       h(
         "th",
         { scope: "row" },
-        h("a", { href: `#/runs/${operation.id}` }, `Run ${operation.id}`),
+        h("a", { href: `#/runs/${operation.id}` }, titleOf(operation)),
         h("p", "muted", operation.message),
       ),
-      cell(counted(operation.check_ids.length, "check"), "muted unbroken"),
+      cell(operation.check_ids.length > 0 && counted(operation.check_ids.length, "check"), "muted unbroken"),
       cell(moment(operation.created_at), "muted unbroken"),
       cell(timeTaken(operation), "number muted"),
     ),
@@ -71,9 +77,13 @@ export async function runPage(visit) {
   };
   const actions = isUnderWay(operation)
     ? button("Cancel", () => visit.act(cancel), "button danger")
-    : button("Run again", () => visit.act(() => run(operation.check_ids)));
-  const detail = [counted(operation.check_ids.length, "check"), moment(operation.created_at), timeTaken(operation)];
-  const title = `Run ${id}`;
+    : operation.check_ids.length > 0 && button("Run again", () => visit.act(() => run(operation.check_ids)));
+  const detail = [
+    operation.check_ids.length > 0 && counted(operation.check_ids.length, "check"),
+    moment(operation.created_at),
+    timeTaken(operation),
+  ];
+  const title = titleOf(operation);
   return [
     steady(
       heading({
@@ -85,16 +95,16 @@ export async function runPage(visit) {
       }),
     ),
     isUnderWay(operation) && steady(progress(operation)),
-    operation.message && message(operation.message, operation.status),
-    operation.results?.length ? results(operation.results) : null,
+    operation.message && message(operation.message, operation.outcome ?? operation.result),
+    operation.results?.length ? resultsCard(operation.results) : null,
   ];
 }
 
 /** @param {Operation} operation */
-function progress({ status, progress }) {
+function progress({ result, progress }) {
   const meter = h("progress", { "aria-label": "Progress" });
   if (progress?.steps) [meter.max, meter.value] = [progress.steps, progress.steps_done];
-  const waiting = status === "queued" ? "Waiting for the runs before it" : "Starting";
+  const waiting = result === "queued" ? "Waiting for the runs before it" : "Starting";
   const figures =
     progress &&
     [progress.stage && `stage: ${progress.stage}`, progress.rows > 0 && `${count(progress.rows)} rows`]
@@ -109,7 +119,7 @@ function progress({ status, progress }) {
 }
 
 /** @param {NonNullable<Operation["results"]>} list */
-function results(list) {
+export function resultsCard(list, ending = "") {
   const rows = list.map(({ name, status, actual_text, message, anomaly_id }) =>
     h(
       "tr",
@@ -121,7 +131,7 @@ function results(list) {
     ),
   );
   return card(
-    { title: counted(list.length, "result") },
+    { title: counted(list.length, "result") + ending },
     table("Results", ["Status", "Result", "#Value", "Anomaly"], rows, "list"),
   );
 }

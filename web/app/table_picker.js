@@ -17,6 +17,7 @@ export function tablePicker(title, datastores, members, onChange) {
   const stores = h("select", { required: true }, options(datastores, "Choose a datastore"));
   const tables = h("select", { required: true }, options([], "Choose a table"));
   const failure = h("div", { class: "problem", role: "alert" });
+  const waiting = h("p", { role: "status", class: "muted loading" });
   let latestRequest = 0;
 
   /**
@@ -29,12 +30,14 @@ export function tablePicker(title, datastores, members, onChange) {
     const number = ++latestRequest;
     fill(failure);
     onChange(null);
+    fill(waiting, request && "Reading… A large compressed file takes a while.");
     try {
       const answer = await request;
       if (answer && number === latestRequest) await use(answer);
     } catch (error) {
       if (number === latestRequest) fill(failure, lines(messageOf(error)));
     }
+    if (number === latestRequest) fill(waiting);
   }
 
   function listTables() {
@@ -58,6 +61,7 @@ export function tablePicker(title, datastores, members, onChange) {
         field(`${title} datastore`, stores, { members: [members.datastore] }),
         field(`${title} table`, tables, { members: [members.container] }),
       ),
+      waiting,
       failure,
     ),
     chosen: () => ({ datastore: Number(stores.value), container: Number(tables.value) }),

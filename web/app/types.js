@@ -28,7 +28,7 @@
  * @property {string} name
  * @property {string} rule
  * @property {string | null} description
- * @property {"Active" | "Disabled"} status
+ * @property {"Active" | "Disabled" | "Draft" | "Discarded" | "Invalid"} status
  * @property {boolean} read_only
  * @property {number | null} container_id
  * @property {string[] | null} fields
@@ -36,17 +36,36 @@
  * @property {Properties | null} properties
  * @property {string | null} target
  * @property {string | null} reference
- * @property {Record<string, unknown>} definition
+ * @property {Record<string, unknown> | null} definition
+ * @property {string | null} yaml
+ * @property {string | null} problem Why the check no longer fits the suite.
+ * @property {string | null} revision
+ * @property {{id: number, status: "queued" | "running"} | null} under_way
  * @property {Outcome | null} last_status
  * @property {string | null} last_run_at
  * @property {number} active_anomalies
- * @property {{started_at: string, status: Outcome, value: string | null}[]} trend
+ * @property {TrendPoint[]} trend
+ */
+
+/**
+ * @typedef {object} TrendPoint
+ * @property {number} run_id
+ * @property {number | null} operation_id
+ * @property {string} started_at
+ * @property {Outcome} status
+ * @property {string | null} value
+ * @property {number} results
+ * @property {number} not_passed
+ * @property {number | null} flagged_rows
+ * @property {string} message
  */
 
 /**
  * @typedef {object} Operation
  * @property {number} id
- * @property {"queued" | "running" | "success" | "failed" | "aborted"} status
+ * @property {"queued" | "running" | "success" | "failed" | "aborted"} result
+ * @property {number | null} run_id
+ * @property {number | null} seconds
  * @property {string | null} message
  * @property {number[]} check_ids
  * @property {string} created_at
@@ -54,7 +73,7 @@
  * @property {string | null} ended_at
  * @property {{check: string, stage: string, rows: number, steps_done: number, steps: number} | null} progress
  * @property {Outcome | null} outcome
- * @property {{name: string, status: Outcome, actual_text: string | null, message: string | null, anomaly_id: number | null}[]} [results]
+ * @property {{name: string, check: string, status: Outcome, actual_text: string | null, message: string | null, anomaly_id: number | null}[]} [results]
  */
 
 /** @typedef {"Active" | "Acknowledged" | "Resolved"} AnomalyStatus */

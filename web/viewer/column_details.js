@@ -1,8 +1,9 @@
 import { h } from "./dom.js";
-import { holdsTimes, own } from "./fields.js";
+import { holdsTimes, mainCause, own } from "./fields.js";
 import { count, counted, percent } from "./format.js";
 import { button } from "./parts.js";
 import { profile } from "./profile.js";
+import { rowsOf } from "./row_filter.js";
 import { changedTexts, columnName, valueText } from "./value.js";
 
 /** @import { Children } from "./dom.js" */
@@ -18,22 +19,32 @@ import { changedTexts, columnName, valueText } from "./value.js";
  */
 export function columnDetails(diff, name, open, showRows) {
   const column = diff.columns[name];
-  const { changed, equal, causes } = column;
+  const { changed, equal } = column;
   const amount = changed > 0 ? `${count(changed)} changed, ${percent(changed, changed + equal)}` : "no changes";
   const summary = h(
     "summary",
     "",
     columnName(name),
     h("span", changed > 0 ? "changed-count" : "muted", amount),
-    h("span", "muted", causes[0]?.message, causes[0]?.cells < changed && ` (${count(causes[0].cells)} of them)`),
+    h("span", "muted", mainCause(column)),
   );
   const details = h("details", { class: "column-details", open }, summary);
   const draw = () => {
     if (!details.open || details.childElementCount > 1) return;
     const delta = own(diff.profile?.inner.by_column, name);
     const link = changed > 0 && button("Show the rows", () => showRows({ column: name }), "link");
+    /** @param {string} cause */
+    const examples = (cause) =>
+      rowsOf(diff).hasAny({ column: name, cause }) &&
+      button("Examples", () => showRows({ column: name, cause }), "link");
     details.append(
-      h("div", "", h("div", "findings", findings(column)), delta && profile(delta, holdsTimes(diff, name)), link),
+      h(
+        "div",
+        "",
+        h("div", "findings", findings(column, examples)),
+        delta && profile(delta, holdsTimes(diff, name)),
+        link,
+      ),
     );
   };
   details.addEventListener("toggle", draw);
@@ -41,12 +52,17 @@ export function columnDetails(diff, name, open, showRows) {
   return details;
 }
 
-/** @param {ColumnResult} column */
-function findings(column) {
+/**
+ * @param {ColumnResult} column
+ * @param {(cause: string) => HTMLElement | false} linkToExamples
+ */
+function findings(column, linkToExamples) {
   const unexplained = column.changed - column.causes.reduce((sum, cause) => sum + cause.cells, 0);
-  const causes = column.causes.map(({ cells, message, flag, hint, partial }) =>
+  const causes = column.causes.map(({ cause, cells, message, flag, hint, partial }) =>
     tally(cells, false, [
       message,
+      " ",
+      linkToExamples(cause),
       (hint ?? flag) &&
         h(
           "span",

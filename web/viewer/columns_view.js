@@ -4,6 +4,7 @@ import { comparedNames, pairsRows } from "./fields.js";
 import { count, counted, percent } from "./format.js";
 import { bar, button, card, cell, firstOf, table } from "./parts.js";
 import { schemaTable } from "./schema_table.js";
+import { unpairedProfiles } from "./unpaired_profiles.js";
 import { columnName } from "./value.js";
 
 /** @import { ShowRows } from "./row_filter.js" */
@@ -18,7 +19,7 @@ const MOST_NAMES_OF_A_SET = 12;
  */
 export function columnsView(diff, showRows) {
   const { columns } = diff;
-  const isProfiled = diff.profile && diff.rows.equal + diff.rows.changed > 0;
+  const isProfiled = diff.profile && pairsRows(diff) && diff.rows.equal + diff.rows.changed > 0;
   const names = comparedNames(diff)
     .filter((name) => isProfiled || columns[name].changed + columns[name].tolerated + columns[name].respelled > 0)
     .sort((a, b) => columns[b].changed - columns[a].changed);
@@ -37,6 +38,7 @@ export function columnsView(diff, showRows) {
         { title: "Column by column", aside: "most changes first" },
         firstOf(names, 20, (shown) => shown.map(details)),
       ),
+    unpairedProfiles(diff),
   );
 }
 

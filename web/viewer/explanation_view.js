@@ -15,7 +15,7 @@ import { valuesView } from "./values_view.js";
  */
 export function explanationView(diff, explanation) {
   const { rules, natural_key, likely_pairs } = explanation;
-  const remainder = { ...diff, ...explanation.remainder, samples: explanation.remaining_samples };
+  const remainder = { ...diff, ...explanation.remainder, samples: explanation.remaining_samples, examples: [] };
   const places = [...explanation.slices, ...explanation.file_slices].map((slice) => slice.message);
   const misses = explanation.near_misses.map((miss) => miss.message);
   const remains = differingRows(explanation.remaining) > 0;

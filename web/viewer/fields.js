@@ -1,4 +1,6 @@
-/** @import { Column, Diff, Row, Sample, SideName, Status } from "./types.js" */
+import { count } from "./format.js";
+
+/** @import { Column, ColumnResult, Diff, Row, Sample, SideName, Status } from "./types.js" */
 
 /**
  * A column of the sample rows, under its left name.
@@ -45,6 +47,15 @@ export function unacceptedRows(diff, status) {
 /** @param {Diff} diff */
 export function pairsRows(diff) {
   return diff.matching === "key" || diff.matching === "position";
+}
+
+/**
+ * Describes the cause of at least half of a column's changes, if there is one.
+ * @param {ColumnResult} column
+ */
+export function mainCause({ causes: [first], changed }) {
+  if (!first || 2 * first.cells < changed) return undefined;
+  return first.cells < changed ? `${first.message} (${count(first.cells)} of them)` : first.message;
 }
 
 /** @param {Column | undefined} column */

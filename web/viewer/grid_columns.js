@@ -45,12 +45,12 @@ export function leadingGroups(diff, isTickable) {
   const status = {
     heading: () => h("div", "", "Row Status"),
     subheadings: [],
-    widths: [isTickable ? 13 : 11],
+    widths: [isTickable ? 14 : 12],
     cells: (/** @type {Sample} */ sample) => [h("div", isTickable ? "tickable" : "", badge(sample.status))],
   };
   const identifiers = identifiersOf(diff);
   if (identifiers.length === 0) return [status];
-  const least = Math.ceil(14 / identifiers.length);
+  const least = Math.ceil(16 / identifiers.length);
   const identifier = {
     heading: () => h("div", "", "Row Identifier"),
     subheadings: identifiers.map(

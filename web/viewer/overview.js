@@ -1,7 +1,8 @@
 import { breakdown } from "./breakdown.js";
 import { h } from "./dom.js";
-import { SIDES, differingRows } from "./fields.js";
+import { SIDES, differingRows, pairsRows } from "./fields.js";
 import { count, counted, percent } from "./format.js";
+import { leadingColumns } from "./leading_columns.js";
 import { overlap } from "./overlap.js";
 import { button, card, cell, message, sentenceList, table } from "./parts.js";
 import { rulesTable } from "./rules_table.js";
@@ -24,12 +25,13 @@ const KEYLESS = {
  * @param {() => void} showAccepted
  */
 export function overview(diff, { anomaly, rules = [] }, showRows, showAccepted) {
-  const text = anomaly || ownMessage(diff);
+  const text = anomaly ? [anomaly, unflaggedSentence(diff)].filter(Boolean).join("\n") : ownMessage(diff);
   const notes = [...diff.findings, ...diff.remarks];
   return h(
     "div",
     "stack",
     text && message(text, diff.verdict.toLowerCase()),
+    leadingColumns(diff, showRows),
     tiles(diff, showAccepted),
     overlap(diff, showRows),
     h(
@@ -42,18 +44,26 @@ export function overview(diff, { anomaly, rules = [] }, showRows, showAccepted) 
       notes.length > 0 && card({ title: "Relaxations and notes" }, sentenceList(notes)),
     ),
     rules.length > 0 && card({ title: "Rules" }, rulesTable(rules)),
-    diff.by && breakdown(diff.by),
+    diff.by && breakdown(diff, diff.by, showRows),
   );
 }
 
 /** @param {Diff} diff */
+function unflaggedSentence({ rows }) {
+  const others = differingRows(rows) - (rows.accepted ?? 0) - rows.flagged;
+  return others > 0 && `Another ${counted(others, "record differs", "records differ")} in a way that does not count.`;
+}
+
+/** @param {Diff} diff */
 function ownMessage({ rows, left, right }) {
-  if (rows.flagged === 0) return "";
+  const differing = differingRows(rows) - (rows.accepted ?? 0);
+  if (differing === 0) return "";
   const start =
-    rows.flagged === 1 ? "There is 1 record that differs" : `There are ${count(rows.flagged)} records that differ`;
+    differing === 1 ? "There is 1 record that differs" : `There are ${count(differing)} records that differ`;
   const [reference, target] = [right, left].map((side) => `${side.name} (${counted(side.rows, "record")})`);
   const besides = rows.accepted ? `, besides ${count(rows.accepted)} accepted` : "";
-  return `${start} between ${reference} and ${target}${besides}`;
+  const flagged = rows.flagged < differing ? `; ${counted(rows.flagged, "is flagged", "are flagged")}` : "";
+  return `${start} between ${reference} and ${target}${besides}${flagged}`;
 }
 
 /**
@@ -68,8 +78,9 @@ function tiles(diff, showAccepted) {
   const columnNotes = [
     changedColumns > 0 && `${count(changedColumns)} changed`,
     oneSided > 0 && `${count(oneSided)} on one side only`,
-    rows.added + rows.removed > 0 && "unpaired rows count against all",
+    rows.added + rows.removed > 0 && pairsRows(diff) && "among the rows that pair",
   ];
+  const shared = diff.key.length + Object.keys(diff.columns).length;
   const allowed = diff.allowed > 0 ? `, ${count(diff.allowed)} allowed` : "";
   /** @type {(part: number, whole: number) => Children} */
   const share = (part, whole) => [count(part), h("span", "muted", ` of ${count(whole)}`)];
@@ -85,7 +96,13 @@ function tiles(diff, showAccepted) {
       `${counted(rows.flagged, "row")} flagged${allowed}`,
       verdict.toLowerCase(),
     ),
-    tile("Columns matching", share(schema.matching_columns, schema.columns), columnNotes.filter(Boolean).join("; ")),
+    pairsRows(diff) && rows.equal + rows.changed > 0
+      ? tile(
+          "Columns unchanged",
+          share(shared - changedColumns, shared + oneSided),
+          columnNotes.filter(Boolean).join("; "),
+        )
+      : tile("Columns on both sides", share(shared, shared + oneSided), columnNotes.filter(Boolean).join("; ")),
     tile("Rows matching", share(rows.equal, total), total > 0 ? percent(rows.equal, total) : "no rows were compared"),
     accepted &&
       tile("Rows accepted", share(rows.accepted ?? 0, differingRows(rows)), [
@@ -118,7 +135,7 @@ function sidesTable(diff) {
   ];
   if (diff.matching === "key") {
     rows.push(
-      row("Unique keys", (side) => count(side.unique_key_rows)),
+      row("Rows whose key occurs once", (side) => count(side.unique_key_rows)),
       row("Duplicate keys", (side) => [
         count(side.duplicate_keys),
         side.duplicate_keys > 0 && h("span", "muted", ` in ${counted(side.duplicate_key_rows, "row")}`),

@@ -32,11 +32,13 @@ export function checkbox(label, checked, onChange) {
 
 /**
  * @param {string} label
- * @param {(lowerCaseText: string) => unknown} onInput
+ * @param {(lowerCaseText: string) => unknown} onInput It gets the text without the spaces that pasting brings along.
  */
-export function searchBox(label, onInput) {
-  const input = h("input", { type: "search", placeholder: label, "aria-label": label, spellcheck: "false" });
-  input.addEventListener("input", () => onInput(input.value.toLowerCase()));
+export function searchBox(label, onInput, value = "") {
+  const input = h("input", { type: "search", value, placeholder: label, "aria-label": label, spellcheck: "false" });
+  input.addEventListener("input", () => onInput(input.value.trim().toLowerCase()));
+  // Within a form, Enter would submit it.
+  input.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
   return input;
 }
 

@@ -11,14 +11,46 @@ import { valueText } from "./value.js";
  * @param {boolean} isTime
  */
 export function profile({ left, right, error }, isTime) {
-  const peak = Math.max(peakOf(left), peakOf(right));
-  return h(
-    "div",
-    "profile",
-    figure("Left", "left", left, peak),
-    figure("Right", "right", right, peak),
-    errorFigure(error, isTime ? ", in seconds" : ""),
-  );
+  const figures = sideBySide([
+    ["Left", "left", left],
+    ["Right", "right", right],
+  ]);
+  return h("div", "profile", figures, errorFigure(error, isTime ? ", in seconds" : ""));
+}
+
+/**
+ * Shows a column's distribution in several groups of rows, on the same axes.
+ * @param {[title: string, tone: string, description: Description][]} groups
+ */
+export function sideBySide(groups) {
+  const descriptions = groups.map(([, , description]) => description);
+  const axes = axesOf(descriptions);
+  return groups.map(([title, tone, description]) => figure(title, tone, description, axes));
+}
+
+/**
+ * Returns where a number, a date or a time lies on an axis. Only positions come from it, so it need not be exact.
+ * @param {string} text
+ */
+function positionOf(text) {
+  if (/^\d\d:\d\d/.test(text)) return Date.parse(`1970-01-01T${text}Z`);
+  if (!/^\d{4}-\d\d-/.test(text)) return Number(text);
+  return Date.parse(text.length > 10 ? `${text.replace(" ", "T").replace("Z", "")}Z` : text);
+}
+
+/** @typedef {{peak: number, ends?: string[]}} Axes `ends` is missing if the bins cannot be placed by their values. */
+
+/**
+ * @param {Description[]} descriptions
+ * @returns {Axes}
+ */
+function axesOf(descriptions) {
+  const peak = Math.max(...descriptions.map(peakOf));
+  const bounds = descriptions.flatMap(({ histogram = [] }) => histogram.flatMap(({ low, high }) => [low, high]));
+  if (bounds.length === 0 || !bounds.map(positionOf).every(Number.isFinite)) return { peak };
+  bounds.sort((a, b) => positionOf(a) - positionOf(b));
+  const ends = [bounds[0], bounds[bounds.length - 1]];
+  return positionOf(ends[0]) < positionOf(ends[1]) ? { peak, ends } : { peak };
 }
 
 /** @param {Description} description */
@@ -41,7 +73,7 @@ function errorFigure(error, unit) {
   ];
   const description = error.edit_distance ?? error;
   const title = error.edit_distance ? "Error: edit distance" : error.histogram ? `Error: right − left${unit}` : "Error";
-  const element = figure(title, "changed", { ...description, nulls: 0 }, peakOf(description));
+  const element = figure(title, "changed", { ...description, nulls: 0 }, { peak: peakOf(description) });
   element.append(
     facts(
       others.map(([term, cells]) => [term, cells > 0 && count(cells)]),
@@ -55,16 +87,16 @@ function errorFigure(error, unit) {
  * @param {string} title
  * @param {string} tone
  * @param {Description} description
- * @param {number} peak The count that a bar of full length stands for.
+ * @param {Axes} axes A bar of full length stands for `peak` cells.
  */
-function figure(title, tone, description, peak) {
+function figure(title, tone, description, axes) {
   const { histogram, top, estimated, distinct, nulls, masked } = description;
   const median = description.quantiles?.find((quantile) => quantile.percent === 50);
   return h(
     "figure",
     tone,
     h("figcaption", "", title, estimated && h("span", "tag", "estimated"), masked && h("span", "tag", "masked")),
-    histogram?.length ? histogramChart(title, histogram, peak) : top && topValues(top, tone, peak),
+    histogram?.length ? histogramChart(title, histogram, axes) : top && topValues(top, tone, axes.peak),
     facts(
       [
         ["median", median && valueText(median.value, { room: 40 })],
@@ -79,16 +111,23 @@ function figure(title, tone, description, peak) {
 /**
  * @param {string} title
  * @param {Bin[]} bins
- * @param {number} peak
+ * @param {Axes} axes
  */
-function histogramChart(title, bins, peak) {
+function histogramChart(title, bins, { peak, ends: shared }) {
   const labels = bins.map((bin) => `${bin.low} to ${bin.high}: ${counted(bin.count, "cell")}`);
   const columns = bins.map((bin, index) => {
     const column = h("span");
     column.style.height = bin.count > 0 ? `max(2px, ${(100 * bin.count) / peak}%)` : "0";
-    return h("span", { title: labels[index] }, column);
+    const slot = h("span", { title: labels[index] }, column);
+    if (shared) {
+      const [start, end, low, high] = [...shared, bin.low, bin.high].map(positionOf);
+      const width = `max(3px, ${(100 * (high - low)) / (end - start)}% - 1px)`;
+      Object.assign(slot.style, { width, left: `min(${(100 * (low - start)) / (end - start)}%, 100% - ${width})` });
+      slot.className = "placed";
+    }
+    return slot;
   });
-  const ends = [...new Set([bins[0].low, bins[bins.length - 1].high])];
+  const ends = shared ?? [...new Set([bins[0].low, bins[bins.length - 1].high])];
   return [
     h("div", { class: "histogram", role: "img", "aria-label": `${title} histogram. ${labels.join("; ")}` }, columns),
     h("div", "axis", ...ends.map((end) => valueText(end, { room: 40 }))),

@@ -10,15 +10,15 @@ import { rowsTable } from "./samples_view.js";
 /**
  * Shows a check's result: its description and warnings, then the viewer for a diff, or else the figures.
  * @param {Result} result
- * @param {{base: string, view?: string}} place
+ * @param {string} base The page's address, from its "#".
  * @param {SaveLines} [saveLines]
  */
-export function resultView(result, place, saveLines) {
+export function resultView(result, base, saveLines) {
   const { description, warnings = [], diff, rules } = result;
   return [
     description && h("div", "check-description", lines(description.trim())),
     ...warnings.map((text) => warning(text)),
-    diff ? diffViewer(diff, place, { anomaly: result.message, rules, saveLines }) : figuresView(result),
+    diff ? diffViewer(diff, base, { anomaly: result.message, rules, saveLines }) : figuresView(result),
   ];
 }
 

@@ -14,9 +14,10 @@ export function samplesView(diff) {
   const cards = SIDES.map((side) => {
     const { name, preview, columns, rows, filtered } = diff[side];
     const title = [SIDE_TITLES[side], " ", h("span", "name muted", name)];
-    const aside = `the first ${count(preview.length)} of ${counted(rows + filtered, "row")}`;
+    const aside = `the first ${count(preview.length)} of ${counted(rows, "row")}${filtered > 0 ? " after the filter" : ""}`;
     if (preview.length === 0) return card({ title }, nothing("No rows."));
-    return card({ title, aside }, rowsTable(`First rows of the ${side}`, columns, preview));
+    const shown = columns.filter((column) => Object.hasOwn(preview[0], column.name));
+    return card({ title, aside }, rowsTable(`First rows of the ${side}`, shown, preview));
   });
   return h("div", "stack", cards);
 }

@@ -25,7 +25,7 @@ export function schemaTable(diff, showRows) {
   const body = h("div");
   const update = () => {
     const rows = pairs
-      .filter((pair) => pair.differs || !differingOnly)
+      .filter((pair) => pair.differs || !differingOnly || search !== "")
       .filter(({ left, right }) => [left, right].some((column) => column?.name.toLowerCase().includes(search)))
       .map((pair) => pairRow(diff, pair, showRows));
     const headings = ["Left column", "Type", "Right column", "Type", "Matching values", "#Matching", "#Changed"];

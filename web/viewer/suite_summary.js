@@ -49,6 +49,7 @@ export function summary(suite) {
     particulars([
       ["Results", h("strong", "", `${count(passed)} passed, ${count(failed)} failed, ${counted(errors, "error")}`)],
       ["Subject to", caveats.length > 0 && caveats],
+      ["Left out", suite.remarks.length > 0 && suite.remarks.map((remark) => h("p", "", remark))],
       ["Coverage", coverageSentence(suite.coverage)],
       ["Run", `${momentInUtc(suite.started_at)}, in ${duration(suite.seconds)}, by tieout ${suite.version}`],
       ["Suite SHA-256", h("span", "name", suite.suite_sha256)],

@@ -35,12 +35,13 @@
  * @property {number} tolerated
  * @property {number} respelled
  * @property {string | null} relaxed_by
- * @property {{cells: number, message: string, flag: string | null, hint?: string | null, partial: boolean}[]} causes
+ * @property {{cause: string, cells: number, message: string, flag: string | null, hint?: string | null, partial: boolean}[]} causes
  * @property {{left: Value, right: Value, cells: number, estimated: boolean}[]} commonest_changes
  * @property {{path: string, cells: number, estimated: boolean}[]} paths
  */
 
 /** @typedef {{status: Status, key: Row, row?: number, changed: string[], left: Row | null, right: Row | null}} Sample */
+/** @typedef {{column?: string, cause?: string, slice?: Value, samples: Sample[]}} Examples */
 /** @typedef {Record<Status | "equal", number>} Counts */
 /** @typedef {{column: string, groups: (Counts & {value: Value})[], remainder: (Counts & {values: number}) | null}} Breakdown */
 /** @typedef {{low: string, high: string, count: number}} Bin */
@@ -68,6 +69,7 @@
  */
 
 /** @typedef {{left: Description, right: Description, error: Description & ErrorCounts}} Delta */
+/** @typedef {{count: number, by_column: Record<string, Description>}} RowsProfile */
 
 /**
  * @typedef {object} Rule
@@ -127,6 +129,7 @@
  * @property {Record<string, ColumnResult>} columns
  * @property {{columns: string[], rows: number, remainder?: boolean, sets?: number}[]} change_sets
  * @property {Sample[]} samples
+ * @property {Examples[]} [examples]
  * @property {string[]} findings
  * @property {string[]} remarks
  * @property {{code: string, message: string}[]} notes
@@ -134,7 +137,7 @@
  * @property {Accepted} [accepted]
  * @property {Explanation} [explanation]
  * @property {Breakdown} [by]
- * @property {{inner: {by_column: Record<string, Delta>}}} [profile]
+ * @property {{inner: {by_column: Record<string, Delta>, equal_rows: RowsProfile}, outer: Record<SideName, RowsProfile>}} [profile]
  */
 
 /** @typedef {"pass" | "fail" | "error"} Outcome */
@@ -193,6 +196,7 @@
  * @property {{name: string, type: string, location: string}[]} sources
  * @property {{id: number, started_at: string} | null} previous_run
  * @property {string[]} warnings
+ * @property {string[]} remarks
  * @property {Total[]} totals
  * @property {Coverage | null} coverage
  * @property {Result[]} results

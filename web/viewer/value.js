@@ -11,9 +11,9 @@ const NOTABLE = new RegExp(`( +)|${HIDDEN.source}`, "gu");
 /**
  * Draws a cell's value so that NULL, empty text, padding and hidden characters can all be told apart.
  * @param {Value} value
- * @param {{spans?: Span[], from?: number, room?: number}} [options] What to mark, and the stretch to show.
+ * @param {{spans?: Span[], from?: number, room?: number, tag?: "mark" | "del"}} [options] What to mark, and the stretch to show.
  */
-export function valueText(value, { spans = [], from = 0, room = Infinity } = {}) {
+export function valueText(value, { spans = [], from = 0, room = Infinity, tag = "mark" } = {}) {
   if (value === null) return h("span", "token null", "NULL");
   if (value === "") return h("span", "token empty", "empty");
   let to = Math.min(value.length, from + room);
@@ -23,7 +23,7 @@ export function valueText(value, { spans = [], from = 0, room = Infinity } = {})
   for (const span of spans) {
     if (span.end < position || span.start > to) continue;
     const [start, end] = [Math.max(span.start, position), Math.min(span.end, to)];
-    element.append(...pieces(value, position, start), h("mark", "", pieces(value, start, end)));
+    element.append(...pieces(value, position, start), h(tag, "", pieces(value, start, end)));
     position = end;
   }
   element.append(...pieces(value, position, to));
@@ -32,7 +32,7 @@ export function valueText(value, { spans = [], from = 0, room = Infinity } = {})
 }
 
 /**
- * Draws the two values of a changed cell, and marks the changed characters in the right one. If they do not fit the
+ * Draws the two values of a changed cell, and marks the characters that each has of its own. If they do not fit the
  * room, both start shortly before the first change.
  * @param {Value} left
  * @param {Value} right
@@ -44,7 +44,11 @@ export function changedTexts(left, right, room = Infinity) {
   const fits = Math.max(left.length, right.length) <= room || first < room * 0.7;
   let from = fits ? 0 : first - Math.floor(room / 3);
   if (from > 0 && continues(right, from)) from--;
-  return { left: valueText(left, { from, room }), right: valueText(right, { spans, from, room }) };
+  const lost = changedSpans(right, left).filter(({ start, end }) => start < end);
+  return {
+    left: valueText(left, { spans: lost, from, room, tag: "del" }),
+    right: valueText(right, { spans, from, room }),
+  };
 }
 
 /**

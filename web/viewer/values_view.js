@@ -1,14 +1,16 @@
-import { downloadCsv, samplesAsCsv } from "./csv.js";
+import { downloadCsv } from "./csv.js";
 import { fill, h } from "./dom.js";
 import { STATUSES, acceptedRows, differingRows, fieldsOf, own, unacceptedRows } from "./fields.js";
-import { count, counted } from "./format.js";
+import { count, counted, inWords } from "./format.js";
 import { Grid } from "./grid.js";
 import { fieldGroups, leadingGroups } from "./grid_columns.js";
 import { ROW_HEIGHT, roughWidth } from "./grid_layout.js";
 import { button, checkbox, nothing, searchBox } from "./parts.js";
 import { openRow } from "./row_dialog.js";
-import { filterRows } from "./row_filter.js";
+import { rowsOf, totalUnder } from "./row_filter.js";
+import { samplesAsTable } from "./sample_table.js";
 import { maskedHint, signOffBar } from "./sign_off_bar.js";
+import { downloadXlsx } from "./xlsx.js";
 
 /** @import { RowFilter } from "./row_filter.js" */
 /** @import { SignOff } from "./sign_off.js" */
@@ -21,16 +23,19 @@ const WIDEST_PAGE = 1560;
  * @param {Diff} diff
  * @param {SignOff} [signOff] Without it, no row can be accepted.
  * @param {RowFilter} [filter]
+ * @param {(filter: RowFilter) => void} [onFilter]
  */
-export function valuesView(diff, signOff, filter = {}) {
+export function valuesView(diff, signOff, filter = {}, onFilter = () => {}) {
   if (diff.samples.length === 0) {
     return nothing(differingRows(diff.rows) === 0 ? "No row differs." : coverage(diff));
   }
   const fields = fieldsOf(diff);
-  const groups = fieldGroups(diff, fields);
+  const kept = rowsOf(diff);
+  const measured = { ...diff, samples: kept.all };
+  const groups = fieldGroups(measured, fields);
   const changedNames = fields.map(({ name }) => name).filter((name) => own(diff.columns, name)?.changed);
   const ticks = diff.masked?.length ? undefined : signOff;
-  const leading = leadingGroups(diff, Boolean(ticks));
+  const leading = leadingGroups(measured, Boolean(ticks));
   const grid = new Grid(leading, (sample) => openRow(diff, sample), ticks);
   const bar = ticks && signOffBar(ticks, () => grid.element.focus());
   const summary = h("span", { role: "status" });
@@ -50,7 +55,8 @@ export function valuesView(diff, signOff, filter = {}) {
   /** @param {RowFilter} change */
   function update(change) {
     filter = { ...filter, ...change };
-    rows = filterRows(diff.samples, filter);
+    if (Object.keys(change).length > 0) onFilter(filter);
+    rows = kept.under(filter);
     const changed = new Set(changedOnly ? rows.flatMap((sample) => sample.changed) : []);
     const shown = [...groups]
       .filter(([{ name, isPassthrough }]) => changed.size === 0 || changed.has(name) || isPassthrough)
@@ -62,7 +68,9 @@ export function valuesView(diff, signOff, filter = {}) {
     bar?.update(rows);
     noRows.hidden = rows.length > 0;
     const ofFields = shown.length < fields.length ? `, ${count(shown.length)} of ${count(fields.length)} fields` : "";
-    fill(summary, `${count(rows.length)} of ${counted(diff.samples.length, "sample row")}${ofFields}.`);
+    const total = totalUnder(diff, filter);
+    const whole = total === undefined ? counted(kept.all.length, "sample row") : counted(total, "row");
+    fill(summary, `${count(rows.length)} of ${whole}${ofFields}.`);
   }
 
   /** @param {boolean} checked */
@@ -75,10 +83,11 @@ export function valuesView(diff, signOff, filter = {}) {
     "div",
     "toolbar",
     statusChoice(diff, filter.status, (status) => update({ status })),
-    changedNames.length > 0 && columnChoice(diff, changedNames, filter, update),
-    searchBox("Search values", (search) => update({ search })),
+    (changedNames.length > 0 || filter.slice !== undefined) && columnChoice(diff, changedNames, filter, update),
+    searchBox("Search values", (search) => update({ search }), filter.search),
     changedNames.length > 0 && checkbox("Changed columns only", changedOnly, setChangedOnly),
-    button("Download CSV", () => downloadCsv("differences.csv", samplesAsCsv(diff, rows)), "button push"),
+    button("Download xlsx", () => downloadXlsx("differences.xlsx", samplesAsTable(diff, rows)), "button push"),
+    button("Download CSV", () => downloadCsv("differences.csv", samplesAsTable(diff, rows))),
   );
   update({});
   const keys = ticks ? "Enter opens a row, and Space ticks it." : "Click a row, or press Enter, to see it whole.";
@@ -86,7 +95,7 @@ export function valuesView(diff, signOff, filter = {}) {
   const footer = h("p", "grid-footer", h("span", "", summary, " ", coverage(diff)), hint);
   const frame = h("div", "grid-frame", grid.element, noRows);
   // The frame is no taller than all the rows, the headings and a scroll bar.
-  frame.style.maxHeight = `${(diff.samples.length + 3) * ROW_HEIGHT}px`;
+  frame.style.maxHeight = `${(kept.all.length + 3) * ROW_HEIGHT}px`;
   return h("div", "values-view", toolbar, bar?.element ?? (signOff && maskedHint()), frame, footer);
 }
 
@@ -95,21 +104,24 @@ export function valuesView(diff, signOff, filter = {}) {
  * @param {Diff} diff
  */
 function coverage(diff) {
+  const kept = rowsOf(diff);
+  const { flagged, accepted = 0 } = diff.rows;
   const present = STATUSES.filter((status) => unacceptedRows(diff, status) > 0);
-  const flagged = present.filter((status) => diff.flagged_statuses.includes(status));
-  const kept = flagged.map(
-    (status) =>
-      `${count(filterRows(diff.samples, { status }).length)} of ${count(unacceptedRows(diff, status))} ${status}`,
-  );
-  const unflagged = present
-    .filter((status) => !flagged.includes(status))
-    .map((status) => `${count(unacceptedRows(diff, status))} ${status}`);
-  const accepted = diff.rows.accepted ?? 0;
+  const unflagged = present.filter((status) => !diff.flagged_statuses.includes(status));
+  const held = present
+    .filter((status) => kept.hasAny({ status }) || !unflagged.includes(status))
+    .map((status) => `${count(kept.under({ status }).length)} of ${count(unacceptedRows(diff, status))} ${status}`);
+  const others = differingRows(diff.rows) - accepted - flagged;
+  // Rows of a repeated key are flagged in place of a change, even where their own status is not.
+  const areApart = others === unflagged.reduce((sum, status) => sum + unacceptedRows(diff, status), 0);
+  const unlisted = areApart
+    ? unflagged.map((status) => `${count(unacceptedRows(diff, status))} ${status}`).join(", ")
+    : counted(others, "other row");
   return [
-    diff.samples.length < diff.rows.flagged &&
-      `The samples hold ${kept.join(", ")} rows${accepted > 0 ? " that are not accepted" : ""}.`,
-    diff.samples.length >= diff.rows.flagged && flagged.length > 0 && "The samples hold every flagged row.",
-    unflagged.length > 0 && `Not flagged, and so not listed: ${unflagged.join(", ")}.`,
+    kept.all.length < flagged &&
+      `The samples hold ${held.join(", ")} rows${accepted > 0 ? " that are not accepted" : ""}; --export writes all.`,
+    kept.all.length >= flagged && flagged > 0 && "The samples hold every flagged row.",
+    others > 0 && `Not flagged, and so not listed: ${unlisted}.`,
     accepted > 0 && `${counted(accepted, "accepted row is", "accepted rows are")} shown apart.`,
   ]
     .filter(Boolean)
@@ -149,7 +161,7 @@ function statusChoice(diff, chosen, choose) {
  * @param {RowFilter} initial
  * @param {(change: RowFilter) => void} update
  */
-function columnChoice(diff, names, { column, changeSet }, update) {
+function columnChoice(diff, names, { column, cause, changeSet, slice }, update) {
   // A column's count includes accepted rows, which the grid does not list.
   /** @param {string} name */
   const label = (name) => (acceptedRows(diff, "changed") > 0 ? name : `${name} (${count(diff.columns[name].changed)})`);
@@ -157,15 +169,18 @@ function columnChoice(diff, names, { column, changeSet }, update) {
   const choices = [
     { label: "Any column" },
     ...(changeSet ? [{ label: `Just ${changeSet.join(" + ")}`, changeSet }] : []),
+    ...(cause ? [{ label: `${column}: ${inWords(cause).toLowerCase()}`, column, cause }] : []),
+    ...(slice === undefined ? [] : [{ label: `${diff.by?.column} = ${slice ?? "NULL"}`, slice }]),
     ...names.map((name) => ({ label: label(name), column: name })),
   ];
-  const options = choices.map((choice) =>
-    h("option", { selected: choice.column === column && choice.changeSet === changeSet }, choice.label),
-  );
+  /** @param {RowFilter} choice */
+  const isChosen = (choice) =>
+    choice.column === column && choice.cause === cause && choice.changeSet === changeSet && choice.slice === slice;
+  const options = choices.map((choice) => h("option", { selected: isChosen(choice) }, choice.label));
   const select = h("select", { "aria-label": "Changed column" }, options);
   select.addEventListener("change", () => {
     const choice = choices[select.selectedIndex];
-    update({ column: choice.column, changeSet: choice.changeSet });
+    update({ column: choice.column, cause: choice.cause, changeSet: choice.changeSet, slice: choice.slice });
   });
   return select;
 }

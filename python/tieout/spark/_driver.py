@@ -11,7 +11,6 @@ from functools import partial
 from typing import Any, Unpack
 
 import pyarrow as pa
-from pyspark import StorageLevel
 from pyspark.errors import PythonException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
@@ -19,6 +18,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from tieout import _errors, _keywords, _native
 from tieout._options import DiffOptions, Reports
 from tieout._result import Findings
+from tieout.spark._sieve import Sieved, sieve
 from tieout.spark._tasks import MESSAGES, Plan
 
 # About this many partial results are merged in one task, and at most this many reach the driver.
@@ -40,8 +40,10 @@ NOT_ON_SPARK = {
 class SparkResult(Findings):
     """Holds what `tieout.spark.diff` found, which is the same as a diff on one machine would find."""
 
-    def __init__(self, found: _native.Result, plan: Plan, shuffled: DataFrame) -> None:
+    def __init__(self, found: _native.Result, plan: Plan, shuffled: DataFrame, sieved_pairs: int) -> None:
         super().__init__(found)
+        #: This many pairs were proven identical inside Spark, and never reached Python.
+        self.sieved_pairs = sieved_pairs
         self._plan = plan
         self._shuffled = shuffled
 
@@ -79,11 +81,16 @@ def diff(
         now=time.time_ns() // 1000,
     )
     with errors_from_executors():
-        plan = replace(plan, head_rows=plan.part().head_rows())
-        routed = [table.mapInArrow(partial(plan.route, side), MESSAGES) for side, table in enumerate(tables)]
+        sieved = sieve(plan, tables)
+        # The sieve takes rows out, so the first rows must then be read apart.
+        plan = replace(plan, head_rows=0 if sieved else plan.part().head_rows())
+        inputs = sieved.suspects if sieved else tables
+        routed = [table.mapInArrow(partial(plan.route, side), MESSAGES) for side, table in enumerate(inputs)]
         shuffled = shuffle(routed[0].union(routed[1]), plan.partitions)
-        plan, summaries = profile(plan, shuffled) if keywords.get("profile") else (plan, summarize(plan, shuffled))
-        return SparkResult(finish(plan.with_keywords(**reports), summaries), plan, shuffled)
+        if keywords.get("profile"):
+            plan = with_change_sets(plan, shuffled)
+        found = finish(plan.with_keywords(**reports), summarize(plan, shuffled), tables, sieved)
+        return SparkResult(found, plan, shuffled, sieved.identical_pairs if sieved else 0)
 
 
 def open_tables(left: object, right: object, keywords: dict[str, Any]) -> list[DataFrame]:
@@ -118,26 +125,23 @@ def summarize(plan: Plan, shuffled: DataFrame) -> pa.Table:
     return shuffled.mapInArrow(partial(plan.reduce, 1), MESSAGES).toArrow()
 
 
-def profile(plan: Plan, shuffled: DataFrame) -> tuple[Plan, pa.Table]:
-    """Summarizes the diff with a profile, and returns the updated plan too.
-
-    It takes two passes over the shuffled rows, because a profile describes the commonest change sets and the first pass
-    has to find them.
-    """
-    shuffled.persist(StorageLevel.DISK_ONLY)
-    try:
-        counting = plan.with_keywords(profile=False, samples=0)
-        part = counting.part()
-        counting.gather(summarize(counting, shuffled).to_batches(), part)
-        plan = replace(plan, change_sets=tuple(part.frequent_change_sets()))
-        return plan, summarize(plan, shuffled)
-    finally:
-        shuffled.unpersist()
+def with_change_sets(plan: Plan, shuffled: DataFrame) -> Plan:
+    """Finds the commonest change sets in a pass of its own, because a profile describes each of them."""
+    counting = plan.with_keywords(profile=False, samples=0)
+    part = counting.part()
+    counting.gather(summarize(counting, shuffled).to_batches(), part)
+    return replace(plan, change_sets=tuple(part.frequent_change_sets()))
 
 
-def finish(plan: Plan, summaries: pa.Table) -> _native.Result:
+def finish(plan: Plan, summaries: pa.Table, tables: list[DataFrame], sieved: Sieved | None) -> _native.Result:
     total = plan.gather(summaries.to_batches(), merged := plan.part())
-    heads = [pa.concat_tables(head.values()) if head else None for head in total.heads]
+    if sieved:
+        if tuple(total.routed) != sieved.suspect_rows:
+            raise _errors.Error("a table gave other rows when it was read again; save it, and compare what was saved")
+        merged.add_identical(sieved.identical_pairs)
+        heads = [table.limit(merged.head_rows()).toArrow() for table in tables]
+    else:
+        heads = [pa.concat_tables(head.values()) if head else None for head in total.heads]
     part = plan.part(*heads)
     part.merge(merged.save())
     return part.finish(*total.filtered)

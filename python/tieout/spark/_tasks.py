@@ -28,6 +28,7 @@ class Summary:
     """Holds everything that a task passes on towards the driver."""
 
     partial: bytes | None = None
+    routed: list[int] = field(default_factory=lambda: [0, 0])
     filtered: list[int] = field(default_factory=lambda: [0, 0])
     #: For each side, this maps a task's number to the first rows that it read and that passed the filters.
     heads: list[dict[int, pa.Table]] = field(default_factory=lambda: [{}, {}])
@@ -35,6 +36,7 @@ class Summary:
     def absorb(self, other: "Summary", head_rows: int) -> None:
         """Adds another summary to this one, except for its partial result, which the engine merges."""
         for side in (0, 1):
+            self.routed[side] += other.routed[side]
             self.filtered[side] += other.filtered[side]
             kept, room = {}, head_rows
             for task, rows in sorted((self.heads[side] | other.heads[side]).items()):
@@ -80,6 +82,7 @@ class Plan:
             rows = chunk.cast(self.schemas[side])
             part = self.part(rows, None) if side == 0 else self.part(None, rows)
             parcels, filtered, first = part.route(side, self.partitions, self.head_rows - head.num_rows)
+            summary.routed[side] += len(rows)
             summary.filtered[side] += filtered
             if first:
                 head = pa.concat_tables([head, rows.take(first)])

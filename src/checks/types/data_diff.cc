@@ -48,6 +48,7 @@ CheckResult Run(const Task& task, DiffSpec spec, bool has_own_samples) {
   spec.is_from_suite = true;
   spec.shares_all_rules = task.is_one_of_many;
   if (!has_own_samples) spec.samples = task.samples;
+  spec.viewer_samples = task.samples > DiffOptions().samples ? spec.samples : 0;
   auto diff = std::make_shared<DiffResult>();
   try {
     *diff = DiffAndExport(task, spec);

@@ -34,6 +34,20 @@ std::string Concatenated(const ChecksumSyntax& syntax, std::vector<std::string> 
   return groups.size() == 1 ? std::move(groups[0]) : Concatenated(syntax, std::move(groups));
 }
 
+std::string BinaryHash(const SqlDialect& dialect, const ChecksumRecipe& recipe,
+                       const std::vector<std::string>& values) {
+  const ChecksumSyntax& syntax = *dialect.checksums;
+  std::vector<std::string> items = {fmt::format("CAST({} AS {})", dialect.QuoteText(recipe.salt), syntax.text.type)};
+  for (size_t i = 0; i < recipe.columns.size(); ++i) {
+    // The binary form names each value's type, and two types of the database may be read as one.
+    const Type& type = recipe.columns[i].type;
+    items.push_back(
+        fmt::format("CAST({} AS {})", values[i],
+                    fmt::format(fmt::runtime(FormOf(syntax, recipe.columns[i]).type), type.precision, type.scale)));
+  }
+  return FillPattern(syntax.binary_hash, Join(items));
+}
+
 }  // namespace
 
 ChecksumSyntax::Form FormOf(const ChecksumSyntax& syntax, const ChecksumColumn& column) {
@@ -65,7 +79,8 @@ ChecksumSql::ChecksumSql(const SqlDialect& dialect, const ChecksumRecipe& recipe
     parts.push_back(ItemsOf(*syntax_, recipe.columns[i], values[i]));
     if (i + 1 == recipe.keys) key_hash_ = hash(ChecksumRecipe::kKeyDigits);
   }
-  checksum_ = hash(ChecksumRecipe::kRowDigits);
+  checksum_ = recipe.has_twin && !syntax_->binary_hash.empty() ? BinaryHash(dialect, recipe, values)
+                                                               : hash(ChecksumRecipe::kRowDigits);
   if (!recipe.has_integer_key) return;
   integer_key_ = values[0];
   key_hash_ = fmt::format("COALESCE({}, 0)", integer_key_);

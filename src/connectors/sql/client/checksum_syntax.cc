@@ -22,6 +22,8 @@ constinit const ChecksumSyntax ChecksumSyntax::kPostgres = {
     // The union hides the key's statistics. With them the planner expects a bucket for each row, and sorts the table.
     .before_grouping = " UNION ALL SELECT NULL, NULL WHERE false",
     .hash = "('x' || encode(substr(sha256(textsend({0})), 1, 8), 'hex'))::bit({2})::bigint",
+    // A record gives each value with its length, and saves writing numbers and times as text.
+    .binary_hash = "('x' || encode(substr(sha256(record_send(ROW({0}))), 1, 8), 'hex'))::bit(64)::bigint",
 };
 
 constexpr std::string_view kMysqlTrimmed =

@@ -44,6 +44,9 @@ struct ChecksumSyntax {
   /// This gives the first `{1}` hexadecimal digits, or `{2}` bits, of the SHA-256 of the text `{0}` as an integer. It
   /// may be signed if it has 64 bits. A sum of such integers must not overflow.
   std::string_view hash;
+  /// This gives such an integer of 64 bits for the binary form of a list of values. It is empty if there is no such
+  /// form.
+  std::string_view binary_hash = {};
 
   static const ChecksumSyntax kPostgres;
   static const ChecksumSyntax kMysql;

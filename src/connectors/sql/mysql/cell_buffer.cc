@@ -35,29 +35,29 @@ uint64_t BigEndian(std::string_view bytes) {
 
 }  // namespace
 
-  MYSQL_BIND CellBuffer::TargetFor(Wire wire) {
-    MYSQL_BIND target{};
-    target.length = &length;
-    target.is_null = &is_null;
-    target.is_unsigned = static_cast<my_bool>(wire == Wire::kUnsigned);
-    const auto aim = [&](enum_field_types type, void* buffer, size_t size) {
-      target.buffer_type = type;
-      target.buffer = buffer;
-      target.buffer_length = size;
-      return target;
-    };
-    switch (wire) {
-      case Wire::kSigned:
-      case Wire::kUnsigned: return aim(MYSQL_TYPE_LONGLONG, &number, sizeof(number));
-      case Wire::kFloat: return aim(MYSQL_TYPE_FLOAT, &number, sizeof(float));
-      case Wire::kDouble: return aim(MYSQL_TYPE_DOUBLE, &number, sizeof(double));
-      case Wire::kDate:
-      case Wire::kDateTime:
-      case Wire::kInstant: return aim(MYSQL_TYPE_DATETIME, &time, sizeof(time));
-      case Wire::kTime: return aim(MYSQL_TYPE_TIME, &time, sizeof(time));
-      default: return aim(MYSQL_TYPE_BLOB, bytes.data(), bytes.size());
-    }
+MYSQL_BIND CellBuffer::TargetFor(Wire wire) {
+  MYSQL_BIND target{};
+  target.length = &length;
+  target.is_null = &is_null;
+  target.is_unsigned = static_cast<my_bool>(wire == Wire::kUnsigned);
+  const auto aim = [&](enum_field_types type, void* buffer, size_t size) {
+    target.buffer_type = type;
+    target.buffer = buffer;
+    target.buffer_length = size;
+    return target;
+  };
+  switch (wire) {
+    case Wire::kSigned:
+    case Wire::kUnsigned: return aim(MYSQL_TYPE_LONGLONG, &number, sizeof(number));
+    case Wire::kFloat: return aim(MYSQL_TYPE_FLOAT, &number, sizeof(float));
+    case Wire::kDouble: return aim(MYSQL_TYPE_DOUBLE, &number, sizeof(double));
+    case Wire::kDate:
+    case Wire::kDateTime:
+    case Wire::kInstant: return aim(MYSQL_TYPE_DATETIME, &time, sizeof(time));
+    case Wire::kTime: return aim(MYSQL_TYPE_TIME, &time, sizeof(time));
+    default: return aim(MYSQL_TYPE_BLOB, bytes.data(), bytes.size());
   }
+}
 
 bool SpoolCell(const ColumnPlan& plan, const CellBuffer& slot, size_t column, SpoolWriter& writer) {
   const auto write_number = [&](uint64_t number) {
