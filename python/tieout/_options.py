@@ -13,6 +13,8 @@ Names = str | Sequence[str]
 FilePath = str | os.PathLike[str]
 #: A number or a string, such as 0.01, "10%", "25ms" or "4GB", or a timedelta.
 Amount = int | float | Decimal | timedelta | str
+#: A name such as "number", or a Python type such as int.
+TypeName = str | type
 #: An amount for every column of its kind, or amounts by column, or a list of both.
 Tolerance = Amount | Mapping[str, Amount] | Sequence[Amount | Mapping[str, Amount]]
 
@@ -41,6 +43,7 @@ class RunOptions(Limits, Reports, total=False):
     store: FilePath | None
     no_store: bool
     require_coverage: bool
+    server_checks: bool
     no_webhook: bool
 
 
@@ -126,7 +129,7 @@ class DiffOptions(ReadOptions, Reports, total=False):
     match_names: bool
     left_set: Mapping[str, str] | None
     right_set: Mapping[str, str] | None
-    type: Mapping[str, str] | None
+    type: Mapping[str, TypeName] | None
     all_text: bool
     tolerance: Tolerance | None
     ignore_whitespace: bool | Names | None

@@ -36,9 +36,9 @@ ColumnPair PairOf(const RowRule& rule, const Both<TransformedSource*>& sources, 
 }
 
 /// Collects the first rows that break a rule. Its constructor fetches the table.
-class Examples {
+class BreakingRows {
  public:
-  Examples(const RowRule& rule, TransformedSource& source, const std::vector<int>& fields, Context& context)
+  BreakingRows(const RowRule& rule, TransformedSource& source, const std::vector<int>& fields, Context& context)
       : source_(&source), context_(&context), places_(context.threads(), Places(rule.samples)) {
     std::set<int> shown(fields.begin(), fields.end());
     for (const std::string& name : rule.mask) ColumnsFor(rule, "mask", name);
@@ -119,7 +119,7 @@ RuleResult CheckMembership(const RowRule& rule, bool must_exist, Context& contex
   const Both<int> columns = {ColumnOf(*sources[kLeft], "field", rule.fields[kLeft]),
                              ColumnOf(*sources[kRight], "compare_field", rule.fields[kRight])};
   const ColumnPair pair = PairOf(rule, {sources[kLeft].get(), sources[kRight].get()}, columns);
-  Examples examples(rule, *sources[kLeft], {columns[kLeft]}, context);
+  BreakingRows examples(rule, *sources[kLeft], {columns[kLeft]}, context);
   sources[kRight]->Fetch({.columns = {columns[kRight]}});
 
   const auto field = [&](Side side) -> const Field& {
@@ -173,7 +173,7 @@ RuleResult CheckEqualFields(const RowRule& rule, Context& context) {
   if (columns[kLeft] == columns[kRight])
     Fail("field and compare_field are both \"{}\", which could never differ; name two columns", rule.fields[kLeft]);
   const ColumnPair pair = PairOf(rule, {source.get(), source.get()}, columns);
-  Examples examples(rule, *source, {columns[kLeft], columns[kRight]}, context);
+  BreakingRows examples(rule, *source, {columns[kLeft], columns[kRight]}, context);
   std::atomic<uint64_t> breaking = 0;
   std::atomic<uint64_t> tolerated = 0;
   const uint64_t rows = examples.Search({columns[kLeft], columns[kRight]}, [&](const Batch& batch) {

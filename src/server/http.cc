@@ -58,7 +58,8 @@ std::vector<std::string> Request::Texts(const std::string& parameter, const std:
   std::vector<std::string> texts;
   for (const auto& [name, value] : query) {
     if (name != parameter) continue;
-    const auto choice = std::ranges::find(choices, AsciiLower(value), AsciiLower);
+    const auto choice =
+        std::ranges::find(choices, AsciiLower(value), [](const std::string& one) { return AsciiLower(one); });
     if (!choices.empty() && choice == choices.end())
       throw HttpError::Invalid({{"query/" + parameter, fmt::format("{} takes one of {}", parameter, Join(choices))}});
     texts.push_back(choices.empty() ? value : *choice);

@@ -1,7 +1,7 @@
 """Has PyIceberg write tables in the working folder, and read back each of their versions.
 
-It runs in PyIceberg's own environment. It also reads the metadata files that are named as arguments. It prints a list of
-pairs: a location for tieout, and a Parquet file of the rows that PyIceberg finds there.
+It runs in PyIceberg's own environment. It also reads the metadata files that are named as arguments. It prints a list
+of pairs: a location for tieout, and a Parquet file of the rows that PyIceberg finds there.
 """
 
 import json

@@ -167,7 +167,7 @@ def test_defaults_fill_only_the_files_that_lack_the_column(tieout: Tieout) -> No
         (pa.list_(field(20, "element", pa.int32())), [1, None], [1, None]),
         (pa.map_(field(21, "key", pa.string()).with_nullable(False), field(22, "value", pa.int32())), {"keys": ["a"], "values": [1]}, [("a", 1)]),
         (pa.struct([field(23, "a", pa.int32(), initial_default=5), field(24, "b", pa.string())]), {"24": "x"}, {"a": 5, "b": "x"}),
-    ]  # fmt: skip
+    ]
     added = [field(at, f"c{at}", kind, initial_default=text) for at, (kind, text, _) in enumerate(defaults, 2)]
     table.schemas.append([ID, *added])
     table.commit(table.data({"id": [2]} | {each.name: [None] for each in added}))

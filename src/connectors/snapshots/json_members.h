@@ -12,7 +12,7 @@ T MemberOr(const nlohmann::json& object, const char* name, T otherwise) {
 }
 
 /// Returns a member of a JSON object without copying it. A missing one is null, which iterates as an empty array.
-inline const nlohmann::json& MemberOf(const nlohmann::json& object, const std::string& name) {
+inline const nlohmann::json& MemberOf(const nlohmann::json& object, std::string_view name) {
   static const nlohmann::json kMissing;
   return object.contains(name) ? object.at(name) : kMissing;
 }

@@ -1,0 +1,1 @@
+{% macro gross(net) %}round({{ net }} * 1.19, 1){% endmacro %}

@@ -1,0 +1,2 @@
+{{ config(materialized='view') }}
+select 'x' as kind from {{ ref('customers') }}

@@ -1,0 +1,2 @@
+{{ config(materialized='ephemeral') }}
+select id, customer_id, {{ gross('net') }} as gross from {{ ref('orders') }}
