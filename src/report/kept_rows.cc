@@ -15,10 +15,12 @@ constexpr int kMostKeptDigits = 38;
 /// Finds a type of fixed width that holds every cell of a column of text, and converts the cells to it.
 class Retyping {
  public:
-  Retyping(size_t column, CellReader reader) : column_(column), reader_(std::move(reader)), type_(reader_.read_as) {
+  Retyping(size_t column, const KeptRows::Meaning& meaning)
+      : column_(column), reader_(meaning.reader), type_(reader_.read_as) {
     // A local time stays the time on the clock.
     if (!type_.zoned) reader_.zone = {};
-    is_any_number_ = type_.id == TypeId::kDecimal && type_.precision == 0;
+    // An untyped column is read as its partner's type, but may hold any number.
+    is_any_number_ = meaning.is_declared ? type_.id == TypeId::kDecimal && type_.precision == 0 : type_.is_numeric();
     if (is_any_number_) type_ = Type::Integer(64);
     if (type_.id == TypeId::kTimestamp) type_ = Type::Temporal(TypeId::kTimestamp, 6, type_.zoned);
   }
@@ -65,7 +67,7 @@ Frame KeptRows::Typed(Types types) const {
     const std::optional<Meaning>& meaning = meanings[column];
     if (!meaning || (!meaning->is_declared && types == Types::kDeclared)) continue;
     const TypeId id = meaning->reader.read_as.id;
-    if (id >= TypeId::kBoolean && id <= TypeId::kDuration) retypings.emplace_back(column, meaning->reader);
+    if (id >= TypeId::kBoolean && id <= TypeId::kDuration) retypings.emplace_back(column, *meaning);
   }
   if (retypings.empty()) return rows.value();
 

@@ -68,7 +68,9 @@ def test_changed_models_and_those_downstream_are_compared(tieout, dbt, warehouse
         assert words in comment
     assert warehouse.password not in outcome.stdout + comment + suite
     assert not list(tieout.folder.rglob("history.db"))
-    again = tieout.run("run", "target/tieout.yaml", env=environment(DBT_PRODUCTION=warehouse.url, DBT_BRANCH=warehouse.url))
+    again = tieout.run(
+        "run", "target/tieout.yaml", env=environment(DBT_PRODUCTION=warehouse.url, DBT_BRANCH=warehouse.url)
+    )
     assert "1 passed, 3 failed" in again.stdout
 
 
@@ -104,7 +106,9 @@ def test_what_is_wrong_is_named(tieout, dbt):
     assert_refused(dbt("--target-path", "absent"), "absent/manifest.json", "dbt build")
     assert_refused(dbt("--target-path", "prod"), "the branch's own manifest")
     assert_refused(dbt(branch={"results": []}), "not a whole manifest")
-    assert_refused(dbt(branch=json.loads(json.dumps(manifest("branch")).replace("dbt_branch", "dbt_production"))), "itself")
+    assert_refused(
+        dbt(branch=json.loads(json.dumps(manifest("branch")).replace("dbt_branch", "dbt_production"))), "itself"
+    )
     profile = (tieout.folder / "profiles.yml").read_text()
     tieout.write("profiles.yml", profile.replace("type: postgres", "type: athena"))
     assert_refused(dbt(), "athena", "--uri")

@@ -258,7 +258,7 @@ class TestLayout:
 
     @pytest.mark.parametrize(
         ("flags", "fragment"),
-        [("-k id --export e.xlsx", ".parquet"), ("--export-cells e.csv", "--key"), ("--export-raw", "--export FILE")],
+        [("-k id --export e.ods", ".parquet"), ("--export-cells e.csv", "--key"), ("--export-raw", "--export FILE")],
     )
     def test_refusals(self, tieout: Tieout, flags: str, fragment: str) -> None:
         assert_refused(tieout.run("diff", "l.csv", "r.csv", *flags.split()), fragment)

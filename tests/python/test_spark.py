@@ -18,7 +18,6 @@ import tieout
 import tieout.spark
 from database_servers import free_port
 from harness.binary import ROOT
-from harness.cases import mismatches
 from spark_cluster import local_cluster
 from tieout.spark import _sieve
 
@@ -82,7 +81,7 @@ def distribute(spark: SparkSession, tables: tuple[pa.Table, pa.Table]) -> list[D
 def assert_as_on_one_machine(left: DataFrame, right: DataFrame, partitions: int | None = None, **options) -> dict:
     result = tieout.spark.diff(left, right, partitions=partitions, **options)
     found, expected = result.to_dict(), tieout.diff(left.toArrow(), right.toArrow(), verify=True, **options).to_dict()
-    assert found == expected, list(mismatches(expected, found))
+    assert found == expected
     return found | {"sieved": result.sieved_pairs}
 
 
@@ -162,7 +161,7 @@ def test_the_sieve_sees_the_changes_that_a_bare_hash_misses(spark: SparkSession)
 
 def test_the_sieve_leaves_keys_that_only_the_engine_can_pair(spark: SparkSession) -> None:
     left, right = (spark.createDataFrame(rows, "k string, v int") for rows in ([("a", 1), ("A", 2)], [("a", 1)]))
-    found = assert_as_on_one_machine(left, right, key="k", ignore_case=True)
+    found = assert_as_on_one_machine(left, right, key="k", ignore_case="k")
     assert (found["sieved"], found["left"]["duplicate_keys"]) == (0, 1)
 
 

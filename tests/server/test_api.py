@@ -235,7 +235,7 @@ def test_no_sql_of_a_caller_reaches_a_database(tieout, postgres):
     postgres.execute("CREATE TABLE served AS SELECT 5 AS amount")
     write_suite(tieout, datasources=[{"name": "db", "type": "postgresql", "uri": postgres.url}])
     with started(tieout) as api:
-        body = {"rule": "sum", "container_id": api.containers()["served"], "filter": "amount <> 424242"}
+        body = {"rule": "sum", "container_id": api.containers()["served"], "filter": "abs(amount) <> 424242"}
         checks = [
             api.ok("POST", "/quality-checks", body | {"properties": {"measure": measure, "condition": "gt"}})["id"]
             for measure in ("amount + 1", "pg_backend_pid()")

@@ -165,8 +165,16 @@ def test_defaults_fill_only_the_files_that_lack_the_column(tieout: Tieout) -> No
         (pa.time64("us"), "00:00:01.5", 1_500_000),
         (pa.binary(), "00ff", b"\0\xff"),
         (pa.list_(field(20, "element", pa.int32())), [1, None], [1, None]),
-        (pa.map_(field(21, "key", pa.string()).with_nullable(False), field(22, "value", pa.int32())), {"keys": ["a"], "values": [1]}, [("a", 1)]),
-        (pa.struct([field(23, "a", pa.int32(), initial_default=5), field(24, "b", pa.string())]), {"24": "x"}, {"a": 5, "b": "x"}),
+        (
+            pa.map_(field(21, "key", pa.string()).with_nullable(False), field(22, "value", pa.int32())),
+            {"keys": ["a"], "values": [1]},
+            [("a", 1)],
+        ),
+        (
+            pa.struct([field(23, "a", pa.int32(), initial_default=5), field(24, "b", pa.string())]),
+            {"24": "x"},
+            {"a": 5, "b": "x"},
+        ),
     ]
     added = [field(at, f"c{at}", kind, initial_default=text) for at, (kind, text, _) in enumerate(defaults, 2)]
     table.schemas.append([ID, *added])

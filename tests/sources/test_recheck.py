@@ -157,8 +157,10 @@ def test_a_logical_replica_under_steady_writes(tieout: Tieout, postgres: Postgre
             postgres.execute(f"UPDATE {table} SET v = 666 WHERE id = -1")
 
             def statement(n: int) -> str:
-                return f"UPDATE {table} SET v = {n} WHERE id = {2 * n}; DELETE FROM {table} WHERE id = {2 * n + 1};"
- f"INSERT INTO {table} VALUES ({-1 - n}, 0)"
+                return (
+                    f"UPDATE {table} SET v = {n} WHERE id = {2 * n}; DELETE FROM {table} WHERE id = {2 * n + 1};"
+                    f"INSERT INTO {table} VALUES ({-1 - n}, 0)"
+                )
 
             with steady_writes(primary, statement):
                 for flags in ([], ["--checksums"]):
@@ -172,5 +174,5 @@ def test_a_logical_replica_under_steady_writes(tieout: Tieout, postgres: Postgre
         finally:
             postgres.execute(
                 f"ALTER SUBSCRIPTION {table} DISABLE; ALTER SUBSCRIPTION {table} SET (slot_name = NONE);"
- f"DROP SUBSCRIPTION {table}"
+                f"DROP SUBSCRIPTION {table}"
             )

@@ -67,7 +67,7 @@ def test_a_dialect_that_does_not_work_is_not_trusted(tieout: Tieout, kind: type[
         ""
         if kind is BigQuery
         else f"REPLACE ({snowflake_value('timestamp_ntz(6)', None)} AS clock, "
- f"{snowflake_value('timestamp_tz(6)', None)} AS moment)"
+        f"{snowflake_value('timestamp_tz(6)', None)} AS moment)"
     )
     warehouse.database.register("given", ROWS).execute(f"CREATE TABLE T AS SELECT * {times} FROM given")
     execute = warehouse.execute

@@ -18,7 +18,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from tieout import _errors, _keywords, _native
 from tieout._options import DiffOptions, Reports
 from tieout._result import Findings
-from tieout.spark._sieve import Sieved, sieve
+from tieout.spark._sieve import Sieved, first_rows, sieve
 from tieout.spark._tasks import MESSAGES, Plan
 
 # About this many partial results are merged in one task, and at most this many reach the driver.
@@ -80,6 +80,8 @@ def diff(
         seed=secrets.randbits(64),
         now=time.time_ns() // 1000,
     )
+    # PySpark cannot hand over a column whose name has a dot or repeats, so columns go by their places.
+    tables = [table.toDF(*(f"c{place}" for place in range(len(table.columns)))) for table in tables]
     with errors_from_executors():
         sieved = sieve(plan, tables)
         # The sieve takes rows out, so the first rows must then be read apart.
@@ -136,10 +138,10 @@ def with_change_sets(plan: Plan, shuffled: DataFrame) -> Plan:
 def finish(plan: Plan, summaries: pa.Table, tables: list[DataFrame], sieved: Sieved | None) -> _native.Result:
     total = plan.gather(summaries.to_batches(), merged := plan.part())
     if sieved:
-        if tuple(total.routed) != sieved.suspect_rows:
+        if (total.routed, total.checksum) != (sieved.suspect_rows, sieved.checksum):
             raise _errors.Error("a table gave other rows when it was read again; save it, and compare what was saved")
         merged.add_identical(sieved.identical_pairs)
-        heads = [table.limit(merged.head_rows()).toArrow() for table in tables]
+        heads = [plan.named(side, first_rows(table, merged.head_rows())) for side, table in enumerate(tables)]
     else:
         heads = [pa.concat_tables(head.values()) if head else None for head in total.heads]
     part = plan.part(*heads)

@@ -31,9 +31,11 @@ MOST_BROADCAST_KEYS = 1_000_000
 @dataclass(frozen=True)
 class Sieved:
     identical_pairs: int
-    #: These are all other rows of each side.
+    #: These are all other rows of each side. A last column holds half of each row's fingerprint.
     suspects: list[DataFrame]
-    suspect_rows: tuple[int, int]
+    #: Reading the suspects must give these numbers of rows, and this XOR of their last column.
+    suspect_rows: list[int]
+    checksum: int
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,13 @@ class HashedTable:
         return self.rows.selectExpr(f"{self.key} AS key", f"{high} AS high", f"{low} AS low", f"{side}Y AS side")
 
     def rows_under(self, keys: DataFrame) -> DataFrame:
-        return self.rows.selectExpr("*", f"{self.key} AS key").join(keys, "key", "left_semi").drop("key")
+        picked = self.rows.selectExpr("*", f"{self.key} AS key").join(keys, "key", "left_semi").drop("key")
+        return picked.selectExpr("*", f"{self.fingerprint[0]} AS high")
+
+
+def first_rows(table: DataFrame, count: int) -> pa.Table:
+    # Without one partition, Spark would read the start of each, and keep the rows that arrive first.
+    return table.coalesce(1).limit(count).toArrow()
 
 
 def hashed(tables: Sequence[DataFrame], side: int, columns: list[tuple[int, int, bool]], seed: int) -> HashedTable:
@@ -58,12 +66,11 @@ def hashed(tables: Sequence[DataFrame], side: int, columns: list[tuple[int, int,
     salts = Random(seed)
     key = [cell for cell, (_, _, identifies) in zip(cells, columns, strict=True) if identifies]
     high, low = (salted_hash(cells, salts.getrandbits(63), identifies=False) for _ in range(2))
-    rows = tables[side].toDF(*(f"c{place}" for place in range(len(own))))
-    return HashedTable(rows, salted_hash(key, salts.getrandbits(63), identifies=True), (high, low))
+    return HashedTable(tables[side], salted_hash(key, salts.getrandbits(63), identifies=True), (high, low))
 
 
 def mostly_differ(sides: Sequence[HashedTable]) -> bool:
-    heads = [table.hashes(side).limit(PROBED_ROWS).toArrow() for side, table in enumerate(sides)]
+    heads = [first_rows(table.hashes(side), PROBED_ROWS) for side, table in enumerate(sides)]
     # One row stands for each key, so that a key which repeats does not multiply in the join.
     left, right = (head.group_by("key").aggregate([("high", "min")]) for head in heads)
     partners = left.join(right, "key", join_type="inner", right_suffix="_right")
@@ -78,13 +85,14 @@ def judge_keys(sides: Sequence[HashedTable], partitions: int) -> DataFrame:
     hashes = left.union(right).repartition(partitions, "key")
     return hashes.sparkSession.sql(
         "SELECT if(count(*) = 2 AND sum(side) = 1 AND bit_xor(high) = 0 AND bit_xor(low) = 0, NULL, key) AS key,"
-        " count(*) - sum(side) AS left_rows, sum(side) AS right_rows FROM {hashes} AS hashes GROUP BY hashes.key",
+        " count(*) - sum(side) AS left_rows, sum(side) AS right_rows, bit_xor(high) AS checksum"
+        " FROM {hashes} AS hashes GROUP BY hashes.key",
         hashes=hashes,
     )
 
 
 def sieve(plan: Plan, tables: Sequence[DataFrame]) -> Sieved | None:
-    """Returns None if every row must go to the engine."""
+    """Takes tables whose columns are named c0, c1 and so on. Returns None if every row must go to the engine."""
     needs_every_row = any(value is not False for name, value in plan.keywords.items() if name not in HARMLESS_KEYWORDS)
     columns = plan.part().exactly_matched_columns()
     if needs_every_row or not columns:
@@ -100,16 +108,17 @@ def sieve(plan: Plan, tables: Sequence[DataFrame]) -> Sieved | None:
     session = judged.sparkSession
     # The groups of the settled pairs and of the totals sort first, so that one job gives them and the first keys.
     listed: pa.Table = session.sql(
-        "SELECT key, grouping(key) AS is_total, sum(left_rows) AS left_rows, sum(right_rows) AS right_rows"
-        f" FROM {{judged}} GROUP BY ROLLUP(key) ORDER BY key NULLS FIRST LIMIT {MOST_BROADCAST_KEYS + 2}",
+        "SELECT key, grouping(key) AS is_total, sum(left_rows) AS left_rows, sum(right_rows) AS right_rows,"
+        f" bit_xor(checksum) AS checksum FROM {{judged}} GROUP BY ROLLUP(key)"
+        f" ORDER BY key NULLS FIRST LIMIT {MOST_BROADCAST_KEYS + 2}",
         judged=judged,
     ).toArrow()
     sums = {row["is_total"]: row for row in listed.filter(pc.field("key").is_null()).to_pylist()}
     pairs = sums[0]["left_rows"] if 0 in sums else 0
-    left_rows, right_rows = ((sums[1][name] or 0) - pairs if 1 in sums else 0 for name in ("left_rows", "right_rows"))
+    total = {name: value or 0 for name, value in sums.get(1, dict.fromkeys(listed.column_names)).items()}
     if len(listed) < MOST_BROADCAST_KEYS + 2:
         keys = session.createDataFrame(listed.select(["key"]).drop_null()).hint("broadcast")
     else:
         keys = judged.where("key IS NOT NULL").select("key")
-    suspects = [side.rows_under(keys).toDF(*table.columns) for side, table in zip(sides, tables, strict=True)]
-    return Sieved(pairs, suspects, (left_rows, right_rows))
+    suspect_rows = [total["left_rows"] - pairs, total["right_rows"] - pairs]
+    return Sieved(pairs, [side.rows_under(keys) for side in sides], suspect_rows, total["checksum"])

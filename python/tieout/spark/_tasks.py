@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 from pyspark import TaskContext
 
@@ -29,12 +30,14 @@ class Summary:
 
     partial: bytes | None = None
     routed: list[int] = field(default_factory=lambda: [0, 0])
+    checksum: int = 0
     filtered: list[int] = field(default_factory=lambda: [0, 0])
     #: For each side, this maps a task's number to the first rows that it read and that passed the filters.
     heads: list[dict[int, pa.Table]] = field(default_factory=lambda: [{}, {}])
 
     def absorb(self, other: "Summary", head_rows: int) -> None:
         """Adds another summary to this one, except for its partial result, which the engine merges."""
+        self.checksum ^= other.checksum
         for side in (0, 1):
             self.routed[side] += other.routed[side]
             self.filtered[side] += other.filtered[side]
@@ -74,12 +77,19 @@ class Plan:
             settings.set_frame(side, _native.Frame.hold([stream]))
         return _native.Part(settings, self.seed, self.now, self.change_sets, _native.Job(settings))
 
+    def named(self, side: int, rows: pa.Table) -> pa.Table:
+        """Gives rows that Spark handed over their table's names and types, and drops any further column."""
+        schema = self.schemas[side]
+        # Spark may hand over other widths of offsets, or other zones, than the driver saw.
+        return rows.select(range(len(schema))).rename_columns(schema.names).cast(schema)
+
     def route(self, side: int, batches: Batches) -> Iterator[pa.RecordBatch]:
         summary = Summary()
         head = self.schemas[side].empty_table()
         for chunk in chunks(batches):
-            # Spark may hand over other widths of offsets, or other zones, than the driver saw.
-            rows = chunk.cast(self.schemas[side])
+            rows = self.named(side, chunk)
+            if chunk.num_columns > rows.num_columns:
+                summary.checksum ^= int(np.bitwise_xor.reduce(chunk.columns[-1].to_numpy()))
             part = self.part(rows, None) if side == 0 else self.part(None, rows)
             parcels, filtered, first = part.route(side, self.partitions, self.head_rows - head.num_rows)
             summary.routed[side] += len(rows)
