@@ -53,7 +53,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder, local_cluster(Path(folder), **settings) as spark:
         left, right = spark.read.parquet(str(pair.left)), spark.read.parquet(str(pair.right))
         for run in contenders.values():
-            run(left.limit(1000), right.limit(1000), pair.key[0])  # Starts the executors and their workers.
+            # This starts the executors and their workers.
+            run(left.coalesce(1).limit(1000), right.coalesce(1).limit(1000), pair.key[0])
         for _ in range(args.runs):
             for who, run in contenders.items():
                 start = time.perf_counter()

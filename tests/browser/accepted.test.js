@@ -189,9 +189,9 @@ const LISTED = [
   { status: "added", key: { id: "4" }, right: { name: "Zoë", price: "8" }, expires: "2001-01-01" },
   { status: "removed", key: { id: "77" }, left: { name: "Nobody", price: "1" } },
 ];
-const partlyAccepted = (...flags) =>
+const partlyAccepted = (flags = [], tables = PRICES) =>
   report([...DIFF, ...ACCEPTING, ...flags], {
-    ...PRICES,
+    ...tables,
     "ok.jsonl": LISTED.map((line) => `${JSON.stringify(line)}\n`).join(""),
   });
 
@@ -223,10 +223,13 @@ test("accepted rows stand apart with their reasons, which stay text", async () =
 });
 
 test("the count of sampled rows leaves the accepted ones out", async () => {
-  const page = await open(`${partlyAccepted("--samples", "1")}#/values`);
+  const ids = Array.from({ length: 100 }, (_, index) => 100 + index);
+  const more = (price) => ids.map((id) => `${id},Flo,${price},f\n`).join("");
+  const tables = { "a.csv": PRICES["a.csv"] + more(1), "b.csv": PRICES["b.csv"] + more(2) };
+  const page = await open(`${partlyAccepted(["--samples", "1"], tables)}#/values`);
   assert.match(
     await page.locator(".grid-footer").textContent(),
-    /1 of 2 changed, 1 of 1 added rows that are not accepted\. 2 accepted rows are shown apart/,
+    / of 102 changed, 1 of 1 added rows that are not accepted; --export writes all\. 2 accepted rows are shown apart/,
   );
 });
 

@@ -42,8 +42,9 @@ test("a long and wide grid draws what is in view, under headings that stay", asy
 
 test("a wide grid keeps fewer rows under a tight memory limit, and says how many", async () => {
   const page = await open(values(["-k", "id", "--memory-limit", "128MB"], wideTables(1010, 200)));
-  await eventually(() => page.getByRole("grid").getAttribute("aria-rowcount"), "502");
-  assert.match(await page.locator(".grid-footer").textContent(), /500 of 1,010 changed rows/);
+  // These are 500 samples and the examples of columns that they lack, below two rows of headings.
+  await eventually(() => page.getByRole("grid").getAttribute("aria-rowcount"), "599");
+  assert.match(await page.locator(".grid-footer").textContent(), /597 of 1,010 changed rows/);
 });
 
 test("NULL, empty and padded text look different, and digits stay", async () => {

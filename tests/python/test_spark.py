@@ -165,12 +165,12 @@ def test_the_sieve_leaves_keys_that_only_the_engine_can_pair(spark: SparkSession
     assert (found["sieved"], found["left"]["duplicate_keys"]) == (0, 1)
 
 
-def test_a_table_that_changes_between_the_passes_gives_no_verdict(spark: SparkSession) -> None:
+def test_a_table_that_changes_between_the_passes_is_read_once_more_without_the_sieve(spark: SparkSession) -> None:
     rows = spark.range(2000, numPartitions=2)
-    with pytest.raises(tieout.Error, match="read again"):
-        tieout.spark.diff(
-            rows, rows.selectExpr("if(reflect('java.lang.Math', 'random') < '0.3', -id, id) AS id"), key="id"
-        )
+    unsteady = rows.selectExpr("if(reflect('java.lang.Math', 'random') < '0.3', -1 - id, id) AS id")
+    found = tieout.spark.diff(rows, unsteady, key="id")
+    assert found.sieved_pairs == 0
+    assert found.rows.added == found.rows.removed == 2000 - found.rows.equal > 0
 
 
 def test_many_partitions_merge_in_steps(spark: SparkSession) -> None:

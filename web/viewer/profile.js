@@ -21,11 +21,14 @@ export function profile({ left, right, error }, isTime) {
 /**
  * Shows a column's distribution in several groups of rows, on the same axes.
  * @param {[title: string, tone: string, description: Description][]} groups
+ * @param {{ownHeights?: boolean}} [options] Groups of very different sizes need a scale of counts each.
  */
-export function sideBySide(groups) {
+export function sideBySide(groups, { ownHeights = false } = {}) {
   const descriptions = groups.map(([, , description]) => description);
   const axes = axesOf(descriptions);
-  return groups.map(([title, tone, description]) => figure(title, tone, description, axes));
+  return groups.map(([title, tone, description]) =>
+    figure(title, tone, description, ownHeights ? { ...axes, peak: peakOf(description) } : axes),
+  );
 }
 
 /**

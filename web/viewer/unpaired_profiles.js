@@ -31,6 +31,7 @@ export function unpairedProfiles(diff) {
       groups
         .filter(([, rows]) => own(rows.by_column, name))
         .map(([status, rows]) => [counted(rows.count, `${status} row`), status, rows.by_column[name]]),
+      { ownHeights: true },
     );
     const summary = h("summary", "", columnName(name));
     return h(

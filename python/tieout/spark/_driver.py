@@ -5,7 +5,7 @@ import re
 import secrets
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
@@ -35,6 +35,10 @@ NOT_ON_SPARK = {
     "keep_rows": "result.differences costs nothing until it is used",
     "progress": "Spark shows its own",
 }
+
+
+class UnsteadyTableError(Exception):
+    """Says that the suspects were not the rows that the sieve had seen."""
 
 
 class SparkResult(Findings):
@@ -83,16 +87,22 @@ def diff(
     # PySpark cannot hand over a column whose name has a dot or repeats, so columns go by their places.
     tables = [table.toDF(*(f"c{place}" for place in range(len(table.columns)))) for table in tables]
     with errors_from_executors():
-        sieved = sieve(plan, tables)
-        # The sieve takes rows out, so the first rows must then be read apart.
-        plan = replace(plan, head_rows=0 if sieved else plan.part().head_rows())
-        inputs = sieved.suspects if sieved else tables
-        routed = [table.mapInArrow(partial(plan.route, side), MESSAGES) for side, table in enumerate(inputs)]
-        shuffled = shuffle(routed[0].union(routed[1]), plan.partitions)
-        if keywords.get("profile"):
-            plan = with_change_sets(plan, shuffled)
-        found = finish(plan.with_keywords(**reports), summarize(plan, shuffled), tables, sieved)
-        return SparkResult(found, plan, shuffled, sieved.identical_pairs if sieved else 0)
+        if sieved := sieve(plan, tables):
+            # A table such as `rows.limit(9)` may give other rows each time, and must then be read only once.
+            with suppress(UnsteadyTableError):
+                return compare(plan, tables, reports, sieved)
+        return compare(replace(plan, head_rows=plan.part().head_rows()), tables, reports, None)
+
+
+def compare(plan: Plan, tables: list[DataFrame], reports: dict[str, Any], sieved: Sieved | None) -> SparkResult:
+    """Sends the suspects to the engine, or every row if there was no sieve."""
+    inputs = sieved.suspects if sieved else tables
+    routed = [table.mapInArrow(partial(plan.route, side), MESSAGES) for side, table in enumerate(inputs)]
+    shuffled = shuffle(routed[0].union(routed[1]), plan.partitions)
+    if plan.keywords.get("profile"):
+        plan = with_change_sets(plan, shuffled)
+    found = finish(plan.with_keywords(**reports), summarize(plan, shuffled), tables, sieved)
+    return SparkResult(found, plan, shuffled, sieved.identical_pairs if sieved else 0)
 
 
 def open_tables(left: object, right: object, keywords: dict[str, Any]) -> list[DataFrame]:
@@ -139,8 +149,9 @@ def finish(plan: Plan, summaries: pa.Table, tables: list[DataFrame], sieved: Sie
     total = plan.gather(summaries.to_batches(), merged := plan.part())
     if sieved:
         if (total.routed, total.checksum) != (sieved.suspect_rows, sieved.checksum):
-            raise _errors.Error("a table gave other rows when it was read again; save it, and compare what was saved")
+            raise UnsteadyTableError
         merged.add_identical(sieved.identical_pairs)
+        # The sieve took rows out, so the first rows must be read apart.
         heads = [plan.named(side, first_rows(table, merged.head_rows())) for side, table in enumerate(tables)]
     else:
         heads = [pa.concat_tables(head.values()) if head else None for head in total.heads]

@@ -23,7 +23,7 @@ HARMLESS_KEYWORDS = {
 PROBED_ROWS = 100_000
 LEAST_PROBED_PARTNERS = 20
 #: If a larger share of the partners differs, reading the tables twice costs more than the sieve saves.
-MOST_DIFFERING_SHARE = 0.6
+MOST_DIFFERING_SHARE = 0.25
 #: Up to this many hashes of keys are sent to every executor. With more, Spark shuffles the rows to pick the suspects.
 MOST_BROADCAST_KEYS = 1_000_000
 
@@ -107,9 +107,11 @@ def sieve(plan: Plan, tables: Sequence[DataFrame]) -> Sieved | None:
     judged = judge_keys(sides, plan.partitions)
     session = judged.sparkSession
     # The groups of the settled pairs and of the totals sort first, so that one job gives them and the first keys.
+    # The inner grouping spares ROLLUP, which doubles its input, from seeing each settled pair.
     listed: pa.Table = session.sql(
         "SELECT key, grouping(key) AS is_total, sum(left_rows) AS left_rows, sum(right_rows) AS right_rows,"
-        f" bit_xor(checksum) AS checksum FROM {{judged}} GROUP BY ROLLUP(key)"
+        " bit_xor(checksum) AS checksum FROM (SELECT key, sum(left_rows) AS left_rows, sum(right_rows) AS right_rows,"
+        " bit_xor(checksum) AS checksum FROM {judged} GROUP BY key) GROUP BY ROLLUP(key)"
         f" ORDER BY key NULLS FIRST LIMIT {MOST_BROADCAST_KEYS + 2}",
         judged=judged,
     ).toArrow()

@@ -18,8 +18,9 @@ Batches = Iterable[pa.RecordBatch]
 
 # This is the schema of the shuffled rows. Each payload is a parcel of the engine's rows or a pickled Summary.
 MESSAGES = "partition int, is_summary boolean, payload binary"
-# This many bytes are routed at once, which keeps parcels large even with thousands of partitions.
-CHUNK_BYTES = 32 << 20
+# Rows are routed in chunks that give parcels of about this size. Java's garbage collector is slow with larger ones.
+PARCEL_BYTES = 256 << 10
+LARGEST_CHUNK = 32 << 20
 # A summary grows this large only with very many samples, or with counts by a column of very many values.
 LARGEST_SUMMARY = 256 << 20
 
@@ -86,7 +87,7 @@ class Plan:
     def route(self, side: int, batches: Batches) -> Iterator[pa.RecordBatch]:
         summary = Summary()
         head = self.schemas[side].empty_table()
-        for chunk in chunks(batches):
+        for chunk in chunks(batches, min(self.partitions * PARCEL_BYTES, LARGEST_CHUNK)):
             rows = self.named(side, chunk)
             if chunk.num_columns > rows.num_columns:
                 summary.checksum ^= int(np.bitwise_xor.reduce(chunk.columns[-1].to_numpy()))
@@ -134,12 +135,12 @@ def task_number() -> int:
     return task.partitionId() if task else 0
 
 
-def chunks(batches: Batches) -> Iterator[pa.Table]:
+def chunks(batches: Batches, least_bytes: int) -> Iterator[pa.Table]:
     pending, size = [], 0
     for batch in batches:
         pending.append(batch)
         size += batch.nbytes
-        if size >= CHUNK_BYTES:
+        if size >= least_bytes:
             yield pa.Table.from_batches(pending)
             pending, size = [], 0
     if pending:
