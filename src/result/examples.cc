@@ -92,6 +92,7 @@ void ExampleKeeper::Merge(ExampleKeeper other) {
 void ExampleKeeper::Transfer(Archive& archive) {
   const auto transfer = [&]<typename Topic>(std::map<Topic, SampleKeeper>& keepers) {
     std::vector<Topic> topics;
+    topics.reserve(keepers.size());
     for (const auto& [topic, keeper] : keepers) topics.push_back(topic);
     archive(topics);
     for (const Topic& topic : topics) archive(*KeeperOf(keepers, topic));
@@ -102,6 +103,7 @@ void ExampleKeeper::Transfer(Archive& archive) {
 
 std::vector<Examples> ExampleKeeper::Finish(const BreakdownCounter* by) {
   std::vector<Examples> all;
+  all.reserve(columns_.size() + slices_.size());
   for (auto& [topic, keeper] : columns_)
     all.push_back({.column = pairing_->name(topic.second), .cause = topic.first, .samples = keeper.Finish()});
   for (auto& [topic, keeper] : slices_) all.push_back({.slice = by->ValueOf(topic.first), .samples = keeper.Finish()});

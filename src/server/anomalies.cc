@@ -18,21 +18,36 @@ std::string StateOf(const Json& status, const std::string& place) {
   return state;
 }
 
+/// Returns the request's id. Throws a 422 unless it asks to archive that anomaly as resolved.
+int64_t ToArchive(const Request& request) {
+  if (!request.Switch("archive"))
+    throw HttpError::Invalid(
+        {{"query/archive", "an anomaly is deleted only with its run; pass archive=true to resolve it"}});
+  request.OneText("status", {"Resolved"});
+  return request.id;
+}
+
 class Anomalies {
  public:
-  Anomalies(std::string suite, HistoryStore& store) : suite_(std::move(suite)), store_(&store) {}
+  Anomalies(std::string suite, HistoryStore& store, const QualityChecks& checks)
+      : suite_(std::move(suite)), store_(&store), checks_(&checks) {}
 
   Json List(const Request& request) const {
     const Paging paging(request);
     const std::string state = Json(request.Texts("status", {"active", "acknowledged", "resolved"})).dump();
     const std::string condition =
-        "AND (?2 = '[]' OR state IN (SELECT value FROM json_each(?2))) AND ? IN (0, quality_checks.id) ";
+        "AND (?2 = '[]' OR state IN (SELECT value FROM json_each(?2))) AND ?3 IN (0, quality_checks.id) "
+        "AND (?4 = 'null' OR quality_checks.id IN (SELECT value FROM json_each(?4))) AND (?5 <> 'only' OR state = "
+        "'resolved') ";
+    const std::optional<int64_t> datastore = request.Number("datastore");
+    const std::string ids = (datastore ? Json(checks_->IdsIn(*datastore)) : Json()).dump();
+    const std::string archived = request.OneText("archived", {"include", "only"}).value_or("include");
     const int64_t check = request.Number("quality_check").value_or(0);
     const int64_t total = store_->With([&](Connection& connection) {
-      return connection.Integer("SELECT count(*)" + (kJoined + condition), {suite_, state, check});
+      return connection.Integer("SELECT count(*)" + (kJoined + condition), {suite_, state, check, ids, archived});
     });
     return paging.Page(Select(condition + "ORDER BY anomalies.id DESC LIMIT ? OFFSET ?",
-                              {suite_, state, check, paging.size, paging.offset()}),
+                              {suite_, state, check, ids, archived, paging.size, paging.offset()}),
                        total);
   }
 
@@ -73,10 +88,14 @@ class Anomalies {
   }
 
   Json Archive(const Request& request) const {
-    if (!request.Switch("archive"))
-      throw HttpError::Invalid(
-          {{"query/archive", "an anomaly is deleted only with its run; pass archive=true to resolve it"}});
-    Set({request.id}, {{"status", request.OneText("status", {"Resolved"}).value_or("Resolved")}});
+    Set({ToArchive(request)}, {{"status", "Resolved"}});
+    return {};
+  }
+
+  Json ArchiveEach(const Request& request) const {
+    std::vector<int64_t> ids;
+    for (const Request& one : request.Each({"archive", "status"})) ids.push_back(ToArchive(one));
+    Set(ids, {{"status", "Resolved"}});
     return {};
   }
 
@@ -121,12 +140,15 @@ class Anomalies {
 
   std::string suite_;
   HistoryStore* store_;
+  const QualityChecks* checks_;
 };
 
 }  // namespace
 
-Routes AnomalyRoutes(const std::string& suite, HistoryStore& store) {
-  const auto by = [anomalies = Anomalies(suite, store)](auto method) { return std::bind_front(method, anomalies); };
+Routes AnomalyRoutes(const std::string& suite, HistoryStore& store, const QualityChecks& checks) {
+  const auto by = [anomalies = Anomalies(suite, store, checks)](auto method) {
+    return std::bind_front(method, anomalies);
+  };
   return {
       {"GET",
        "/anomalies",
@@ -134,7 +156,8 @@ Routes AnomalyRoutes(const std::string& suite, HistoryStore& store) {
        by(&Anomalies::List),
        "",
        "Anomaly[]",
-       {"status", "quality_check"}},
+       {"status", "quality_check", "datastore", "archived"}},
+      {"DELETE", "/anomalies", "Archive several", by(&Anomalies::ArchiveEach), "Archivals", "", {}, 204},
       {"PUT", "/anomalies", "Set the status of several", by(&Anomalies::UpdateMany), "StatusesBody", "Updated"},
       {"PATCH", "/anomalies", "Give each of several its own status", by(&Anomalies::UpdateEach), "StatusChanges",
        "Updated"},

@@ -3,7 +3,7 @@
 namespace tieout {
 
 void AdoptRuns(const std::string& suite, HistoryStore& store) {
-  constexpr const char* kOrphans =
+  static constexpr const char* kOrphans =
       " FROM runs WHERE suite = ?1 AND NOT EXISTS (SELECT 1 FROM operations WHERE run_id = runs.id)";
   store.With([&](Connection& connection) {
     // Looking first keeps most requests from waiting for another process that writes.

@@ -45,6 +45,18 @@ Json Request::Objects(const std::vector<std::string>& members) const {
   return list;
 }
 
+std::vector<Request> Request::Each(std::vector<std::string> parameters) const {
+  parameters.emplace_back("id");
+  std::vector<Request> requests;
+  for (const Json& object : Objects(parameters)) {
+    Request& request = requests.emplace_back();
+    request.id = IdOf(object.value("id", Json()), "body/id");
+    for (const auto& [name, value] : object.items())
+      request.query.emplace(name, value.is_string() ? value.get<std::string>() : value.dump());
+  }
+  return requests;
+}
+
 void Request::RefuseParametersBut(const std::vector<std::string>& known) const {
   for (const auto& [name, value] : query) {
     if (std::ranges::count(known, name) > 0) continue;

@@ -25,6 +25,8 @@ struct Request {
   Json Object(const std::vector<std::string>& members) const;
   /// Parses the body, and throws a 422 unless it is a list of such objects.
   Json Objects(const std::vector<std::string>& members) const;
+  /// Turns a body that lists objects into one request each, with its `id`, and its other members as parameters.
+  std::vector<Request> Each(std::vector<std::string> parameters) const;
 
   /// Throws a 422 for any other parameter, since ignoring a filter would give a wrong answer.
   void RefuseParametersBut(const std::vector<std::string>& known) const;

@@ -64,6 +64,8 @@ Json Schemas() {
       {"StatusBody", status},
       {"StatusesBody", "ids:integer[] " + status},
       {"StatusChange", "id:integer " + status},
+      {"Archival", "id:integer archive:boolean status:string"},
+      {"CheckDeletion", "id:integer archive:boolean status:string delete_anomalies:boolean"},
       {"Updated", "updated:integer"},
       {"AcceptedRowsBody", "result:string? rows:object[]"},
       {"AcceptedRow", "id:integer result:string row:object created_at:string"},
@@ -75,8 +77,8 @@ Json Schemas() {
   Json schemas = {
       {"SourceRecord", {{"type", "object"}, {"description", "A sample of a diff, or else an example row by column"}}}};
   for (const auto& [name, text] : members) schemas[name] = ObjectOf(text);
-  schemas["Containers"] = TypeOf("Container[]");
-  schemas["StatusChanges"] = TypeOf("StatusChange[]");
+  for (const std::string name : {"Container", "StatusChange", "Archival", "CheckDeletion"})
+    schemas[name + "s"] = TypeOf(name + "[]");
   schemas["OperationStatus"] = {
       {"description", "The same as result, but an object while a scan that is fetched by its id is under way"},
       {"anyOf", Json::array({TypeOf("queued|running|success|failed|aborted"), TypeOf("object")})}};

@@ -14,6 +14,7 @@ namespace {
 const std::vector<std::string> kBodyMembers = {
     "rule",   "container_id", "description", "fields", "filter",
     "status", "properties",   "coverage",    "tags",   "additional_metadata"};
+const std::vector<std::string> kDeletionParameters = {"archive", "status", "delete_anomalies"};
 constexpr std::string_view kUnnamed = "check #";
 
 std::string DefaultName(int64_t id) { return fmt::format("{}{}", kUnnamed, id); }
@@ -121,8 +122,14 @@ Routes QualityChecks::routes() {
           {.method = "DELETE",
            .path = "/quality-checks/{id}",
            .summary = "Delete or archive a check; its results stay",
-           .handle = std::bind_front(&QualityChecks::Delete, this),
-           .parameters = {"archive", "status", "delete_anomalies"},
+           .handle = [this](const Request& request) { return Delete({request}); },
+           .parameters = kDeletionParameters,
+           .status = 204},
+          {.method = "DELETE",
+           .path = "/quality-checks",
+           .summary = "Delete or archive several",
+           .handle = [this](const Request& request) { return Delete(request.Each(kDeletionParameters)); },
+           .body = "CheckDeletions",
            .status = 204}};
 }
 
@@ -171,6 +178,17 @@ std::vector<int64_t> QualityChecks::ActiveIds() const {
     if (const std::optional<Kept> kept = KeptOne(id); kept && kept->body.value("status", "") == "Active")
       ids.push_back(id);
   }
+  return ids;
+}
+
+std::vector<int64_t> QualityChecks::IdsIn(int64_t datastore) const {
+  const Datasource& source = datastores_->SourceOf(datastore);
+  std::vector<int64_t> ids = KeptIds();
+  ids.insert(ids.end(), suite_ids_.begin(), suite_ids_.end());
+  std::erase_if(ids, [&](int64_t id) {
+    const std::optional<Check> check = Find(id);
+    return !check || check->tables[kLeft].source.get() != &source;
+  });
   return ids;
 }
 
@@ -321,24 +339,27 @@ Json QualityChecks::Update(const Request& request) {
   return Get(request.id);
 }
 
-Json QualityChecks::Delete(const Request& request) {
-  const Kept kept = Editable(request.id);
-  const bool archives = request.Switch("archive");
-  const bool clears_anomalies = request.Switch("delete_anomalies");
-  const std::string status = request.OneText("status", {"Discarded", "Invalid"}).value_or("Discarded");
+Json QualityChecks::Delete(const std::vector<Request>& requests) {
+  std::map<int64_t, std::string> names;
+  for (const Request& request : requests) names[request.id] = Editable(request.id).name;
+  const auto remove = [&](Connection& connection, const Request& request) {
+    const bool archives = request.Switch("archive");
+    const std::string status = request.OneText("status", {"Discarded", "Invalid"}).value_or("Discarded");
+    if (archives) {
+      connection.Run("UPDATE quality_checks SET body = json_set(body, '$.status', ?) WHERE id = ?",
+                     {status, request.id});
+    } else {
+      connection.Run("DELETE FROM quality_checks WHERE id = ?", {request.id});
+    }
+    if (!request.Switch("delete_anomalies")) return;
+    connection.Run(std::string(archives ? "UPDATE anomalies SET state = 'resolved'" : "DELETE FROM anomalies") +
+                       " WHERE result_id IN (SELECT results.id FROM results JOIN runs ON runs.id = run_id WHERE "
+                       "suite = ? AND check_name = ?)",
+                   {suite_->name, names[request.id]});
+  };
   store_->With([&](Connection& connection) {
     connection.Transact([&] {
-      if (archives) {
-        connection.Run("UPDATE quality_checks SET body = json_set(body, '$.status', ?) WHERE id = ?",
-                       {status, request.id});
-      } else {
-        connection.Run("DELETE FROM quality_checks WHERE id = ?", {request.id});
-      }
-      if (!clears_anomalies) return;
-      connection.Run(std::string(archives ? "UPDATE anomalies SET state = 'resolved'" : "DELETE FROM anomalies") +
-                         " WHERE result_id IN (SELECT results.id FROM results JOIN runs ON runs.id = run_id WHERE "
-                         "suite = ? AND check_name = ?)",
-                     {suite_->name, kept.name});
+      for (const Request& request : requests) remove(connection, request);
     });
   });
   return {};

@@ -20,6 +20,8 @@ class QualityChecks {
   std::optional<Check> Find(int64_t id) const;
   /// Returns the ids of the checks that are enabled.
   std::vector<int64_t> ActiveIds() const;
+  /// Returns the ids of the checks whose target is in this datastore. Throws a 404 if there is no such datastore.
+  std::vector<int64_t> IdsIn(int64_t datastore) const;
   /// Returns the enabled checks that were made through the API.
   std::vector<Check> ActiveKeptChecks() const;
   bool Has(int64_t id) const { return from_suite_.contains(id) || KeptOne(id).has_value(); }
@@ -44,7 +46,8 @@ class QualityChecks {
   Json Get(int64_t id) const;
   Json Create(const Request& request);
   Json Update(const Request& request);
-  Json Delete(const Request& request);
+  /// Each request names one check. If one of them is refused, no check is deleted.
+  Json Delete(const std::vector<Request>& requests);
 
   const Suite* suite_;
   HistoryStore* store_;

@@ -57,7 +57,7 @@ void Serve(const Suite& suite, const ServerOptions& options, const std::function
        .reply = "Health",
        .needs_token = false}};
   for (const Routes& more :
-       {datastores.routes(), checks.routes(), operations.routes(), AnomalyRoutes(suite.name, store),
+       {datastores.routes(), checks.routes(), operations.routes(), AnomalyRoutes(suite.name, store, checks),
         AcceptedRowRoutes(suite.name, store, checks), RepairRoutes(suite.name, store, checks, context)})
     routes.insert(routes.end(), more.begin(), more.end());
   routes.push_back({.method = "GET",

@@ -90,12 +90,21 @@ def test_a_check_is_created_run_edited_and_deleted_and_every_reply_fits_the_desc
     call("DELETE", f"/anomalies/{anomaly}?archive=true&status=Resolved")
     assert call("GET", "/anomalies?status=Active&status=Resolved")["total"] == 1
     call("PATCH", "/anomalies", [{"id": anomaly, "status": "Active"}])
+    assert [call("GET", f"/anomalies?datastore=1&archived={which}")["total"] for which in ("include", "only")] == [1, 0]
+    assert api.call("DELETE", "/anomalies", [{"id": anomaly, "archive": False}])[0] == 422
+    call("DELETE", "/anomalies", [{"id": anomaly, "archive": True, "status": "Resolved"}])
+    assert call("GET", "/anomalies?archived=only")["total"] == 1
+    call("PATCH", "/anomalies", [{"id": anomaly, "status": "Active"}])
     assert call("GET", f"/anomalies?status=Active&quality_check={check['id']}")["total"] == 1
 
     call("PUT", f"/quality-checks/{check['id']}", {"status": "Disabled"})
     everything = call("POST", "/operations/run", {})
     assert everything["check_ids"] == [1]
     assert call("GET", "/operations")["total"] == 3
+    refused = [{"id": check["id"], "archive": False}, {"id": check["id"], "status": "Gone"}]
+    assert api.call("DELETE", "/quality-checks", refused)[0] == 422
+    call("DELETE", "/quality-checks", [{"id": check["id"], "archive": True}])
+    assert call("GET", f"/quality-checks/{check['id']}")["status"] == "Discarded"
     call("DELETE", f"/quality-checks/{check['id']}")
     assert [item["read_only"] for item in call("GET", "/quality-checks")["items"]] == [True, True]
     assert [api.call(method, "/quality-checks/1", {})[0] for method in ("PUT", "DELETE")] == [403, 403]

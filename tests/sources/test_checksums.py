@@ -244,3 +244,11 @@ def test_in_a_suite(tieout: Tieout, postgres: Postgres) -> None:
     )
     assert run_suite(tieout)["rows"]["diff"]["rows"]["changed"] == 1
     assert f'FROM "{old}" WHERE "id" IN (2)' in postgres.log()
+
+
+def test_two_postgres_tables_are_hashed_in_their_binary_form(tieout: Tieout, postgres: Postgres, mysql: Server) -> None:
+    tables = [create(server, "id int, v text", "VALUES (1, 'a'), (2, 'b')") for server in (postgres, postgres, mysql)]
+    for other, is_binary in [(tables[1], True), (tables[2], False)]:
+        before = len(postgres.log())
+        assert "checksums proved 2 pairs" in checked(tieout, tables[0], other, "-k", "id")[1]
+        assert ("record_send" in postgres.log()[before:]) == is_binary

@@ -62,6 +62,7 @@ std::string Rendered(const Node& setting) {
 const Node& NamedMember(const Node& map, const std::string& name, std::string_view kind) {
   if (const Node& member = map[name]) return member;
   std::vector<std::string> names;
+  names.reserve(map.children.size());
   for (const Node& member : map.children) names.push_back(member.key);
   Fail("{}: there is no {} \"{}\"; {}", map.place, kind, name, Suggest(name, names));
 }

@@ -169,7 +169,8 @@ const std::unordered_map<std::string, int64_t>& DeleteIndex::KeysOf(EqualityGrou
 }
 
 void DeleteIndex::CountMemory(uint64_t bytes) {
-  if ((memory_ += bytes) <= context_->memory_limit() / 4) return;
+  const uint64_t total = memory_ += bytes;
+  if (total <= context_->memory_limit() / 4) return;
   Fail("{}: its delete files need more than a quarter of the memory limit; raise {}, or compact the table",
        table_->name, "memory-limit"_option);
 }

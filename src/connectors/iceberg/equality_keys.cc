@@ -48,7 +48,7 @@ class KeyPart {
       stored = &(*fields)[*place].type;
       fields = &stored->children;
     }
-    projection_ = Projection::Between(*stored, *field_);
+    if (stored != nullptr) projection_ = Projection::Between(*stored, *field_);
     if (!projection_) FailMisfit();
   }
 

@@ -118,6 +118,7 @@ struct Manifest {
 
 std::vector<Manifest> ListManifests(const TableMetadata& table, Storage& storage, Context& context) {
   std::vector<Manifest> manifests;
+  manifests.reserve(table.manifests.size());
   for (const std::string& path : table.manifests) manifests.push_back({.path = path});
   if (table.manifest_list.empty()) return manifests;
   ForEachRecord(table.Open(table.manifest_list, storage), context, [&](const ManifestRecord& record) {

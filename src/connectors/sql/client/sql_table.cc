@@ -40,7 +40,7 @@ ConditionSql SqlTable::Translate(const RowCondition& condition) const {
 
 std::string SqlTable::Offer(const RowCondition& condition, bool is_masked) {
   constexpr size_t kShownWidth = 2000;
-  const std::string where = CanRunAgain() ? Translate(condition).text : "";
+  std::string where = CanRunAgain() ? Translate(condition).text : "";
   if (where.empty()) return "";
   try {
     // A server may refuse a literal that its column's character set lacks.
