@@ -96,8 +96,12 @@ def _draw_columns(rng: Random, sources: list[Source], *, alike: bool) -> tuple[l
     return key, others
 
 
+def draw_shape(rng: Random) -> Shape:
+    return Shape(draw_sources(rng), rng.random() < 0.5, rng.random() < 0.6, rng.random() < 0.15)
+
+
 def draw_pair(rng: Random, shape: Shape | None = None) -> Pair:
-    shape = shape or Shape(draw_sources(rng), rng.random() < 0.5, rng.random() < 0.6, rng.random() < 0.15)
+    shape = shape or draw_shape(rng)
     sources, alike, in_step = shape.sources, shape.alike, shape.in_step
     key, others = _draw_columns(rng, sources, alike=alike)
     records = draw_records(rng, key, others, shape)

@@ -16,11 +16,16 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass, replace
 from pathlib import Path
+from random import Random
 
 from database_servers import Mysql, Postgres, start_mysql, start_postgres
 from harness.binary import PATIENCE_SECONDS
 from property.engines import ask_module
+from property.pair import draw_shape
+from property.rows import Shape
+from property.sources import SOURCES
 from property.table import Place
 from property.trial import MODES, DisagreementError, run_trial
 
@@ -33,12 +38,32 @@ MOST_FAILURES = 10
 Outcome = Counter[tuple[str, str]] | str
 
 
-def try_seed(seed: int, postgres: Postgres, mysql: Mysql) -> Outcome:
+@dataclass(frozen=True)
+class Focus:
+    """Fixes the source of one side, or the number of rows, to reach pairs that are otherwise rare."""
+
+    source: str | None
+    rows: int | None
+
+    def shape(self, seed: int) -> Shape | None:
+        if not self.source and not self.rows:
+            return None
+        rng = Random(f"shape {seed}")
+        shape = draw_shape(rng)
+        sources = [*(source for source in SOURCES if source.name == self.source), *shape.sources][:2]
+        return replace(shape, sources=rng.sample(sources, 2), rows=self.rows)
+
+    def flags(self) -> str:
+        return "".join(f" --{name} '{value}'" for name, value in vars(self).items() if value)
+
+
+def try_seed(seed: int, focus: Focus, postgres: Postgres, mysql: Mysql) -> Outcome:
     """Runs one seed. A failure leaves its files in place, and a hang ends the process."""
     folder = Path(tempfile.mkdtemp(prefix=f"tieout-soak-{seed}-"))
     faulthandler.dump_traceback_later(PATIENCE_SECONDS, exit=True)
     try:
-        counts = run_trial(seed, ROUNDS, Place(folder, "", lambda: postgres, lambda: mysql), ask_module)
+        place = Place(folder, "", lambda: postgres, lambda: mysql)
+        counts = run_trial(seed, ROUNDS, place, ask_module, focus.shape(seed))
     except DisagreementError as error:
         return str(error)
     except Exception:
@@ -49,14 +74,14 @@ def try_seed(seed: int, postgres: Postgres, mysql: Mysql) -> Outcome:
     return counts
 
 
-def outcomes(seeds: range, jobs: int, servers: tuple[Postgres, Mysql]) -> Iterator[tuple[int, Outcome]]:
+def outcomes(seeds: range, focus: Focus, jobs: int, servers: tuple[Postgres, Mysql]) -> Iterator[tuple[int, Outcome]]:
     """Runs the seeds in other processes, so that a crash of the engine can be traced to those that were running."""
     waiting, running = deque(seeds), deque[tuple[int, Future[Outcome]]]()
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), faulthandler.enable) as pool:
         try:
             while waiting or running:
                 while waiting and len(running) < 2 * jobs:
-                    running.append((waiting[0], pool.submit(try_seed, waiting.popleft(), *servers)))
+                    running.append((waiting[0], pool.submit(try_seed, waiting.popleft(), focus, *servers)))
                 yield running[0][0], running[0][1].result()
                 running.popleft()
         except BrokenProcessPool:
@@ -88,17 +113,21 @@ def main() -> int:
     parser.add_argument("--diffs", type=positive, default=100_000, help=f"at least so many; {DIFFS_PER_SEED} to a seed")
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--jobs", type=positive, default=1, help="processes")
+    parser.add_argument("--source", choices=[source.name for source in SOURCES], help="of one side of every pair")
+    parser.add_argument("--rows", type=positive, help="drawn for every table; a key of few values leaves fewer")
     arguments = parser.parse_args()
+    focus = Focus(arguments.source, arguments.rows)
     seeds = range(arguments.seed, arguments.seed + math.ceil(arguments.diffs / DIFFS_PER_SEED))
 
     counts: Counter[tuple[str, str]] = Counter()
     agreed = failed = 0
     began = reported = time.monotonic()
     with start_postgres() as postgres, start_mysql() as mysql:
-        for seed, outcome in outcomes(seeds, arguments.jobs, (postgres, mysql)):
+        for seed, outcome in outcomes(seeds, focus, arguments.jobs, (postgres, mysql)):
             if isinstance(outcome, str):
                 failed += 1
-                print(f"\nseed {seed}: {outcome}\nTo repeat it: ./dev soak --seed {seed} --diffs 1", flush=True)
+                again = f"./dev soak --seed {seed} --diffs 1{focus.flags()}"
+                print(f"\nseed {seed}: {outcome}\nTo repeat it: {again}", flush=True)
                 if failed == MOST_FAILURES:
                     break
             else:
