@@ -1,33 +1,34 @@
 #include "base/sha256.h"
 
 #include <fmt/ranges.h>
-#include <openssl/evp.h>
 #include <openssl/sha.h>
 
 #include <array>
 
 #include "base/buffer.h"
-#include "base/error.h"
 
 namespace tieout {
+namespace {
 
-std::string Sha256(std::string_view bytes) {
+/// OpenSSL's newer calls first set up all its ciphers, and crash if memory runs out meanwhile. These allocate nothing.
+std::array<unsigned char, SHA256_DIGEST_LENGTH> DigestOf(std::string_view bytes) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
-  return fmt::format("{:02x}", fmt::join(digest, ""));
+  SHA256_CTX state;
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+  SHA256_Init(&state);
+  SHA256_Update(&state, bytes.data(), bytes.size());
+  SHA256_Final(digest.data(), &state);
+#pragma GCC diagnostic pop
+  return digest;
 }
 
-Sha256Hasher::Sha256Hasher() : state_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
-  Ensure(state_ && EVP_DigestInit_ex2(state_.get(), EVP_sha256(), nullptr) == 1, "OpenSSL offers SHA-256");
-}
+}  // namespace
 
-uint64_t Sha256Hasher::First64Bits(std::string_view bytes) {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  Ensure(EVP_DigestUpdate(state_.get(), bytes.data(), bytes.size()) == 1 &&
-             EVP_DigestFinal_ex(state_.get(), digest.data(), nullptr) == 1 &&
-             EVP_DigestInit_ex2(state_.get(), nullptr, nullptr) == 1,
-         "OpenSSL computes SHA-256");
-  return __builtin_bswap64(Load<uint64_t>(reinterpret_cast<const char*>(digest.data())));
+std::string Sha256(std::string_view bytes) { return fmt::format("{:02x}", fmt::join(DigestOf(bytes), "")); }
+
+uint64_t First64BitsOfSha256(std::string_view bytes) {
+  return __builtin_bswap64(Load<uint64_t>(reinterpret_cast<const char*>(DigestOf(bytes).data())));
 }
 
 }  // namespace tieout

@@ -264,8 +264,9 @@ class Planner {
     for (size_t i = pairing.keys; covers_all && i < pairing.compared_end; ++i) {
       ColumnPair& pair = pairing.pairs[i];
       // A text column that is read as numbers may still have cells that are not numbers.
-      const bool stores_text =
-          std::ranges::any_of(kSides, [&](Side side) { return HoldsText(pair.reader(side).stored); });
+      const bool stores_text = std::ranges::any_of(kSides, [&](Side side) {
+        return HoldsText(pair.reader(side).stored) && !pairing.slots[side][i].is_declared_text;
+      });
       pair.relaxations().*relaxation = stores_text || pair.Holds(HoldsText);
     }
     for (const std::string& name : *choice) {

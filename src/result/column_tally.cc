@@ -31,6 +31,23 @@ Both<NamedValue> PrintChange(const Pairing& pairing, size_t pair, std::string_vi
   return printed;
 }
 
+/// Ties are broken by the printed values, since the stored bytes depend on how a table was fetched.
+std::vector<Frequent<Both<NamedValue>>> CommonestChanges(const FrequentValues& changes, const Pairing& pairing,
+                                                         size_t pair) {
+  std::vector<Frequent<Both<NamedValue>>> commonest;
+  for (const Frequent<std::string>& change : changes.Top(SIZE_MAX)) {
+    if (commonest.size() >= kListed && change.cells < commonest.back().cells) break;
+    commonest.push_back(
+        {.what = PrintChange(pairing, pair, change.what), .cells = change.cells, .estimated = change.estimated});
+  }
+  std::ranges::stable_sort(commonest, [](const auto& a, const auto& b) {
+    return std::tie(b.cells, a.what[kLeft].text, a.what[kRight].text) <
+           std::tie(a.cells, b.what[kLeft].text, b.what[kRight].text);
+  });
+  commonest.resize(std::min(commonest.size(), kListed));
+  return commonest;
+}
+
 }  // namespace
 
 std::vector<Cause> ColumnTally::Add(const Pairing& pairing, size_t pair, const Both<Batch>& rows,
@@ -153,10 +170,7 @@ ColumnResult ColumnTally::Finish(const Pairing& pairing, size_t pair, uint64_t p
     cause.is_partial = moves_all && cause.cells < result.equal;
   }
   std::ranges::stable_sort(result.causes, std::greater(), &CauseResult::cells);
-  for (const Frequent<std::string>& change : changes_.Top(kListed)) {
-    result.commonest_changes.push_back(
-        {.what = PrintChange(pairing, pair, change.what), .cells = change.cells, .estimated = change.estimated});
-  }
+  result.commonest_changes = CommonestChanges(changes_, pairing, pair);
   result.paths = paths_.Top(kListed);
   return result;
 }

@@ -171,7 +171,6 @@ std::vector<RowChecksum> ChecksumsOf(const ChecksumRecipe& recipe, std::span<con
   spellers.reserve(recipe.columns.size());
   for (size_t i = 0; i < recipe.columns.size(); ++i)
     spellers.emplace_back(recipe.columns[i], readers[i], batch.columns[i]);
-  Sha256Hasher hasher;
   std::vector<RowChecksum> checksums(batch.rows);
   std::string text;
   for (size_t row = 0; row < batch.rows; ++row) {
@@ -182,11 +181,11 @@ std::vector<RowChecksum> ChecksumsOf(const ChecksumRecipe& recipe, std::span<con
       if (i < recipe.keys) key_size = text.size();
     }
     RowChecksum& checksum = checksums[row];
-    checksum.row = hasher.First64Bits(text);
+    checksum.row = First64BitsOfSha256(text);
     if (recipe.has_integer_key) {
       checksum.key = spellers[0].Integer(row);
     } else {
-      const uint64_t hash = key_size == text.size() ? checksum.row : hasher.First64Bits({text.data(), key_size});
+      const uint64_t hash = key_size == text.size() ? checksum.row : First64BitsOfSha256({text.data(), key_size});
       checksum.key = static_cast<int64_t>(hash >> (64 - 4 * ChecksumRecipe::kKeyDigits));
     }
   }

@@ -1,7 +1,7 @@
 """tieout dbt, on PostgreSQL.
 
 dbt 1.11 wrote the manifests in dbt/ by building its project, and then again with the files of `branch` laid over it and
-without retired.sql. dbt's own macros and docs were taken out of them. Both are valid by dbt's schema, manifest/v12.json.
+without retired.sql. dbt's own macros and docs were taken out of them. Both fit dbt's schema, manifest/v12.json.
 """
 
 import json

@@ -14,7 +14,7 @@ from harness.binary import Tieout, assert_refused
 
 OLD = "id,v\n1,a\n2,b\n3,c\n"
 NEW = "id,v\n4,d\n2,B\n1,a\n"
-ROWS = {"equal": 1, "changed": 1, "added": 1, "removed": 1, "ignored": 0, "flagged": 3, "accepted": 0}
+ROWS = {"equal": 1, "changed": 1, "added": 1, "removed": 1, "ignored": 0, "flagged": 3, "accepted": 0, "settled": 0}
 DIFF = ("diff", "old.csv", "new.csv", "-k", "id")
 
 

@@ -57,8 +57,16 @@ def check_history(folder: Path, run: Run) -> None:
             assert result in (right, (right[0], "error"))
 
 
+def without_coverage(printed: str) -> str:
+    return json.dumps(json.loads(printed) | {"coverage": None}, indent=1)
+
+
 def check_printed(run: Run, good: Run, fault: Fault) -> None:
-    is_right = VARYING.sub("", run.stdout) == VARYING.sub("", good.stdout)
+    printed = [run.stdout, good.stdout]
+    # If the tables cannot be listed, the coverage says so and the results stand.
+    if run.returncode != 2 and "its tables could not be listed" in run.stdout:
+        printed = list(map(without_coverage, printed))
+    is_right = VARYING.sub("", printed[0]) == VARYING.sub("", printed[1])
     if run.returncode != 2:
         assert (run.returncode, run.stderr, is_right) == (good.returncode, good.stderr, True)
         return

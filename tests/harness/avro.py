@@ -20,6 +20,7 @@ PLAIN = {
     pa.timestamp("us"): {"type": "long", "logicalType": "local-timestamp-micros"},
     pa.timestamp("us", "UTC"): {"type": "long", "logicalType": "timestamp-micros"},
 }
+LISTS = pa.ListType | pa.LargeListType | pa.FixedSizeListType
 
 
 def avro_schema(fields, names=None):
@@ -36,7 +37,7 @@ def avro_schema(fields, names=None):
         if pa.types.is_map(kind):
             pair = avro_schema([kind.key_field, kind.item_field], names)
             return ["null", {"type": "array", "logicalType": "map", "items": pair}]
-        if pa.types.is_list(kind):
+        if isinstance(kind, LISTS):
             return ["null", {"type": "array", "items": nullable(kind.value_type)}]
         return ["null", PLAIN[kind]]
 
@@ -54,7 +55,7 @@ def datum(scalar):
         return None
     if pa.types.is_struct(kind):
         return {name: datum(member) for name, member in scalar.items()}
-    if pa.types.is_map(kind) or pa.types.is_list(kind):
+    if pa.types.is_map(kind) or isinstance(kind, LISTS):
         return list(map(datum, scalar.values))
     return scalar.value if pa.types.is_temporal(kind) else scalar.as_py()
 

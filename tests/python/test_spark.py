@@ -144,7 +144,7 @@ def test_the_sieve_sees_the_changes_that_a_bare_hash_misses(spark: SparkSession)
     }
     # Row 1 swaps a NULL between the first two columns, and each later row changes one column.
     changes = {name: f"id = {max(at, 1)}" for at, name in enumerate(before_and_after)}
-    rows = spark.range(20, numPartitions=2)
+    rows = spark.range(40, numPartitions=2)
     left = rows.selectExpr(
         "cast(id AS int) AS id",
         "cast(10 AS decimal(9, 1)) AS scaled",
@@ -156,7 +156,7 @@ def test_the_sieve_sees_the_changes_that_a_bare_hash_misses(spark: SparkSession)
         *(f"if({changes[name]}, {after}, {before}) AS {name}" for name, (before, after) in before_and_after.items()),
     )
     found = assert_as_on_one_machine(left, right, key="id")
-    assert (found["rows"]["changed"], found["sieved"]) == (7, 13)
+    assert (found["rows"]["changed"], found["sieved"]) == (7, 33)
 
 
 def test_the_sieve_leaves_keys_that_only_the_engine_can_pair(spark: SparkSession) -> None:

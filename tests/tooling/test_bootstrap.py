@@ -44,8 +44,8 @@ class Machine:
     def __init__(self, folder: Path, server_url: str) -> None:
         self.checkout, self.cache, tools = folder / "checkout", folder / "cache", folder / "tools"
         shutil.copytree(ROOT / "scripts", self.checkout / "scripts")
-        for name in ("dev", "environment.yml", "environment-test.yml", "environment-mysql.yml"):
-            shutil.copy(ROOT / name, self.checkout)
+        for path in (ROOT / "dev", *ROOT.glob("environment*.yml")):
+            shutil.copy(path, self.checkout)
         tools.mkdir()
         for tool in filter(None, map(shutil.which, TOOLS.split())):
             (tools / Path(tool).name).symlink_to(tool)
@@ -104,7 +104,7 @@ def test_only_what_is_missing_is_installed(machine: Machine) -> None:
 
     for _ in range(2):
         assert machine.dev("exec", "true").returncode == 0
-    _, second, mysql = machine.installs()
+    _, second, mysql, _iceberg, _connect = machine.installs()
     assert second.startswith("install ")
     assert "libarrow=" in second
     assert "pytest=" in second
@@ -114,11 +114,11 @@ def test_only_what_is_missing_is_installed(machine: Machine) -> None:
     with (machine.checkout / "environment.yml").open("a") as file:
         file.write("  - extra=1.0 # A comment.\n")
     assert machine.dev("exec", "true").returncode == 0
-    assert " extra=1.0 " in machine.installs()[3]
+    assert " extra=1.0 " in machine.installs()[5]
 
 
 def test_a_mysql_of_ones_own_is_left_alone(machine: Machine) -> None:
     machine.pin_the_stand_in()
     machine.variables["TIEOUT_MYSQL_PREFIX"] = "/opt/mariadb"
     assert machine.dev("exec", "bash", "-c", 'echo "$TIEOUT_MYSQL_PREFIX"').stdout == "/opt/mariadb\n"
-    assert len(machine.installs()) == 1
+    assert not any("mysql-server=" in install for install in machine.installs())

@@ -19,6 +19,7 @@ namespace tieout {
 namespace {
 
 namespace blobs = Azure::Storage::Blobs;
+namespace policies = Azure::Core::Http::Policies;
 using AzureCode = Azure::Core::Http::HttpStatusCode;
 
 /// Says where a storage account is, and how to sign in. With neither a key nor a SAS, Microsoft Entra is used.
@@ -91,6 +92,30 @@ AzureAccount AccountFor(const StoreAddress& address, const Properties& granted) 
   return account;
 }
 
+/// The library resumes a cut download for ever, one call deeper each time, until the stack overflows.
+class ResumptionLimit final : public policies::HttpPolicy {
+ public:
+  /// Returns a context under which the requests of one download are counted.
+  static Azure::Core::Context Counting(const Azure::Core::Context& calls) {
+    return calls.WithValue(kRequests, std::make_shared<int>(0));
+  }
+
+  std::unique_ptr<HttpPolicy> Clone() const override { return std::make_unique<ResumptionLimit>(); }
+
+  std::unique_ptr<Azure::Core::Http::RawResponse> Send(Azure::Core::Http::Request& request,
+                                                       policies::NextHttpPolicy next,
+                                                       const Azure::Core::Context& context) const override {
+    std::shared_ptr<int> requests;
+    if (context.TryGetValue(kRequests, requests) && ++*requests > kMostRequests)
+      throw Azure::Core::Http::TransportException("the connection was cut again and again");
+    return next.Send(request, context);
+  }
+
+ private:
+  static constexpr int kMostRequests = 6;
+  static inline const Azure::Core::Context::Key kRequests;
+};
+
 blobs::BlobContainerClient ContainerOf(const AzureAccount& account, const std::string& container) {
   Azure::Core::Http::CurlTransportOptions curl;
   curl.CAInfo = CertificateFile();
@@ -98,6 +123,7 @@ blobs::BlobContainerClient ContainerOf(const AzureAccount& account, const std::s
   curl.ConnectionTimeout = std::chrono::seconds(4);
   blobs::BlobClientOptions options;
   options.Transport.Transport = std::make_shared<Azure::Core::Http::CurlTransport>(curl);
+  options.PerOperationPolicies.push_back(std::make_unique<ResumptionLimit>());
   options.Retry.MaxRetries = 5;
   options.Retry.RetryDelay = std::chrono::milliseconds(100);
   options.Retry.StatusCodes.insert(AzureCode::TooManyRequests);
@@ -152,11 +178,12 @@ class AzureContainer final : public StoreClient {
       blobs::DownloadBlobOptions options;
       options.Range = Azure::Core::Http::HttpRange{static_cast<int64_t>(offset), static_cast<int64_t>(size)};
       const blobs::BlobClient client = BlobAt(path);
-      const blobs::Models::DownloadBlobResult blob = client.Download(options, calls_).Value;
+      const Azure::Core::Context download = ResumptionLimit::Counting(calls_);
+      const blobs::Models::DownloadBlobResult blob = client.Download(options, download).Value;
       if (MarksFolder(blob.Details.Metadata)) return;
       // If its connection is cut, the stream asks for the rest through the client, which must outlive it.
       std::string bytes(size, '\0');
-      bytes.resize(blob.BodyStream->ReadToCount(reinterpret_cast<uint8_t*>(bytes.data()), size, calls_));
+      bytes.resize(blob.BodyStream->ReadToCount(reinterpret_cast<uint8_t*>(bytes.data()), size, download));
       piece = PieceFrom(path, offset, fmt::format("bytes {}-/{}", blob.ContentRange.Offset, blob.BlobSize),
                         blob.Details.ETag.ToString(), std::move(bytes));
     });
