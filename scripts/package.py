@@ -62,7 +62,7 @@ def lay_out(build: Path, modules: list[Path], folder: Path) -> None:
 
 def write_tarball(folder: Path, build: Path, path: Path) -> None:
     def as_root(entry: tarfile.TarInfo) -> tarfile.TarInfo:
-        return entry.replace(uid=0, gid=0, uname="root", gname="root")
+        return entry.replace(uid=0, gid=0, uname="root", gname="root", deep=False)
 
     with tarfile.open(path, "w:gz", compresslevel=6) as archive:
         for part in (folder / "bin", folder / "lib", folder / "share", build / "share", ROOT / "examples"):
