@@ -30,6 +30,8 @@ def local_cluster(folder: Path, **settings: str) -> Iterator[SparkSession]:
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.local.dir": str(folder / "local"),
         "spark.log.level": "OFF",
+        # TCP on loopback can stall for good when a Python worker and its executor both have full buffers.
+        "spark.python.unix.domain.socket.enabled": "true",
         "spark.sql.warehouse.dir": str(folder / "warehouse"),
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
