@@ -227,7 +227,8 @@ def test_an_executor_that_is_killed_changes_nothing(spark: SparkSession, tmp_pat
                 os.kill(process, signal.SIGKILL)
 
     options = {"key": "id", "profile": True}
-    result = tieout.spark.diff(left, right.mapInArrow(kill_this_executor_once, right.schema), **options)
+    deadly = right.repartition(6).mapInArrow(kill_this_executor_once, right.schema)
+    result = tieout.spark.diff(left, deadly, **options)
     assert not Path(f"/proc/{record.read_text()}").exists()
     assert result.to_dict() == tieout.diff(left.toArrow(), right.toArrow(), **options).to_dict()
 
