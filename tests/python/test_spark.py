@@ -214,12 +214,14 @@ def test_errors_have_their_types(spark: SparkSession, options: dict, kind: type,
 def test_an_executor_that_is_killed_changes_nothing(spark: SparkSession, tmp_path: Path) -> None:
     left, right = distribute(spark, REPEATED)
     record = tmp_path / "killed"
+    # Spark Connect splits the same rows into fewer partitions.
+    (last_task,) = max(right.selectExpr("spark_partition_id()").collect())
 
     def kill_this_executor_once(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         """Kills the executor in the last task that routes rows, so the shuffle files of earlier tasks are lost too."""
         for batch in batches:
             yield batch
-            if TaskContext.get().partitionId() == 5 and not record.exists():
+            if TaskContext.get().partitionId() == last_task and not record.exists():
                 process = os.getpid()
                 while b"CoarseGrainedExecutorBackend" not in Path(f"/proc/{process}/cmdline").read_bytes():
                     process = int(Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[1])
@@ -227,8 +229,7 @@ def test_an_executor_that_is_killed_changes_nothing(spark: SparkSession, tmp_pat
                 os.kill(process, signal.SIGKILL)
 
     options = {"key": "id", "profile": True}
-    deadly = right.repartition(6).mapInArrow(kill_this_executor_once, right.schema)
-    result = tieout.spark.diff(left, deadly, **options)
+    result = tieout.spark.diff(left, right.mapInArrow(kill_this_executor_once, right.schema), **options)
     assert not Path(f"/proc/{record.read_text()}").exists()
     assert result.to_dict() == tieout.diff(left.toArrow(), right.toArrow(), **options).to_dict()
 
