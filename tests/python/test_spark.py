@@ -214,8 +214,8 @@ def test_errors_have_their_types(spark: SparkSession, options: dict, kind: type,
 def test_an_executor_that_is_killed_changes_nothing(spark: SparkSession, tmp_path: Path) -> None:
     left, right = distribute(spark, REPEATED)
     record = tmp_path / "killed"
-    # Spark Connect splits the same rows into fewer partitions.
-    (last_task,) = max(right.selectExpr("spark_partition_id()").collect())
+    # The right side's tasks are numbered after the left's, and Spark Connect makes fewer of each.
+    last_task = sum(len(set(table.selectExpr("spark_partition_id()").collect())) for table in (left, right)) - 1
 
     def kill_this_executor_once(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         """Kills the executor in the last task that routes rows, so the shuffle files of earlier tasks are lost too."""
