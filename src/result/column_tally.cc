@@ -31,20 +31,29 @@ Both<NamedValue> PrintChange(const Pairing& pairing, size_t pair, std::string_vi
   return printed;
 }
 
-/// Ties are broken by the printed values, since the stored bytes depend on how a table was fetched.
-std::vector<Frequent<Both<NamedValue>>> CommonestChanges(const FrequentValues& changes, const Pairing& pairing,
-                                                         size_t pair) {
-  std::vector<Frequent<Both<NamedValue>>> commonest;
-  for (const Frequent<std::string>& change : changes.Top(SIZE_MAX)) {
-    if (commonest.size() >= kListed && change.cells < commonest.back().cells) break;
-    commonest.push_back(
-        {.what = PrintChange(pairing, pair, change.what), .cells = change.cells, .estimated = change.estimated});
-  }
-  std::ranges::stable_sort(commonest, [](const auto& a, const auto& b) {
-    return std::tie(b.cells, a.what[kLeft].text, a.what[kRight].text) <
-           std::tie(a.cells, b.what[kLeft].text, b.what[kRight].text);
+/// Returns the change with each cell of declared text as it is printed.
+std::string AsPrinted(const Pairing& pairing, size_t pair, std::string_view change) {
+  const Both<NamedValue> printed = PrintChange(pairing, pair, change);
+  std::string bytes;
+  ForEachChild(ChangeType(pairing, pair), change, [&](size_t side, std::optional<std::string_view> cell) {
+    const Slot& slot = pairing.slots[side][pair];
+    if (slot.is_declared_text) cell = printed[side].text;
+    AppendChild(bytes, slot.is_declared_text ? Type::Of(TypeId::kText) : slot.reader.stored, cell);
   });
-  commonest.resize(std::min(commonest.size(), kListed));
+  return bytes;
+}
+
+/// Ties go by the stored bytes. A fetch may or may not decode declared text, so there they go by the printed value.
+std::vector<Frequent<std::string>> CommonestChanges(const FrequentValues& changes, const Pairing& pairing,
+                                                    size_t pair) {
+  if (!pairing.slots[kLeft][pair].is_declared_text && !pairing.slots[kRight][pair].is_declared_text)
+    return changes.Top(kListed);
+  std::vector<Frequent<std::string>> commonest = changes.Top(SIZE_MAX);
+  const auto middle = commonest.begin() + static_cast<ptrdiff_t>(std::min(commonest.size(), kListed));
+  std::ranges::partial_sort(commonest, middle, [&](const auto& a, const auto& b) {
+    return a.cells != b.cells ? a.cells > b.cells : AsPrinted(pairing, pair, a.what) < AsPrinted(pairing, pair, b.what);
+  });
+  commonest.erase(middle, commonest.end());
   return commonest;
 }
 
@@ -170,7 +179,10 @@ ColumnResult ColumnTally::Finish(const Pairing& pairing, size_t pair, uint64_t p
     cause.is_partial = moves_all && cause.cells < result.equal;
   }
   std::ranges::stable_sort(result.causes, std::greater(), &CauseResult::cells);
-  result.commonest_changes = CommonestChanges(changes_, pairing, pair);
+  for (const Frequent<std::string>& change : CommonestChanges(changes_, pairing, pair)) {
+    result.commonest_changes.push_back(
+        {.what = PrintChange(pairing, pair, change.what), .cells = change.cells, .estimated = change.estimated});
+  }
   result.paths = paths_.Top(kListed);
   return result;
 }

@@ -269,8 +269,9 @@ class Table final : public SqlTable {
     size_t direct = 0;
     for (size_t i = 0; i < plans.size(); ++i) {
       if (!plans[i].is_direct || spelled_when_read_.contains(excerpt.columns[i])) continue;
-      mutable_fields()[static_cast<size_t>(excerpt.columns[i])] = {.name = plans[i].field.name,
-                                                                   .type = plans[i].field.declared_type()};
+      // The column stays marked as declared, so that it is reported just as if its text had been fetched.
+      mutable_fields()[static_cast<size_t>(excerpt.columns[i])] = {
+          .name = plans[i].field.name, .type = plans[i].field.declared_type(), .is_declared = true};
       ++direct;
     }
     if (direct > 0)
