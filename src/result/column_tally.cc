@@ -1,6 +1,7 @@
 #include "result/column_tally.h"
 
 #include <algorithm>
+#include <map>
 
 #include "compare/quick_causes.h"
 #include "result/samples.h"
@@ -49,11 +50,12 @@ std::vector<Frequent<std::string>> CommonestChanges(const FrequentValues& change
   if (!pairing.slots[kLeft][pair].is_declared_text && !pairing.slots[kRight][pair].is_declared_text)
     return changes.Top(kListed);
   std::vector<Frequent<std::string>> commonest = changes.Top(SIZE_MAX);
-  const auto middle = commonest.begin() + static_cast<ptrdiff_t>(std::min(commonest.size(), kListed));
-  std::ranges::partial_sort(commonest, middle, [&](const auto& a, const auto& b) {
-    return a.cells != b.cells ? a.cells > b.cells : AsPrinted(pairing, pair, a.what) < AsPrinted(pairing, pair, b.what);
+  std::map<std::string, std::string> printed;
+  for (const Frequent<std::string>& change : commonest) printed[change.what] = AsPrinted(pairing, pair, change.what);
+  std::ranges::stable_sort(commonest, [&](const auto& a, const auto& b) {
+    return a.cells != b.cells ? a.cells > b.cells : printed.at(a.what) < printed.at(b.what);
   });
-  commonest.erase(middle, commonest.end());
+  commonest.resize(std::min(commonest.size(), kListed));
   return commonest;
 }
 

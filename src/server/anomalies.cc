@@ -1,5 +1,7 @@
 #include "server/anomalies.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace tieout {
@@ -87,19 +89,18 @@ class Anomalies {
     return {{"updated", changes.size()}};
   }
 
-  Json Archive(const Request& request) const {
-    Set({ToArchive(request)}, {{"status", "Resolved"}});
-    return {};
-  }
+  Json ArchiveOne(const Request& request) const { return Archive({request}); }
 
-  Json ArchiveEach(const Request& request) const {
-    std::vector<int64_t> ids;
-    for (const Request& one : request.Each({"archive", "status"})) ids.push_back(ToArchive(one));
+  Json ArchiveEach(const Request& request) const { return Archive(request.Each({"archive", "status"})); }
+
+ private:
+  Json Archive(const std::vector<Request>& requests) const {
+    std::vector<int64_t> ids(requests.size());
+    std::ranges::transform(requests, ids.begin(), ToArchive);
     Set(ids, {{"status", "Resolved"}});
     return {};
   }
 
- private:
   Json Select(const std::string& condition, const std::vector<Connection::Parameter>& parameters) const {
     Json list = Json::array();
     store_->With([&](Connection& connection) {
@@ -164,7 +165,7 @@ Routes AnomalyRoutes(const std::string& suite, HistoryStore& store, const Qualit
       {"DELETE",
        "/anomalies/{id}",
        "Archive one, which resolves it",
-       by(&Anomalies::Archive),
+       by(&Anomalies::ArchiveOne),
        "",
        "",
        {"archive", "status"},

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pyarrow import orc
 
-from harness.avro import PLAIN, write_avro, write_records
+from harness.avro import LISTS, PLAIN, write_avro, write_records
 from harness.delta_log import roaring
 
 NAMES = {
@@ -47,7 +47,7 @@ def numbered(fields, ids=None):
         if pa.types.is_map(kind):
             key, value = numbered([kind.key_field, kind.item_field], ids)
             return pa.map_(key.with_nullable(False), value)
-        return pa.list_(numbered([kind.value_field], ids)[0]) if pa.types.is_list(kind) else kind
+        return pa.list_(numbered([kind.value_field], ids)[0]) if isinstance(kind, LISTS) else kind
 
     return [field(next(ids), each.name, retype(each.type)) for each in fields]
 
@@ -68,7 +68,7 @@ def iceberg_type(kind):
         keys = {"key-id": id_of(kind.key_field), "key": iceberg_type(kind.key_type)}
         values = {"value-id": id_of(kind.item_field), "value": iceberg_type(kind.item_type), "value-required": False}
         return {"type": "map"} | keys | values
-    if pa.types.is_list(kind):
+    if isinstance(kind, LISTS):
         element = {"element-id": id_of(kind.value_field), "element": iceberg_type(kind.value_type)}
         return {"type": "list", "element-required": False} | element
     return f"decimal({kind.precision}, {kind.scale})" if pa.types.is_decimal(kind) else NAMES.get(kind)

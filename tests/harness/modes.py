@@ -63,13 +63,19 @@ def every_mode(*, large: bool, has_csv: bool, has_parquet: bool) -> list[Mode]:
     return modes
 
 
-def draw_tuning(rng: Random, *, large: bool = False) -> str:
-    """Draws a random combination of the tuning switches."""
+def draw_tuning(rng: Random, *, rows: int = 0) -> str:
+    """Draws a random combination of the tuning switches. More rows get larger pieces, or they would take minutes."""
+    if rows > 30_000:
+        batches, splits, hash_bits = [1000, 5000], [30000, 300_000], [16]
+    elif rows > 300:
+        batches, splits, hash_bits = [64, 1000], [1000, 30000], [8]
+    else:
+        batches, splits, hash_bits = [1, 3, 64], [16, 100, 1000], [0, 3]
     switches = {
-        "batch_rows": [64, 1000] if large else [1, 3, 64],
-        "split_size": [1000, 30000] if large else [16, 100, 1000],
+        "batch_rows": batches,
+        "split_size": splits,
         "simd": simd_kernels(),
-        "hash_bits": [8] if large else [0, 3],
+        "hash_bits": hash_bits,
         "spill": ["on"],
         "same_bytes": ["off"],
         "lock_step": ["on", "off"],

@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from property.meaning import NULL, Meaning, of_text, of_typed
+from property.meaning import NULL, Meaning, family, of_text, of_typed
 from property.naive_diff import Cell
 from property.rows import Shape, draw_records, store
 from property.schemas import Column, Form, draw_column
@@ -96,6 +96,10 @@ def _draw_columns(rng: Random, sources: list[Source], *, alike: bool) -> tuple[l
     return key, others
 
 
+def _has_many_values(kind: pa.DataType) -> bool:
+    return family(kind) == "text" or (family(kind) != "bytes" and kind.bit_width >= 32)
+
+
 def draw_shape(rng: Random) -> Shape:
     return Shape(draw_sources(rng), rng.random() < 0.5, rng.random() < 0.6, rng.random() < 0.15)
 
@@ -104,6 +108,9 @@ def draw_pair(rng: Random, shape: Shape | None = None) -> Pair:
     shape = shape or draw_shape(rng)
     sources, alike, in_step = shape.sources, shape.alike, shape.in_step
     key, others = _draw_columns(rng, sources, alike=alike)
+    # A key of few values, such as a boolean, would leave far fewer rows than were asked for.
+    while shape.rows and not all(_has_many_values(side.kind) for side in key[0].sides):
+        key, others = _draw_columns(rng, sources, alike=alike)
     records = draw_records(rng, key, others, shape)
     # A JSON file without rows has no columns, so the records are drawn again.
     while any(source.has_literals and not rows for source, rows in zip(sources, records, strict=True)):

@@ -50,6 +50,13 @@ def _draw_values(rng: Random, column: Column, count: int, *, is_key: bool) -> li
         return [_fit_both(Fraction(index), column) for index in range(count)]
     if not is_key and rng.random() < 0.3:
         return rng.choices([draw_one() for _ in range(4)], k=count)
+    if is_key and count > max(ROW_COUNTS):
+        # Small values come up so often that most of a large table's keys would repeat.
+        distinct: dict[Any, None] = {}
+        for _ in range(5 * count):
+            distinct[draw_one()] = None
+            if len(distinct) == count:
+                return list(distinct)
     return [draw_one() for _ in range(count)]
 
 

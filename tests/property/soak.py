@@ -5,6 +5,7 @@ Exits 0 if all agree, and 1 if not. A seed gives the same diffs in every run.
 
 import argparse
 import faulthandler
+import gc
 import math
 import multiprocessing
 import shutil
@@ -30,9 +31,10 @@ from property.table import Place
 from property.trial import MODES, DisagreementError, run_trial
 
 ROUNDS = 3
-DIFFS_PER_SEED = ROUNDS * MODES
 PROGRESS_SECONDS = 30
 MOST_FAILURES = 10
+# The naive diff is far quicker than this, even on a busy machine.
+ROWS_A_SECOND = 100
 
 # An outcome is the counts of a seed's diffs, or a description of what went wrong.
 Outcome = Counter[tuple[str, str]] | str
@@ -40,10 +42,11 @@ Outcome = Counter[tuple[str, str]] | str
 
 @dataclass(frozen=True)
 class Focus:
-    """Fixes the source of one side, or the number of rows, to reach pairs that are otherwise rare."""
+    """Fixes the source of one side, the number of rows or the number of modes, to reach what is otherwise rare."""
 
     source: str | None
     rows: int | None
+    modes: int
 
     def shape(self, seed: int) -> Shape | None:
         if not self.source and not self.rows:
@@ -59,11 +62,13 @@ class Focus:
 
 def try_seed(seed: int, focus: Focus, postgres: Postgres, mysql: Mysql) -> Outcome:
     """Runs one seed. A failure leaves its files in place, and a hang ends the process."""
+    # A large table is millions of objects, and looking through them for cycles would take longer than the diffs.
+    gc.set_threshold(1_000_000)
     folder = Path(tempfile.mkdtemp(prefix=f"tieout-soak-{seed}-"))
-    faulthandler.dump_traceback_later(PATIENCE_SECONDS, exit=True)
+    faulthandler.dump_traceback_later(PATIENCE_SECONDS + (focus.rows or 0) // ROWS_A_SECOND, exit=True)
     try:
         place = Place(folder, "", lambda: postgres, lambda: mysql)
-        counts = run_trial(seed, ROUNDS, place, ask_module, focus.shape(seed))
+        counts = run_trial(seed, ROUNDS, place, ask_module, focus.shape(seed), modes=focus.modes)
     except DisagreementError as error:
         return str(error)
     except Exception:
@@ -91,6 +96,7 @@ def outcomes(seeds: range, focus: Focus, jobs: int, servers: tuple[Postgres, Mys
 def print_summary(counts: Counter[tuple[str, str]]) -> None:
     titles = {
         "source": "source, on either side",
+        "size": "size of the smaller table",
         "pairing": "pairing",
         "verdict": "verdict",
         "checksums": "use of checksums",
@@ -110,14 +116,16 @@ def positive(text: str) -> int:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev soak", description=__doc__)
-    parser.add_argument("--diffs", type=positive, default=100_000, help=f"at least so many; {DIFFS_PER_SEED} to a seed")
+    parser.add_argument("--diffs", type=positive, default=100_000, help="at least so many")
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--jobs", type=positive, default=1, help="processes")
     parser.add_argument("--source", choices=[source.name for source in SOURCES], help="of one side of every pair")
-    parser.add_argument("--rows", type=positive, help="drawn for every table; a key of few values leaves fewer")
+    parser.add_argument("--rows", type=positive, help="drawn for every table, less any that repeat a unique key")
+    parser.add_argument("--modes", type=positive, default=MODES, help="diffs for each set of options")
     arguments = parser.parse_args()
-    focus = Focus(arguments.source, arguments.rows)
-    seeds = range(arguments.seed, arguments.seed + math.ceil(arguments.diffs / DIFFS_PER_SEED))
+    focus = Focus(arguments.source, arguments.rows, arguments.modes)
+    diffs_per_seed = ROUNDS * focus.modes
+    seeds = range(arguments.seed, arguments.seed + math.ceil(arguments.diffs / diffs_per_seed))
 
     counts: Counter[tuple[str, str]] = Counter()
     agreed = failed = 0
@@ -135,10 +143,10 @@ def main() -> int:
                 counts += outcome
             if time.monotonic() > reported + PROGRESS_SECONDS:
                 reported = time.monotonic()
-                print(f"{reported - began:.0f} s: {agreed * DIFFS_PER_SEED:,} diffs agree, to seed {seed}", flush=True)
+                print(f"{reported - began:.0f} s: {agreed * diffs_per_seed:,} diffs agree, to seed {seed}", flush=True)
     print_summary(counts)
     print(
-        f"\n{agreed * DIFFS_PER_SEED:,} diffs agree, of {agreed:,} pairs of tables under {agreed * ROUNDS:,} sets of "
+        f"\n{agreed * diffs_per_seed:,} diffs agree, of {agreed:,} pairs of tables under {agreed * ROUNDS:,} sets of "
         f"options, in {time.monotonic() - began:.0f} s. Seeds that failed: {failed}"
     )
     return 1 if failed else 0

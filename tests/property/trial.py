@@ -10,13 +10,14 @@ from harness.cases import mismatches
 from harness.modes import draw_tuning
 from property.engines import Answer, Call
 from property.naive_diff import STATUSES, NaiveDiff
-from property.pair import SIDES, draw_pair
+from property.pair import SIDES, Pair, draw_pair
 from property.rows import Shape
 from property.samples import assert_samples
 from property.scenario import Scenario, draw_scenario
 from property.table import Place
 
 MODES = 4
+SIZES = (100_000, 1_000, 130)
 CHECKSUM_NOTES = {"checksums_not_used": "not for every database", "columns_not_hashed": "for some columns"}
 Mode = tuple[str, dict[str, Any]]
 
@@ -26,16 +27,16 @@ class DisagreementError(AssertionError):
         super().__init__(f"{problem}\n{call.command()}")
 
 
-def _draw_modes(rng: Random, *, large: bool) -> list[Mode]:
+def _draw_modes(rng: Random, count: int, *, rows: int) -> list[Mode]:
     """Returns distinct modes: the default, --verify, and then modes that force shortcuts on or off."""
     modes: list[Mode] = [("", {})]
-    while len(modes) < MODES:
+    while len(modes) < count:
         options = {
             "verify": len(modes) == 1 or None,
             "threads": rng.choice([None, 1, 1, 2, 3, 5]),
             "memory_limit": rng.choice([None, None, "16MB", "64MB", "200MB"]),
         }
-        mode = (draw_tuning(rng, large=large), {name: value for name, value in options.items() if value})
+        mode = (draw_tuning(rng, rows=rows), {name: value for name, value in options.items() if value})
         modes += [] if mode in modes else [mode]
     return modes
 
@@ -51,6 +52,11 @@ def _apart_from_checksums(answer: Answer) -> Answer:
 def _use_of_checksums(answer: Answer) -> str:
     notes = [] if isinstance(answer, str) else answer["notes"]
     return next((CHECKSUM_NOTES[note["code"]] for note in notes if note["code"] in CHECKSUM_NOTES), "for all columns")
+
+
+def _size_of(pair: Pair) -> str:
+    rows = min(map(len, pair.tables))
+    return next((f"over {size:,} rows" for size in SIZES if rows > size), f"at most {SIZES[-1]} rows")
 
 
 def _assert_agrees(scenario: Scenario, answer: Answer) -> str:
@@ -78,7 +84,13 @@ def _assert_agrees(scenario: Scenario, answer: Answer) -> str:
 
 
 def run_trial(
-    seed: int, rounds: int, place: Place, ask: Callable[[Call], Answer], shape: Shape | None = None
+    seed: int,
+    rounds: int,
+    place: Place,
+    ask: Callable[[Call], Answer],
+    shape: Shape | None = None,
+    *,
+    modes: int = MODES,
 ) -> Counter[tuple[str, str]]:
     """Runs a seed's diffs, and counts them by heading and entry.
 
@@ -91,10 +103,10 @@ def run_trial(
         scenario = draw_scenario(rng, pair)
         (folder := place.folder / f"round-{number}").mkdir()
         locations = pair.write(rng, scenario.tables, replace(place, folder=folder))
-        modes = _draw_modes(rng, large=len(pair.tables[0]) > 300)
+        drawn = _draw_modes(rng, modes, rows=len(pair.tables[0]))
         if any(source.has_checksums for source in pair.sources):
-            modes[-1] = (modes[-1][0], modes[-1][1] | {"checksums": True})
-        first, *others = (Call(folder, locations, scenario.options | options, tuning) for tuning, options in modes)
+            drawn[3::4] = [(tuning, options | {"checksums": True}) for tuning, options in drawn[3::4]]
+        first, *others = (Call(folder, locations, scenario.options | options, tuning) for tuning, options in drawn)
         answer = ask(first)
         try:
             verdict = _assert_agrees(scenario, answer)
@@ -108,5 +120,6 @@ def run_trial(
                 problems = other if isinstance(other, str) else "\n".join(mismatches(answer, other))
                 raise DisagreementError(call, f"this mode departs from the default: {problems[:2000]}")
         entries = {("source", source.name) for source in pair.sources}
-        counts.update(dict.fromkeys({*entries, ("pairing", scenario.rules.pairing), ("verdict", verdict)}, MODES))
+        entries |= {("size", _size_of(pair)), ("pairing", scenario.rules.pairing), ("verdict", verdict)}
+        counts.update(dict.fromkeys(entries, modes))
     return counts
