@@ -122,9 +122,12 @@ def manual_row(option: Option) -> str:
 def manual_lines() -> Iterator[str]:
     yield "<!-- `./dev generate` writes this file from src/options/option_table.cc. -->"
     yield "# Options\n"
-    yield "An option is a flag on the command line, a key of a [`data_diff` check](checks.md), and a keyword in Python."
-    yield "The keyword is the flag with underscores: `--left-where` is `left_where`. Each reading option also exists"
-    yield "for one side, as `--left-…` and `--right-…`; in a suite, those are the sections `read` and `compare_read`."
+    yield "Each option is a flag on the command line and a keyword in Python, and most are keys of a"
+    yield "[`data_diff` check](checks.md). The keyword is the flag with underscores: `--left-where` is `left_where`."
+    yield "Each reading option also exists for one side, as `--left-…` and `--right-…`; in a suite, those are the"
+    yield "sections `read` and `compare_read`.\n"
+    yield "`tieout COMMAND --help` also lists the flags that only the command line has, such as `--stats`, `--dry-run`"
+    yield "and those of `init`, `history` and `serve`. `-k` is short for `--key`."
     for group, heading in HEADINGS.items():
         yield f"\n## {heading}\n\n| Flag | In a suite | Meaning |\n|---|---|---|"
         yield from (manual_row(option) for option in options() if option.group == group)

@@ -7,12 +7,12 @@ namespace {
 class AssertCommand final : public ComparingCommand {
  public:
   AssertCommand()
-      : ComparingCommand({"assert", "LEFT RIGHT",
+      : ComparingCommand({"assert", "ACTUAL EXPECTED",
                           "For unit tests: rows by position, types strict, silent when the tables are the same"}) {}
 
   void Declare(Flags& flags) override {
-    flags.Operand("LEFT", settings().tables[0].location, "The actual table");
-    flags.Operand("RIGHT", settings().tables[1].location, "The expected table");
+    flags.Operand("ACTUAL", settings().tables[0].location, "The table to test, which is the left side");
+    flags.Operand("EXPECTED", settings().tables[1].location, "What it should be");
     flags.Groups({Option::Group::kAssertion}, settings());
     DeclareReadingAndRunning(flags);
   }

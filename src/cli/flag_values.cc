@@ -40,7 +40,10 @@ ColumnSetting ParseTolerance(std::string_view flag, std::string_view text) {
   const size_t equals = text.rfind('=');
   if (equals == std::string_view::npos) return {.column = {}, .text = std::string(text)};
   if (equals == 0) Fail("{} {}: name a column before the =, or leave the = out to cover all", flag, text);
-  return {.column = std::string(text.substr(0, equals)), .text = std::string(text.substr(equals + 1))};
+  // No amount holds an equals sign, so one in the name may be escaped, as in other settings, or not.
+  std::string_view name = text.substr(0, equals);
+  std::string column = TakeUpTo(name, '=');
+  return {.column = column.append(name), .text = std::string(text.substr(equals + 1))};
 }
 
 }  // namespace tieout

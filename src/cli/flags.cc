@@ -87,6 +87,13 @@ std::string HeadingOf(Option::Group group) {
   return "Checks";
 }
 
+/// Returns the end of the help for a command, or for all if the name is empty.
+std::string Footer(const std::string& command) {
+  std::vector<std::string> examples = Split(kExamples, '\n');
+  std::erase_if(examples, [&](const std::string& line) { return !line.starts_with("  tieout " + command); });
+  return examples.empty() ? "" : fmt::format("Examples:\n{}\n\nExit status: {}\n", Join(examples, "\n"), kExitStatuses);
+}
+
 }  // namespace
 
 void Flags::Operand(const std::string& name, std::string& target, const std::string& help) {
@@ -187,8 +194,7 @@ std::vector<CommandUsage> DescribeCommands() {
 
 Command* ParseCommandLine(const std::vector<std::unique_ptr<Command>>& commands, int argc, const char* const* argv) {
   CLI::App app(kPurpose, "tieout");
-  app.allow_extras()->require_subcommand(0, 1)->footer(
-      fmt::format("Examples:\n{}\nExit status: {}\n", kExamples, kExitStatuses));
+  app.allow_extras()->require_subcommand(0, 1)->footer(Footer(""));
   app.get_formatter()->column_width(38);
   app.get_formatter()->right_column_width(80);
   app.get_formatter()->enable_footer_formatting(false);
@@ -200,7 +206,8 @@ Command* ParseCommandLine(const std::vector<std::unique_ptr<Command>>& commands,
   for (const std::unique_ptr<Command>& command : commands) {
     const Command::Summary& summary = command->summary();
     Flags flags(*app.add_subcommand(summary.name, summary.help)
-                     ->usage(fmt::format("tieout {} {} [FLAGS]", summary.name, summary.operands)));
+                     ->usage(fmt::format("tieout {} {} [FLAGS]", summary.name, summary.operands))
+                     ->footer(Footer(summary.name)));
     // Declaring the flags of every command would take milliseconds of each start.
     if (std::find(argv, argv + argc, summary.name) != argv + argc) command->Declare(flags);
   }

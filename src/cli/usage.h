@@ -17,6 +17,10 @@ inline constexpr const char* kExamples = R"(  tieout diff old.csv new.parquet -k
   tieout diff 'postgresql://me@db/shop#orders' lake/orders -k auto
   tieout assert actual.parquet expected.csv --max-diffs 10
   tieout init old_folder new_folder && tieout run tieout.yaml
+  tieout run tieout.yaml --select 'orders*' --html sign-off.html
+  tieout dbt --state prod-artifacts --markdown comment.md
+  tieout history trend rows_orders --last 10
+  tieout serve tieout.yaml --port 8080
 )";
 
 struct FlagUsage {

@@ -231,7 +231,7 @@ constexpr auto kOptions = std::to_array<Option>({
      .assign = SetsReport<&ReportPaths::junit>},
 
     {.name = "format", .group = kReading, .type = kText, .placeholder = "FORMAT",
-     .help = "csv, tsv, json, xlsx, parquet, arrow, orc or avro, where it is not detected",
+     .help = "csv, tsv, json, jsonl, xlsx, parquet, arrow, orc or avro, where it is not detected",
      .assign = Sets<&ReadOptions::format>, .sides = kBothOrOne},
     {.name = "dialect", .group = kReading, .type = kText, .placeholder = "NAME",
      .help = "Read text as this program exports it",

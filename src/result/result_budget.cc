@@ -21,8 +21,10 @@ ResultBudget::ResultBudget(const Context& context, size_t samples, size_t column
 
 void ResultBudget::Refuse() const {
   if (held_[static_cast<size_t>(Part::kSamples)] > held_[static_cast<size_t>(Part::kProfile)]) {
-    Fail("{0} {1} needs more memory than {2} {3} allows; lower {0}, raise {2}, or get every differing row with {4}",
-         "samples"_option, samples_, "memory-limit"_option, PrintSize(memory_limit_), "export"_option);
+    Fail(
+        "{0} {1} needs more memory than {2} {3} allows; lower {0} or {5} (each thread keeps its own), raise {2}, or "
+        "get every differing row with {4}",
+        "samples"_option, samples_, "memory-limit"_option, PrintSize(memory_limit_), "export"_option, "threads"_option);
   }
   Fail("{0} of {1} needs more memory than {2} {3} allows; raise {2}, or compare fewer columns with {4}",
        "profile"_option, Counted(columns_, "column"), "memory-limit"_option, PrintSize(memory_limit_),

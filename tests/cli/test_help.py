@@ -19,6 +19,13 @@ def test_help_shows_an_example(tieout: Tieout, line: str) -> None:
     assert re.search(r"tieout diff \S+\.(csv|parquet) ", outcome.stdout)
 
 
+@pytest.mark.parametrize("command", ["diff", "assert", "init", "run", "dbt", "history", "serve"])
+def test_a_command_shows_only_its_own_examples_whose_flags_it_has(tieout: Tieout, command: str) -> None:
+    flags, examples = tieout.run(command, "--help").stdout.split("Examples:")
+    assert set(re.findall(r"^  tieout (\w+)", examples, re.MULTILINE)) == {command}
+    assert set(re.findall(r"--[a-z-]+", examples)) <= set(re.findall(r"--[a-z-]+", flags))
+
+
 def test_help_lists_every_flag(tieout: Tieout) -> None:
     listed = set(re.findall(r"--[a-z-]+", tieout.run("diff", "--help").stdout))
     assert set(DIFF_FLAGS.split()) - listed == set()

@@ -96,7 +96,8 @@ def draw_scenario(rng: Random, pair: Pair) -> Scenario:
         options["allow"] = rng.choice(["1", "2", "5%", "50%"])
     if rng.random() < 0.1:
         options["by"] = rng.choice(key + compared)
-    options["samples"] = rng.choice([0, 3, 10, 10, 10_000])
+    # So many samples of a large table would be refused under the tightest memory limits.
+    options["samples"] = rng.choice([0, 3, 10, 10, 10_000 if len(tables[0]) < 10_000 else 1000])
     by_role = ([pair.columns[name] for name in names] for names in (key, compared))
     leniency_options, leniency = draw_leniency(rng, *by_role, pairs_rows=pairs_rows)
 
