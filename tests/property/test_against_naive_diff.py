@@ -36,7 +36,8 @@ def test_engine_agrees_with_naive_diff(seed: int, place: Place) -> None:
 def test_checksums_agree_with_naive_diff(database: str, other: str, place: Place) -> None:
     named = {source.name: source for source in SOURCES}
     counts: Counter[tuple[str, str]] = Counter()
-    for seed in SEEDS[::50]:
+    # A seed may draw options that rule checksums out, so there are always several.
+    for seed in range(SEEDS.start, max(SEEDS.stop, SEEDS.start + 200), 50):
         rng = Random(f"{database} {other} {seed}")
         shape = Shape(rng.sample([named[database], named[other]], 2), alike=False, in_step=False, unruly=False)
         (folder := place.folder / str(seed)).mkdir()
