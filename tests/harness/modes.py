@@ -66,7 +66,8 @@ def every_mode(*, large: bool, has_csv: bool, has_parquet: bool) -> list[Mode]:
 def draw_tuning(rng: Random, *, rows: int = 0) -> str:
     """Draws a random combination of the tuning switches. More rows get larger pieces, or they would take minutes."""
     if rows > 30_000:
-        batches, splits, hash_bits = [1000, 5000], [30000, 300_000], [16]
+        # A weak hash fills one end of the hash index, which then takes quadratic time.
+        batches, splits, hash_bits = [1000, 5000], [30000, 300_000], [64]
     elif rows > 300:
         batches, splits, hash_bits = [64, 1000], [1000, 30000], [8]
     else:
