@@ -160,6 +160,16 @@ def test_a_code_page_whose_first_accent_comes_late_is_detected(tieout):
     assert result_of(tieout, table, table.encode("cp1252"), "--encoding utf-8")["rows"]["changed"] == 1
 
 
+@pytest.mark.parametrize("flags", ["", "--verify"])
+def test_a_late_code_page_also_covers_rows_that_are_utf8_by_chance(tieout, flags):
+    before, between = ("".join(f"{start + row},{'x' * 100}\n" for row in range(12_000)) for start in (0, 12_000))
+    # In Windows-1252, the last name is the bytes C9 94, which UTF-8 reads as one letter.
+    table = f"id,name\n{before}-1,Zoë\n{between}-2,CAFÉ”\n"
+    result = result_of(tieout, table, table.encode("cp1252"), flags)
+    assert result["equal"]
+    assert "WINDOWS-1252" in notes_of(result)["encoding_detected"]
+
+
 def test_the_order_of_dates_is_looked_for_to_the_end_of_the_file(tieout):
     days = [datetime(2024, 1, 1) + timedelta(days=row // 2500) for row in range(31_000)]
     left, right = ("id,d\n" + "".join(f"{i},{d:{form}}\n" for i, d in enumerate(days)) for form in ("%F", "%d/%m/%Y"))

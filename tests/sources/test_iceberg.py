@@ -324,6 +324,7 @@ def test_what_cannot_be_read_is_refused_by_name(tieout: Tieout) -> None:
     refuse("short", "has 1 row, but the manifest says 2", members={"record_count": 2})
     refuse("bare", "no field ids", members={"fields": [pa.field("id", pa.int64())]})
     refuse("exotic", '"v" has the Iceberg type vector', fields=[ID, field(2, "v", pa.string(), type="vector[3]")])
+    refuse("hex", 'default of column "v" is no bytes', fields=[ID, field(2, "v", pa.binary(), initial_default="0g")])
     refuse("default", 'default of column "v" is no date', fields=[ID, field(2, "v", pa.date32(), initial_default="x")])
 
 

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "connectors/snapshots/json_members.h"
 #include "source/table_limits.h"
-#include "values/cell.h"
+#include "values/exported_text.h"
 #include "values/nested.h"
 
 namespace tieout {
@@ -87,8 +87,7 @@ class IcebergSchemaReader {
     if (field.type.is_nested()) {
       cell = NestedCellOf(field, written);
     } else if (field.type.id == TypeId::kBytes) {
-      if (const std::optional<Value> bytes = ParseAs(field.type, "\\x" + written.get<std::string>(), TimeZone()))
-        cell = bytes->bytes();
+      cell = FromHex(written.get<std::string>());
     } else if (!written.is_structured() && field.type.id != TypeId::kJson) {
       cell = CellFromText(field.type, written.is_string() ? written.get<std::string>() : written.dump());
     }

@@ -74,6 +74,7 @@ size_t DepthOfTypes(std::string_view footer) {
 }  // namespace
 
 size_t OrcTypeDepth(const File& file) {
+  if (file.size() == 0) FailFooter();
   // The last byte is the size of the postscript, which follows the footer.
   const uint64_t size = static_cast<uint8_t>(file.Read(file.size() - 1, 1).view().at(0));
   if (size >= file.size()) FailFooter();

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/unicode.h"
 #include "connectors/formats/csv/csv_header.h"
 #include "connectors/formats/csv/csv_reader.h"
 #include "connectors/formats/csv/csv_splits.h"
@@ -88,13 +89,18 @@ class CsvSource final : public Source {
       positions.resize(records.size());
       std::ranges::transform(records, positions.begin(), position_of);
     }
-    const uint64_t damaged = CountRowsOutsideUtf8(block);
-    if (!request.positions) counts_[request.split].rows_outside_utf8 = damaged;
+    const bool is_ascii_or_named =
+        !options_.encoding.empty() || records.empty() || IsAscii({block.bytes, records.back().end});
+    // Some text in a code page is valid UTF-8 by chance, so the file decides this and not the rows at hand.
+    const bool transcodes = !is_ascii_or_named && LateEncoding() != kUtf8;
+    if (transcodes) was_transcoded_ = true;
+    if (!is_ascii_or_named && !transcodes && !request.positions)
+      counts_[request.split].rows_outside_utf8 = CountRowsOutsideUtf8(block);
     std::vector<int> places = request.columns;
     for (int& place : places) place = place == kRawRecord ? kRawRecord : header_.places[static_cast<size_t>(place)];
     auto reader =
         std::make_unique<CsvReader>(std::move(block), std::move(positions), places, conventions_, batch_rows_);
-    if (damaged == 0 || LateEncoding() == kUtf8) return reader;
+    if (!transcodes) return reader;
     return EditBatches(std::move(reader), [this](SourceBatch& batch) {
       for (Column& column : batch.columns) column = Transcode(column);
     });
@@ -111,7 +117,7 @@ class CsvSource final : public Source {
       outside_utf8 += counts.rows_outside_utf8;
     }
     if (options_.skip_last_rows > 0) notes.push_back(LastRowsNote(name(), options_.skip_last_rows));
-    if (outside_utf8 > 0 && LateEncoding() != kUtf8) {
+    if (was_transcoded_) {
       notes.push_back(EncodingNote(name(), LateEncoding()));
     } else if (outside_utf8 > 0) {
       notes.push_back(
@@ -150,9 +156,9 @@ class CsvSource final : public Source {
     return converted.Finish();
   }
 
-  uint64_t CountRowsOutsideUtf8(const CsvBlock& block) const {
+  static uint64_t CountRowsOutsideUtf8(const CsvBlock& block) {
     const std::vector<RecordIndex::Record>& records = block.index.records;
-    if (!options_.encoding.empty() || records.empty() || IsUtf8({block.bytes, records.back().end})) return 0;
+    if (IsUtf8({block.bytes, records.back().end})) return 0;
     return static_cast<uint64_t>(std::ranges::count_if(
         records, [&](const auto& record) { return !IsUtf8({block.bytes + record.begin, record.end - record.begin}); }));
   }
@@ -198,6 +204,7 @@ class CsvSource final : public Source {
   uint64_t row_bytes_ = 1;
   std::once_flag late_encoding_once_;
   std::string late_encoding_;
+  std::atomic<bool> was_transcoded_ = false;
 };
 
 }  // namespace
