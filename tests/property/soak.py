@@ -23,7 +23,7 @@ from random import Random
 
 from database_servers import Mysql, Postgres, start_mysql, start_postgres
 from harness.binary import PATIENCE_SECONDS
-from property.engines import ask_module
+from property.engines import Answer, Call, ask_module
 from property.pair import draw_shape
 from property.rows import Shape
 from property.sources import SOURCES
@@ -65,10 +65,19 @@ def try_seed(seed: int, focus: Focus, postgres: Postgres, mysql: Mysql) -> Outco
     # A large table is millions of objects, and looking through them for cycles would take longer than the diffs.
     gc.set_threshold(1_000_000)
     folder = Path(tempfile.mkdtemp(prefix=f"tieout-soak-{seed}-"))
-    faulthandler.dump_traceback_later(PATIENCE_SECONDS + (focus.rows or 0) // ROWS_A_SECOND, exit=True)
+
+    def renew_patience() -> None:
+        faulthandler.dump_traceback_later(PATIENCE_SECONDS + (focus.rows or 0) // ROWS_A_SECOND, exit=True)
+
+    def ask(call: Call) -> Answer:
+        if focus.rows:
+            renew_patience()
+        return ask_module(call)
+
+    renew_patience()
     try:
         place = Place(folder, "", lambda: postgres, lambda: mysql)
-        counts = run_trial(seed, ROUNDS, place, ask_module, focus.shape(seed), modes=focus.modes)
+        counts = run_trial(seed, ROUNDS, place, ask, focus.shape(seed), modes=focus.modes)
     except DisagreementError as error:
         return str(error)
     except Exception:
