@@ -120,6 +120,8 @@ blobs::BlobContainerClient ContainerOf(const AzureAccount& account, const std::s
   Azure::Core::Http::CurlTransportOptions curl;
   curl.CAInfo = CertificateFile();
   curl.NoSignal = true;
+  // The SDK leaks the cache of TLS sessions that it makes for each connection.
+  curl.EnableCurlSslCaching = false;
   curl.ConnectionTimeout = std::chrono::seconds(4);
   blobs::BlobClientOptions options;
   options.Transport.Transport = std::make_shared<Azure::Core::Http::CurlTransport>(curl);

@@ -52,21 +52,51 @@ void CancelOnInterrupt(const std::stop_token& done, const Context& context, Adbc
 
 }  // namespace
 
+/// Owns a driver and its database. `AdbcDatabaseInit` would do the same, but up to version 1.10 of the driver manager
+/// it writes past a buffer when the driver refuses an option.
+class Driver::Database {
+ public:
+  Database() = default;
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
+  ~Database() {
+    if (database_.private_data != nullptr)
+      Attempt([&](AdbcError* error) { return driver_.DatabaseRelease(&database_, error); });
+    if (driver_.release != nullptr) driver_.release(&driver_, nullptr);
+  }
+
+  AdbcStatusCode Open(const std::string& driver, const DriverSettings& settings, AdbcError* error) {
+    const char* entrypoint = nullptr;
+    for (const auto& [option, value] : settings.options) {
+      if (option == "entrypoint" && !value.empty()) entrypoint = value.c_str();
+    }
+    AdbcStatusCode status =
+        AdbcFindLoadDriver(driver.c_str(), entrypoint, ADBC_VERSION_1_1_0, ADBC_LOAD_FLAG_DEFAULT, "", &driver_, error);
+    // The manager's functions for connections find the driver here.
+    database_.private_driver = &driver_;
+    if (status == ADBC_STATUS_OK) status = driver_.DatabaseNew(&database_, error);
+    for (const auto& [option, value] : settings.options) {
+      if (status == ADBC_STATUS_OK && option != "entrypoint")
+        status = driver_.DatabaseSetOption(&database_, option.c_str(), value.c_str(), error);
+    }
+    return status == ADBC_STATUS_OK ? driver_.DatabaseInit(&database_, error) : status;
+  }
+
+  AdbcDatabase* get() { return &database_; }
+
+ private:
+  AdbcDriver driver_ = {};
+  AdbcDatabase database_ = {};
+};
+
+Driver::~Driver() = default;
+
 Driver::Driver(DriverSettings settings, Context& context) : settings_(std::move(settings)), context_(&context) {
   std::optional<std::string> first_failure;
   for (const std::string& driver : settings_.drivers) {
-    database_ = std::make_unique<AdbcHandle<AdbcDatabase, AdbcDatabaseRelease>>();
-    const std::optional<std::string> failure = Attempt([&](AdbcError* error) {
-      AdbcDatabase* const database = database_->get();
-      AdbcStatusCode status = AdbcDatabaseNew(database, error);
-      if (status == ADBC_STATUS_OK)
-        status = AdbcDriverManagerDatabaseSetLoadFlags(database, ADBC_LOAD_FLAG_DEFAULT, error);
-      if (status == ADBC_STATUS_OK) status = AdbcDatabaseSetOption(database, "driver", driver.c_str(), error);
-      for (const auto& [option, value] : settings_.options) {
-        if (status == ADBC_STATUS_OK) status = AdbcDatabaseSetOption(database, option.c_str(), value.c_str(), error);
-      }
-      return status == ADBC_STATUS_OK ? AdbcDatabaseInit(database, error) : status;
-    });
+    database_ = std::make_unique<Database>();
+    const std::optional<std::string> failure =
+        Attempt([&](AdbcError* error) { return database_->Open(driver, settings_, error); });
     if (!failure) return;
     if (!failure->starts_with("[Driver Manager]"))
       Fail("{}: cannot open the database: {}", settings_.name, OnOneLine(settings_.Scrub(*failure)));

@@ -39,16 +39,20 @@ class AdbcHandle {
 class Driver {
  public:
   Driver(DriverSettings settings, Context& context);
+  Driver(const Driver&) = delete;
+  Driver& operator=(const Driver&) = delete;
+  ~Driver();
 
   const DriverSettings& settings() const { return settings_; }
   Context& context() const { return *context_; }
 
  private:
   friend class DriverConnection;
+  class Database;
 
   DriverSettings settings_;
   Context* context_;
-  std::unique_ptr<AdbcHandle<AdbcDatabase, AdbcDatabaseRelease>> database_;
+  std::unique_ptr<Database> database_;
 };
 
 /// A connection through an ADBC driver, for one thread at a time. It has at most one result open, so a new request
