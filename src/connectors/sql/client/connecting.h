@@ -28,8 +28,15 @@ template <typename Call>
 auto AwaitInterruptibly(const Context& context, Call call) {
   std::packaged_task<decltype(call())()> task(std::move(call));
   auto result = task.get_future();
-  std::thread(std::move(task)).detach();
-  while (result.wait_for(kWaitSlice) != std::future_status::ready) context.CheckInterrupt();
+  std::thread thread(std::move(task));
+  try {
+    while (result.wait_for(kWaitSlice) != std::future_status::ready) context.CheckInterrupt();
+  } catch (...) {
+    thread.detach();
+    throw;
+  }
+  // A thread that outlived the run could free its state in OpenSSL while the exit tears that library down.
+  thread.join();
   return result.get();
 }
 
