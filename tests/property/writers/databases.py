@@ -125,9 +125,11 @@ def write_postgres(table: Table, place: Place, rng: Random) -> str:
     server, name = place.postgres(), f"drawn_{place.stem}_{os.getpid()}"
     kinds = [table.kinds[column] for column in table.cells]
     rows = ", ".join(f"({', '.join(map(_postgres_literal, row, kinds))})" for row in table.rows())
+    # An INSERT may put a short row into an earlier page, whereas CREATE TABLE AS keeps the rows in order.
+    written = f"INSERT INTO declared VALUES {rows} RETURNING *" if rows else "TABLE declared"
     server.execute(
-        f"DROP TABLE IF EXISTS {name}; CREATE TABLE {name} ({_declaration(table, POSTGRES_TYPES)});"
-        + (f"INSERT INTO {name} VALUES {rows}" if rows else "")
+        f"DROP TABLE IF EXISTS {name}; CREATE TEMP TABLE declared ({_declaration(table, POSTGRES_TYPES)});"
+        f"CREATE TABLE {name} AS WITH written AS ({written}) TABLE written; DROP TABLE declared"
     )
     return f"{server.url}#{_relation(rng, name)}"
 
