@@ -205,11 +205,12 @@ Command* ParseCommandLine(const std::vector<std::unique_ptr<Command>>& commands,
 
   for (const std::unique_ptr<Command>& command : commands) {
     const Command::Summary& summary = command->summary();
-    Flags flags(*app.add_subcommand(summary.name, summary.help)
-                     ->usage(fmt::format("tieout {} {} [FLAGS]", summary.name, summary.operands))
-                     ->footer(Footer(summary.name)));
+    CLI::App& subcommand = *app.add_subcommand(summary.name, summary.help);
     // Declaring the flags of every command would take milliseconds of each start.
-    if (std::find(argv, argv + argc, summary.name) != argv + argc) command->Declare(flags);
+    if (std::find(argv, argv + argc, summary.name) == argv + argc) continue;
+    subcommand.usage(fmt::format("tieout {} {} [FLAGS]", summary.name, summary.operands))->footer(Footer(summary.name));
+    Flags flags(subcommand);
+    command->Declare(flags);
   }
   const auto chosen = [&] {
     return std::ranges::find_if(commands,

@@ -62,7 +62,7 @@ class Focus:
 
 def try_seed(seed: int, focus: Focus, postgres: Postgres, mysql: Mysql) -> Outcome:
     """Runs one seed. A failure leaves its files in place, and a hang ends the process."""
-    # A large table is millions of objects, and looking through them for cycles would take longer than the diffs.
+    # A large table is millions of objects, which the collector would look through again and again.
     gc.set_threshold(1_000_000)
     folder = Path(tempfile.mkdtemp(prefix=f"tieout-soak-{seed}-"))
 
