@@ -117,7 +117,7 @@ target_link_libraries(tieout_inside INTERFACE tieout::tieout fmt::fmt Threads::T
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cc)
 add_executable(tieout_cli ${cli_sources})
 set_target_properties(tieout_cli PROPERTIES OUTPUT_NAME tieout EXPORT_NAME cli)
-target_link_libraries(tieout_cli PRIVATE tieout_inside CLI11::CLI11)
+target_link_libraries(tieout_cli PRIVATE tieout_inside CLI11::CLI11 PkgConfig::crypto)
 target_compile_options(tieout_cli PRIVATE -O0)
 tieout_compile_by_folder(tieout_cli)
 

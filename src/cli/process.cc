@@ -2,12 +2,14 @@
 
 #include <fcntl.h>
 #include <malloc.h>
+#include <openssl/crypto.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <exception>
 #include <new>
 
@@ -51,6 +53,16 @@ void OnTerminate() {
   usual_termination();
 }
 
+/// Allocates for OpenSSL, which libzip and every TLS client use. It tries to report a failed allocation by allocating
+/// again, and so hangs or overflows the stack.
+void* ReallocateOrExit(void* old, size_t size, const char* /*file*/, int /*line*/) {
+  void* const block = std::realloc(old, size);
+  if (block == nullptr && size > 0) ExitOutOfMemory();
+  return block;
+}
+
+void* AllocateOrExit(size_t size, const char* file, int line) { return ReallocateOrExit(nullptr, size, file, line); }
+
 }  // namespace
 
 void ExitOutOfMemory() {
@@ -69,6 +81,7 @@ void PrepareProcess() {
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGINT, OnInterrupt);
   std::signal(SIGABRT, OnAbort);
+  CRYPTO_set_mem_functions(AllocateOrExit, ReallocateOrExit, nullptr);
   usual_termination = std::set_terminate(OnTerminate);
   // Pages and batches are allocated and freed all the time. Handing them back to the system each time
   // would cost a page fault for every 4 KiB.

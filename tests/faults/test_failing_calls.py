@@ -127,3 +127,12 @@ def test_a_failing_call(tieout: Tieout, scenario: str, fault_name: str) -> None:
 def test_the_diffs_do_spill(tieout: Tieout, scenario: str) -> None:
     outcome = tieout.run(*SCENARIOS[scenario](tieout).split(), "--stats", tuning="spill=on")
     assert re.search(r"spilled [1-9]", outcome.stderr)
+
+
+def test_memory_may_run_out_while_openssl_starts(tieout: Tieout) -> None:
+    """Opening a workbook starts OpenSSL. The step is shorter than the stretch of allocations in which it is frail."""
+    fault = FAULTS["no more memory"]
+    with forked_runs(tieout.folder, *SCENARIOS["glob"](tieout).split()) as runs:
+        good = runs.run(fault)
+        for nth in range(1, good.calls, 64):
+            check_printed(runs.run(fault, nth), good, fault)

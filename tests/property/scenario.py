@@ -45,7 +45,13 @@ def _named_types(pair: Pair, names: list[str]) -> dict[str, str]:
     """Returns explicit types for the untyped columns whose type might not be inferred from their cells."""
     types = {}
     for column in (pair.columns[name] for name in names if pair.columns[name].is_inferred):
-        for rows in pair.meanings if column.family not in NESTED else []:
+        if column.family in NESTED:
+            # Only a JSON file's own lists and objects tell that the other side's text is JSON.
+            literals = [table.cells[column.name] for table in pair.tables if column.name in table.literals]
+            if all(cell is None for cells in literals for cell in cells):
+                types[column.name] = "json"
+            continue
+        for rows in pair.meanings:
             families = [cells[column.name].meaning[0] for cells in rows if cells[column.name].spelling]
             if families.count(column.family) <= 0.75 * len(families):
                 temporal = "date" if pa.types.is_date(column.sides[0].kind) else "timestamp"
