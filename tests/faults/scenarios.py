@@ -15,8 +15,8 @@ HISTORY = "history.db"
 
 
 def rows_of(side: int, count: int = 12) -> list[tuple[int, Decimal, str]]:
-    """Returns rows that are long enough to fill the blocks that `spill=on` makes. Two rows in three differ."""
-    return [(i, Decimal(i) / 4 + (i % 3 > 0) * side, f"note {i:090}") for i in range(side, count + side)]
+    """Returns rows that each fill a block under `spill=on`, so that every run spills. Two rows in three differ."""
+    return [(i, Decimal(i) / 4 + (i % 3 > 0) * side, f"note {i:0260}") for i in range(side, count + side)]
 
 
 def csv_of(side: int) -> str:
