@@ -43,7 +43,11 @@ ColumnSetting ParseTolerance(std::string_view flag, std::string_view text) {
   // No amount holds an equals sign, so one in the name may be escaped, as in other settings, or not.
   std::string_view name = text.substr(0, equals);
   std::string column = TakeUpTo(name, '=');
-  return {.column = column.append(name), .text = std::string(text.substr(equals + 1))};
+  while (!name.empty()) {
+    name.remove_prefix(1);
+    column += '=' + TakeUpTo(name, '=');
+  }
+  return {.column = std::move(column), .text = std::string(text.substr(equals + 1))};
 }
 
 }  // namespace tieout

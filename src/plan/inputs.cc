@@ -73,6 +73,21 @@ std::unique_ptr<TransformedSource> TransformSide(std::shared_ptr<Source> source,
   return FailingAs<OptionError>([&] { return ApplyTransform(std::move(source), std::move(transform)); });
 }
 
+/// Takes the side off a setting that the message quotes, if both sides were given it. Advice keeps the one side that
+/// needs it.
+Message AsGiven(const Message& message, const ReadOptions& own, const ReadOptions& other) {
+  const auto is_shared = [&](std::string ReadOptions::* setting) {
+    return !(own.*setting).empty() && own.*setting == other.*setting;
+  };
+  return message.WithOptions([&](OptionName option) {
+    const bool leads = message.WithFlags().starts_with(option.Flag());
+    const bool is_quoted = (option.name == "sheet" && is_shared(&ReadOptions::sheet)) ||
+                           (option.name == "format" && leads && is_shared(&ReadOptions::format)) ||
+                           (option.name == "encoding" && leads && is_shared(&ReadOptions::encoding));
+    return is_quoted ? OptionName{.name = option.name} : option;
+  });
+}
+
 std::unique_ptr<Source> OpenSide(const Both<Table>& sides, Side side, Context& context) {
   const Table& table = sides[side];
   if (table.frame)
@@ -82,11 +97,7 @@ std::unique_ptr<Source> OpenSide(const Both<Table>& sides, Side side, Context& c
   try {
     return OpenSource(table.location, table.read, context);
   } catch (const Error& error) {
-    // Advice names the one side that needs it. But a sheet that was named for both sides is quoted as it was given.
-    const bool shares_sheet = !table.read.sheet.empty() && table.read.sheet == sides[Other(side)].read.sheet;
-    throw Error(ForSide(error.message(), side).WithOptions([&](OptionName name) {
-      return shares_sheet && name.name == "sheet"_option.name ? "sheet"_option : name;
-    }));
+    throw Error(AsGiven(ForSide(error.message(), side), table.read, sides[Other(side)].read));
   }
 }
 

@@ -29,10 +29,10 @@
   exit: 1
   json: {samples: [{key: {id: "1"}, changed: [d]}, {key: {id: "2"}, changed: [t]}]}
 - name: an equals sign in the name of a tolerance may be escaped or not
-  files: {l.csv: "id,a=b,c=d\n1,1,1\n", r.csv: "id,a=b,c=d\n1,2,3\n"}
-  run: diff l.csv r.csv -k id --tolerance 'a\=b=1' --tolerance c=d=2
+  files: {l.csv: "id,a=b,c=d,e=f=g\n1,1,1,1\n", r.csv: "id,a=b,c=d,e=f=g\n1,2,3,4\n"}
+  run: diff l.csv r.csv -k id --tolerance 'a\=b=1' --tolerance c=d=2 --tolerance 'e=f\=g=3'
   exit: 0
-  json: {columns: {a=b: {tolerated: 1}, c=d: {tolerated: 1}}}
+  json: {columns: {a=b: {tolerated: 1}, c=d: {tolerated: 1}, e=f=g: {tolerated: 1}}}
 - name: whitespace
   files: &names {l.csv: "id,v\n1,Beth\n2,Ana\n3,a b\n4,a b\n5,Australia\n", r.csv: "id,v\n1,\" Beth \"\n2,\" Anna \"\n3,a  \t b\n4,ab\n5,australia\n"}
   run: diff l.csv r.csv -k id --ignore-whitespace
