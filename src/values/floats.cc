@@ -99,8 +99,12 @@ Decimal Float::Shortest() const {
   if (width == 8 || !std::isfinite(value)) return ThroughText(value, std::chars_format::scientific);
   if (width == 4) return ThroughText(static_cast<float>(value), std::chars_format::scientific);
   for (int digits = 1;; ++digits) {
-    Decimal candidate = WithDigits(value, digits);
-    if (Nearest(candidate, width).value == value) return candidate;
+    const Decimal nearest = WithDigits(value, digits);
+    // The gap below a power of two is half the gap above it, so the next decimal may read back when the nearest does
+    // not.
+    for (const Decimal& candidate : {nearest, nearest + Decimal(value < 0 ? -1 : 1, nearest.exponent())}) {
+      if (Nearest(candidate, width).value == value) return candidate;
+    }
   }
 }
 
