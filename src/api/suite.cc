@@ -84,8 +84,9 @@ std::string StorePathOf(const Suite& suite, const SuiteOptions& options) {
 std::vector<Check> ChecksKeptFor(const Suite& suite, const SuiteOptions& options, const Context& context) {
   if (options.no_store && options.server_checks)
     throw OptionError(Message::Format("{} needs the history; leave out {}", "server-checks"_option, "no-store"_option));
-  std::error_code ignored;
-  if (options.no_store || !std::filesystem::exists(StorePathOf(suite, options), ignored)) return {};
+  std::error_code error;
+  // A history that cannot be looked at may hold checks, so opening it is left to fail.
+  if (options.no_store || (!std::filesystem::exists(StorePathOf(suite, options), error) && !error)) return {};
   HistoryStore store(StorePathOf(suite, options), HistoryStore::IfMissing::kFail);
   return ServerChecksOf(suite, store, context);
 }

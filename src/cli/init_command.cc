@@ -27,9 +27,10 @@ class InitCommand final : public Command {
   ExitStatus Run(Job& job) override {
     if (addresses_[kRight].empty())
       Fail("tieout init needs two datasources, as in: tieout init lake postgresql://me@db/shop");
-    std::error_code ignored;
-    if (path_ != "-" && std::filesystem::exists(path_, ignored))
+    std::error_code error;
+    if (path_ != "-" && std::filesystem::exists(path_, error))
       Fail("{} exists already, and was left as it is; name another file with --output", path_);
+    if (error) Fail("{}: {}; name another file with --output", path_, AsciiLower(error.message()));
     const StarterSuite starter =
         DraftSuite(addresses_[kLeft], addresses_[kRight], path_ == "-" ? "tieout.yaml" : path_, explains_, job);
     OutputFile file(path_);

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "history/schema.h"
 #include "report/json_values.h"
 #include "values/calendar.h"
@@ -17,12 +18,15 @@ namespace tieout {
 namespace {
 
 std::string Prepared(const std::string& path, HistoryStore::IfMissing if_missing) {
-  std::error_code ignored;
-  if (std::filesystem::exists(path, ignored)) return path;
+  std::error_code error;
+  if (std::filesystem::exists(path, error)) return path;
+  if (error)
+    Fail("{}: cannot use this history: {}; check the file and its disk, or name another with {}", path,
+         AsciiLower(error.message()), "store"_option);
   if (if_missing == HistoryStore::IfMissing::kFail)
     Fail("there is no history at {}; `tieout run` makes one beside its suite, so go there or name it with {}", path,
          "store"_option);
-  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), error);
   // Only the owner may read the file, because it will hold sample rows from the tables.
   if (!Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)))
     Fail("cannot create the history {}: {}; name another file with {}, or pass {}", path, SystemReason(),

@@ -13,10 +13,11 @@ ByteSink SinkTo(OutputFile& file) {
 }
 
 void OpenAcceptedRows(DiffSpec& spec, Outputs& outputs, Context& context) {
-  std::error_code ignored;
+  std::error_code error;
   const bool is_rewritten =
       !spec.accepted.empty() && spec.accepted != "-" && IsSameFile(spec.accepted, spec.write_accepted);
-  if (!spec.accepted.empty() && (spec.accepted == "-" || std::filesystem::exists(spec.accepted, ignored))) {
+  // A file that cannot be looked at is opened, and so fails. Taking it for missing would replace what it accepts.
+  if (!spec.accepted.empty() && (spec.accepted == "-" || std::filesystem::exists(spec.accepted, error) || error)) {
     spec.accepted_files.push_back(OpenFile(spec.accepted, context));
     if (!is_rewritten) outputs.Protect(spec.accepted);
   } else if (!spec.accepted.empty() && !is_rewritten && !spec.shares_all_rules) {
@@ -26,7 +27,7 @@ void OpenAcceptedRows(DiffSpec& spec, Outputs& outputs, Context& context) {
   if (spec.write_accepted.empty()) return;
   spec.accepted_sink = SinkTo(outputs.Open("write-accepted"_option, spec.write_accepted));
   if (!is_rewritten && !IsSameFile(spec.write_accepted, "-") &&
-      std::filesystem::is_regular_file(spec.write_accepted, ignored))
+      std::filesystem::is_regular_file(spec.write_accepted, error))
     spec.replaced_accepted_file = OpenFile(spec.write_accepted, context);
 }
 

@@ -18,7 +18,7 @@ import pytest
 
 from faults.forked_runs import FAULTS, Fault, Run, forked_runs
 from faults.scenarios import HISTORY, SCENARIOS
-from harness.binary import Tieout
+from harness.binary import Tieout, assert_refused
 
 SAMPLE = os.environ.get("TIEOUT_FAULTS", "25")
 # The journal is left behind if the rollback fails too, or if a lack of memory ends the process at once. The next
@@ -136,3 +136,19 @@ def test_memory_may_run_out_while_openssl_starts(tieout: Tieout) -> None:
         good = runs.run(fault)
         for nth in range(1, good.calls, 64):
             check_printed(runs.run(fault, nth), good, fault)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run s.yaml --store loop",
+        "history list --store loop",
+        "diff l.csv r.csv -k id --accepted loop --write-accepted loop",
+        "init . . --output loop",
+    ],
+)
+def test_a_file_that_cannot_be_looked_at_is_not_taken_for_missing(tieout: Tieout, command: str) -> None:
+    SCENARIOS["suite"](tieout)
+    (tieout.folder / "loop").symlink_to("loop")
+    assert_refused(tieout.run(*command.split()), "loop", "symbolic links")
+    assert (tieout.folder / "loop").is_symlink()
