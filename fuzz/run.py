@@ -48,9 +48,11 @@ def fuzz(tree: Path, target: str, minutes: float) -> bool:
         _, status, usage = os.wait4(process.pid, 0)
     progress = re.findall(r"^#(\d+)\s.* cov: (\d+) ", log_path.read_text(errors="replace"), re.MULTILINE)
     inputs, edges = map(int, progress[-1]) if progress else (0, 0)
+    # The line and its end are written together, because the targets finish at the same moment.
     print(
         f"{target:12} {time.monotonic() - started:5.0f} s {usage.ru_utime + usage.ru_stime:5.0f} s of CPU"
-        f" {inputs:11,} inputs {edges:7,} edges  {'clean' if status == 0 else f'FAULT: see {log_path}'}",
+        f" {inputs:11,} inputs {edges:7,} edges  {'clean' if status == 0 else f'FAULT: see {log_path}'}\n",
+        end="",
         flush=True,
     )
     return status == 0
